@@ -47,7 +47,8 @@ function nextBeat(agent: Agent, beat: Beat, moment: Moment, after = moment.now):
   try {
     const time = askStrategy(agent, beat, moment, after);
     if (time >= LAST_INSTANT) return null;
-    return time > after ? time : Math.max(after, (beat.last ?? -Infinity) + AFTER_STALE_TIME);
+    // A time that passed only because this beat ran late is not stale.
+    return Math.max(after, time > moment.now ? time : (beat.last ?? -Infinity) + AFTER_STALE_TIME);
   } catch (error) {
     agent.report("planning a heartbeat", error);
     return moment.wall + AFTER_ERROR;

@@ -34,5 +34,5 @@ export function correctAnswer(run: FlowRun, journal: Journal, name: string, valu
     ...(typeof value === "string" ? { text: value } : { input: value }),
     correction: true,
   };
-  journal.put(old.key, { kind: "answer", order: old.order, value: answer }, Loss.nothing);
+  journal.put(old.key, { kind: "answer", order: old.order, value: answer }, Loss.choice);
 }

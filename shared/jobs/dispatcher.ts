@@ -14,6 +14,7 @@ const LONGEST_PAUSE = 3_600_000;
 
 interface Running {
   readonly job: JobRow;
+  readonly work: Work;
   readonly controller: AbortController;
   readonly ended: PromiseWithResolvers<void>;
 }
@@ -60,11 +61,14 @@ export class Dispatcher {
       : jobs.waiting(LIMITS.jobsAtOnce - this.#running.size);
     for (const { lane } of due.filter((job) => job.due <= now)) {
       if (this.#isFull()) break;
-      const running = {
-        job: jobs.take(lane, version),
-        controller: new AbortController(),
-        ended: Promise.withResolvers<void>(),
-      };
+      const job = jobs.firstIn(lane) as JobRow;
+      const work = JSON.parse(job.payload) as Work;
+      if (this.#mustWaitItsTurn(job, work)) {
+        jobs.setDue(job, now + FIRST_PAUSE);
+        continue;
+      }
+      jobs.take(job, version);
+      const running = { job, work, controller: new AbortController(), ended: Promise.withResolvers<void>() };
       this.#change().set(lane, running);
       agent.afterCommit(() => agent.host.background(this.#attempt(running)));
     }
@@ -102,6 +106,16 @@ export class Dispatcher {
     let held = 0;
     for (const { job } of this.#running.values()) held += job.payload.length;
     return this.#running.size >= LIMITS.jobsAtOnce || held >= LIMITS.workInMemory;
+  }
+
+  /** Nothing tells which job killed the object. So last attempts are made one at a time, and only the culprit's fails. */
+  #mustWaitItsTurn({ attempts }: JobRow, work: Work): boolean {
+    const isLast = (attempt: number, { kind }: Work): boolean =>
+      attempt === this.#performers[kind]?.maxCutOffs;
+    return (
+      isLast(attempts + 1, work) &&
+      [...this.#running.values()].some((other) => isLast(other.job.attempts, other.work))
+    );
   }
 
   #firstWaiting(): number {
@@ -155,7 +169,7 @@ export class Dispatcher {
 
   #attemptOf(running: Running): Attempt {
     const agent = this.#agent;
-    const { job, controller } = running;
+    const { job, work, controller } = running;
     const commit = (work: () => void): void => {
       if (this.#running.get(job.lane) !== running)
         throw new SystoleError("unavailable", "The work has ended.");
@@ -174,15 +188,7 @@ export class Dispatcher {
         agent.store.jobs.setAttempts(job, 0);
         work?.();
       });
-    return {
-      agent,
-      job,
-      work: JSON.parse(job.payload) as Work,
-      signal: controller.signal,
-      commit,
-      finish,
-      postpone,
-    };
+    return { agent, job, work, signal: controller.signal, commit, finish, postpone };
   }
 
   #fail(

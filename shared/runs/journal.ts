@@ -27,7 +27,10 @@ export interface Entry {
 export const Loss = {
   /** Running again gives the same entries. */
   nothing: 0,
-  /** Running again could give others, which is harmless until an effect depends on them. */
+  /**
+   * Running again could give others, which is harmless until an effect depends on them. That holds for a
+   * turn's input too: a take-over drops it, and the next one would reach the same step under the same key.
+   */
   choice: 1,
   /** Finished work, or words that someone is waiting for. */
   work: 2,

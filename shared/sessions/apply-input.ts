@@ -122,7 +122,7 @@ function hear(
 
 function settle(stage: TurnStage, run: FlowRun, wait: Wait, entry: Omit<Entry, "order">): undefined {
   stage.lift(run);
-  stage.journalOf(run).put(wait.key, entry, Loss.nothing);
+  stage.journalOf(run).put(wait.key, entry, Loss.choice);
   run.waits = run.waits.filter((other) => other !== wait);
   run.busy = true;
 }

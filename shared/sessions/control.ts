@@ -16,7 +16,7 @@ export function endTurn(agent: Agent, turn: Turn, status: "done" | "failed"): vo
 
 /** Whether a turn is under way or queued. */
 export const isWorking = (agent: Agent, session: string): boolean =>
-  agent.store.jobs.inLane(sessionLane(session), 1).length > 0;
+  agent.store.jobs.firstIn(sessionLane(session)) !== undefined;
 
 /** A word for "stop" is an answer like any other where the question offers it as a button. */
 export function asksToStop({ runs }: SessionState, text: string | null, phrases: Phrases): boolean {

@@ -102,6 +102,10 @@ export class JobStore {
     return selectBeyond.first(this.#storage, { lane });
   }
 
+  firstIn(lane: string): JobRow | undefined {
+    return this.inLane(lane, 1)[0];
+  }
+
   inLane(lane: string, limit: number): JobRow[] {
     return selectLane.all(this.#storage, { lane, limit });
   }
@@ -122,12 +126,10 @@ export class JobStore {
   }
 
   /** Counts an attempt before it starts, so that one which kills the object is counted too. */
-  take(lane: string, version: string): JobRow {
-    const job = this.inLane(lane, 1)[0] as JobRow;
+  take(job: JobRow, version: string): void {
     job.attempts++;
     takeJob(this.#storage, { ...job, version });
     this.#earliest = undefined;
-    return job;
   }
 
   keepTaken(job: JobPlace): void {

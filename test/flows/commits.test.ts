@@ -10,14 +10,14 @@ const say = (chat) => chat.say("said", "Said.");
 const count = async (chat) => chat.set(Count, (await chat.get(Count)) + (await chat.now()));
 
 describe.each([true, false])(
-  "a turn is two commits, and one for each step with effects but the last (cold: %s)",
+  "a turn is two commits, and one for each step with effects (cold: %s)",
   (cold) => {
     test.each([
       ["an answer and the next question", [], 2],
       ["words, variables and the time", [say, count, say], 2],
       ["a model's call", [thought, say], 2],
-      ["one effect", [effect, say], 2],
-      ["three effects", [effect, effect, effect, say], 4],
+      ["one effect", [effect, say], 3],
+      ["three effects", [effect, effect, effect, say], 5],
       ["words that go out before a model is called", [say, thought], 3],
       ["a change of facts, which is a cycle of its own", [(chat) => chat.change("change", () => {}), say], 3],
     ])("%s", async (_, steps, commits) => {

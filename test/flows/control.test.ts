@@ -228,6 +228,29 @@ describe("a person takes over", () => {
     expect([desk.said, world.model.calls[0].aborted]).toEqual([["Back."], true]);
   });
 
+  test.each([
+    ["an answer", ({ send }) => send("tea")],
+    ["a timeout", ({ world }) => world.advance("1m")],
+  ])("%s that a step has begun to act on stands, so the step's key goes with no other", async (_, give) => {
+    const orders = [];
+    const talk = conversation(async (chat) => {
+      const drink = await chat.ask("drink", "Drink?", { timeout: "1m" });
+      await chat.step("order", ({ key, signal }) => {
+        orders.push({ key, drink });
+        return talk.world.sleep("20s", signal);
+      });
+      await chat.ask("more", "More?");
+    });
+    await talk.send("hello");
+    const given = give(talk);
+    while (orders.length === 0) await talk.world.advance("1s");
+    await talk.post("hold");
+    await given;
+    await talk.post("release");
+    await talk.send("coffee");
+    expect(orders).toEqual([orders[0], orders[0]]);
+  });
+
   test("an approval that is given meanwhile counts at the release", async () => {
     const { send, post, saidTo } = conversation(async (chat) => {
       await chat.say("end", `${(await chat.approval("boss", "OK?", { from: "kim" })).approved}`);

@@ -121,6 +121,34 @@ test("a step that kills the object every time runs out of attempts, is listed, a
   expect(await handle.facts(Outcome)).toEqual([{ text: "Done" }]);
 });
 
+test.each([
+  ["kill", "wait", "wait"],
+  ["wait", "wait", "kill"],
+])("a step that kills the object ends no other run: %s, %s, %s", async (...kinds) => {
+  const work = task("work", z.string(), (kind, run) =>
+    run.step(kind, async ({ signal }) => {
+      await world.sleep(kind === "kill" ? "1s" : "20s", signal);
+      if (kind === "kill") handle.crash();
+    }),
+  );
+  const rules = [
+    rule("start")
+      .on("go", Go)
+      .do((_, self) => kinds.map((kind) => self.start(work, kind))),
+    rule("done")
+      .on("done", work.done)
+      .do(({ done }, self) => self.say(`${done.input} done`)),
+    rule("failed")
+      .on("failed", work.failed)
+      .do(({ failed }, self) => self.say(`${failed.input} ${failed.error.code}`)),
+  ];
+  const world = simulate(createApp({ agents: [agent("worker", { tasks: [work], rules })] }));
+  const handle = world.agent("worker/a");
+  await handle.send(Go, {});
+  await world.advance("1h");
+  expect(handle.said.toSorted()).toEqual(["kill out_of_attempts", "wait done", "wait done"]);
+});
+
 test("a deleted agent wakes once, after 8 days, to wipe its storage", async () => {
   const world = simulate(demo);
   const ana = world.agent("member/ana");

@@ -185,6 +185,14 @@ describe("a function", () => {
     expect(beats).toHaveLength(11);
   });
 
+  test("whose next time has passed while a beat was late beats again at once", async () => {
+    const { world, solo, beats, start, redeploy } = await beating(() => null);
+    redeploy(() => [start + 5000, start + 5200][beats.length]);
+    await solo.send(Go, {});
+    await world.jump(5500);
+    expect(beats).toHaveLength(2);
+  });
+
   test.each([Infinity, 1e15])("that gives %d means never", async (time) => {
     const { solo } = await beating(() => time);
     expect((await solo.status()).nextWake).toBeNull();

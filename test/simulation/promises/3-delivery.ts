@@ -18,8 +18,13 @@ function betweenAgents({ events, erased, marks, requestOf }) {
   for (const [pair, both] of pairs) {
     const [from, to] = pair.split(" ");
     const [sent, received] = ["sent", "received"].map((type) => both.filter((event) => event.type === type));
-    const arrived = new Set(received.map(({ token }) => token));
-    const owed = sent.filter(({ token, at }) => arrived.has(token) || !(erased(from, at) || erased(to, at)));
+    const countOf = (list, token) => list.filter((event) => event.token === token).length;
+    // A relay may take one way twice, so each sending is matched with an arrival of its own.
+    const owed = sent.filter(
+      ({ token, at }, position) =>
+        countOf(sent.slice(0, position), token) < countOf(received, token) ||
+        !(erased(from, at) || erased(to, at)),
+    );
     let [actual, expected] = [received, owed].map((list) => list.map(({ token }) => token));
     // A deleted sender's last signal may still be on its way when its successor sends the next.
     if (erased(from, 0)) [actual, expected] = [actual, expected].map((list) => list.toSorted());
@@ -62,7 +67,9 @@ function toPeople({ events, sends, marks, erased, hazards }) {
         user.endsWith(BLOCKED) || hazards.isDown(`person ${user.split(":")[1]}`, at + 86_400_000);
       const taken = withoutRepeats(tries.filter(({ taken }) => taken).map(({ text }) => text));
       if (!givenUp && show(taken) !== show(parts)) fail("did not arrive whole and in order");
-      if (last.from > at + 7 * 86_400_000 + LATEST_ALARM) fail("was tried for over 7 days");
+      // Each part gets one try, however long the messages before it have taken.
+      const retry = tries.findLast((send, position) => send.text === tries[position - 1]?.text);
+      if (retry?.from > at + 7 * 86_400_000 + LATEST_ALARM) fail("was retried for over 7 days");
       for (const [position, send] of tries.entries()) {
         const again = send.acknowledged && tries[position + 1]?.text === send.text;
         if (again && hazards.during(agent, send.from, send.until).length === 0)

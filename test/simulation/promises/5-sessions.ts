@@ -6,7 +6,6 @@ import { Broken, show } from "../record.ts";
 const LONGEST_SIGNAL = 6 * LONGEST_TRIP + 300 + 3 * 500;
 /** The model path pauses for up to 2 s before it tries again. */
 const MODEL_PAUSE = 2000;
-const SHORTEST_BEAT = 100;
 
 /** Each message is answered once, in the order heard. */
 function noneDropped({ events, marks, erased, cancelOf, held, failed }) {
@@ -68,7 +67,7 @@ function oneAtATime({ steps, marks, hazards, cancelOf, failed }) {
 }
 
 /** However slow the model and the steps are, signals are answered at once and timers ring on time. */
-function nothingBlocks({ requests, events, eventsOf, marks, hazards, erased, requestOf }) {
+function nothingBlocks({ requests, events, marks, hazards, erased, requestOf }) {
   for (const { token, kind, tries, queued } of requests) {
     if (queued || kind === "chat" || kind === "write") continue;
     const slow = tries.find(
@@ -77,12 +76,7 @@ function nothingBlocks({ requests, events, eventsOf, marks, hazards, erased, req
     if (slow) throw new Broken(5, `${kind} ${token} waited ${slow.to - slow.from} ms for its answer`);
   }
   for (const { agent, token, at, due } of events.filter(({ type }) => type === "rang")) {
-    // A late beat plans the next from when it ran, so a beat that fell due meanwhile needs an alarm of its own.
-    const isBeat = (event) => event.type === "rang" && requestOf(event.token).kind === "pulse";
-    const beatBefore =
-      isBeat({ type: "rang", token }) && eventsOf[agent].findLast((event) => isBeat(event) && event.at < at);
-    const from = beatBefore ? Math.max(due, beatBefore.at + SHORTEST_BEAT) : due;
-    if (at < due || at > hazards.deadline(agent, from, LATEST_ALARM))
+    if (at < due || at > hazards.deadline(agent, due, LATEST_ALARM))
       throw new Broken(5, `the timer of ${token} rang ${at - due} ms after its time`);
   }
   for (const { type, agent, token, at, seq, slot, due } of events) {
