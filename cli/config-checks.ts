@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { unstable_readConfig } from "wrangler";
 import type { Check } from "../shared/check.ts";
 import { isSecretName } from "../shared/env.ts";
+import { DEAD_QUEUE_SUFFIX } from "../workers/queue/consumer.ts";
 
 type Config = ReturnType<typeof unstable_readConfig>;
 
@@ -24,11 +25,12 @@ function queueFault({ queues: { producers = [], consumers = [] } }: Config): str
   const consumerOf = (name: string) =>
     consumers.find((consumer: { queue: string }) => consumer.queue === name);
   if (!queue) return 'Add [[queues.producers]] with binding = "SYSTOLE_QUEUE".';
-  if (queue.endsWith("-dead"))
-    return `Rename the queue ${queue}: only the dead-letter queue's name ends in -dead.`;
+  if (queue.endsWith(DEAD_QUEUE_SUFFIX))
+    return `Rename the queue ${queue}: only the dead-letter queue's name ends in ${DEAD_QUEUE_SUFFIX}.`;
   if (!consumerOf(queue)) return `Nothing reads the queue. Add [[queues.consumers]] with queue = "${queue}".`;
   const dead = consumerOf(queue)?.dead_letter_queue;
-  if (!dead?.endsWith("-dead")) return `Give the queue's consumer dead_letter_queue = "${queue}-dead".`;
+  if (!dead?.endsWith(DEAD_QUEUE_SUFFIX))
+    return `Give the queue's consumer dead_letter_queue = "${queue}${DEAD_QUEUE_SUFFIX}".`;
   if (!consumerOf(dead))
     return `Nothing reads dead letters. Add [[queues.consumers]] with queue = "${dead}".`;
 }

@@ -53,6 +53,8 @@ export interface Host {
   /** A model that the platform itself serves, if it can. */
   hostedModel(name: string): LanguageModel | undefined;
   uuid(): string;
+  /** From 0 up to 1. */
+  random(): number;
   /** For errors that no caller is told of. Secrets are removed before it is called. */
   log(message: string): void;
   /** Sets or clears the one alarm. This commits together with the writes just before it. */
@@ -68,4 +70,7 @@ export interface Host {
 }
 
 /** The part of a host that a session needs when it is not in an agent. */
-export type ModelHost = Pick<Host, "clock" | "env" | "fetch" | "model" | "hostedModel" | "uuid" | "log">;
+export type ModelHost = Pick<
+  Host,
+  "clock" | "env" | "fetch" | "model" | "hostedModel" | "uuid" | "random" | "log"
+>;

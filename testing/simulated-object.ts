@@ -224,8 +224,8 @@ export class SimulatedObject {
         time.counting(-1, sleepOn(timer, milliseconds, AbortSignal.any([life, signal ?? life]))),
     };
     return {
+      ...shared,
       clock,
-      uuid: shared.uuid,
       model: model?.on(clock, () => this.#tally("modelCalls")),
       log: (message) => life.aborted || shared.log(message),
       fetch: (input, init) => {

@@ -4,6 +4,7 @@ import { checkOptions } from "../shared/define/checks.ts";
 import type { SignalType } from "../shared/define/signal.ts";
 import { type Env, setting } from "../shared/env.ts";
 import { errorFrom } from "../shared/errors.ts";
+import { hashFraction } from "../shared/hash.ts";
 import type { Problem } from "../shared/problem.ts";
 import { type Duration, millisecondsOf } from "../shared/time/duration.ts";
 import { type App, catalogOf } from "../workers/app.ts";
@@ -256,6 +257,7 @@ export class World {
       fetch: (input, init) => fetch(input, init),
       model: scripted ? this.model.on(this.#time, () => this.#counts.modelCalls++) : undefined,
       uuid: () => `00000000-0000-4000-8000-${String(++this.#ids).padStart(12, "0")}`,
+      random: () => hashFraction(`draw ${++this.#ids}`),
       log: (message) => this.errors.push(message),
     };
   }

@@ -31,8 +31,9 @@ export function binding<Name extends keyof Bindings>(env: Env, name: Name): Bind
 export interface Surroundings {
   clock: Clock;
   fetch: typeof fetch;
-  model?: LanguageModel | undefined;
+  model: LanguageModel | undefined;
   uuid(): string;
+  random(): number;
   log(message: string): void;
 }
 
@@ -41,8 +42,10 @@ export const SURROUNDINGS = Symbol.for("systole.surroundings");
 
 const REAL: Surroundings = {
   clock: systemClock,
+  model: undefined,
   fetch: (input, init) => fetch(input, init),
   uuid: () => crypto.randomUUID(),
+  random: () => Math.random(),
   log: (message) => console.error(message),
 };
 

@@ -4,14 +4,9 @@ import type { ModelHost } from "../shared/host.ts";
 import { surroundingsOf } from "./bindings.ts";
 
 export function modelHost(env: Env): ModelHost {
-  const { clock, fetch, model, uuid, log } = surroundingsOf(env);
   return {
-    clock,
+    ...surroundingsOf(env),
     env,
-    fetch,
-    model,
-    uuid,
-    log,
     hostedModel(name) {
       const workersAi = Reflect.get(env, "AI");
       return workersAi ? createWorkersAI({ binding: workersAi })(name) : undefined;

@@ -7,6 +7,7 @@ import { quote, SystoleError } from "../errors.ts";
 import type { Pending } from "../jobs/work.ts";
 import { withDeadline } from "../time/clock.ts";
 import { millisecondsOf } from "../time/duration.ts";
+import { waitingLine } from "../waiting-line.ts";
 import type { ResolvedCharacter } from "./entries.ts";
 import { CHARACTER_SLOT } from "./persona.ts";
 
@@ -25,18 +26,12 @@ const characterName = (agent: Agent): string =>
 export const storedCharacter = (agent: Agent): ResolvedCharacter | undefined =>
   agent.type.registered ? agent.store.shelves.slot<ResolvedCharacter>(CHARACTER_SLOT) : undefined;
 
-const lookups = new WeakMap<Agent, Promise<unknown>>();
+const joinLookups = waitingLine<Agent>();
 const unborn = new WeakMap<Agent, ResolvedCharacter>();
 
 /** Lookups take turns, so an older answer never lands after a newer one, and requests stay in order. */
-export function inTurn<T>(agent: Agent, work: () => Promise<T>): Promise<T> {
-  const result = (lookups.get(agent) ?? Promise.resolve()).then(work);
-  lookups.set(
-    agent,
-    result.catch(() => {}),
-  );
-  return result;
-}
+export const inTurn = <T>(agent: Agent, work: () => Promise<T>): Promise<T> =>
+  joinLookups(agent, (ahead) => ahead.then(work));
 
 export function lookUp(agent: Agent): Promise<ResolvedCharacter | undefined> {
   const { clock, fleet } = agent.host;

@@ -11,7 +11,7 @@ import type { Query } from "../rules/rule.ts";
 import { factTypesIn } from "../rules/strata.ts";
 import { millisecondsOf } from "../time/duration.ts";
 import type { AgentDefinition } from "./agent.ts";
-import { checkOptions, wholeNumber } from "./checks.ts";
+import { checkOptions, inDefinition, wholeNumber } from "./checks.ts";
 import type { FactType } from "./fact.ts";
 import type { External, Flow } from "./flow-parts.ts";
 import { english, type Phrases } from "./phrases.ts";
@@ -169,7 +169,7 @@ export function compileAgent(definition: AgentDefinition): AgentType {
   if (heartbeat && typeof heartbeat !== "function" && heartbeat.kind !== "heartbeat") {
     badDefinition(`${owner}: its heartbeat must be every(), cron(), backoff() or a function.`);
   }
-  const history = millisecondsOf(definition.history ?? LIMITS.history);
+  const history = inDefinition(() => millisecondsOf(definition.history ?? LIMITS.history), owner);
   if (history < LIMITS.history)
     badDefinition(`${owner}: history must be at least "8d", to outlast redeliveries.`);
 

@@ -2,7 +2,7 @@ import { Cron, CronPattern } from "croner";
 import { badDefinition, messageOf, quote } from "../errors.ts";
 import { type Duration, instantOf, millisecondsOf } from "../time/duration.ts";
 import { instantAt, wallTime } from "../time/zone.ts";
-import { checkOptions } from "./checks.ts";
+import { checkOptions, inDefinition } from "./checks.ts";
 import type { View } from "./view.ts";
 
 export interface BeatContext {
@@ -40,7 +40,7 @@ export const SHORTEST_INTERVAL = 100;
 const LONGEST_CLOCK_CHANGE = 7_200_000;
 
 function intervalOf(duration: Duration | string): number {
-  const interval = millisecondsOf(duration);
+  const interval = inDefinition(() => millisecondsOf(duration), "A heartbeat");
   if (interval < SHORTEST_INTERVAL) {
     badDefinition(
       `A heartbeat of ${interval} ms is too fast. Give at least ${SHORTEST_INTERVAL} ms, or a unit: "30s".`,

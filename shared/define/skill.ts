@@ -1,7 +1,14 @@
 import { badDefinition, quote } from "../errors.ts";
 import type { Units } from "../runs/meter.ts";
 import { type Duration, millisecondsOf } from "../time/duration.ts";
-import { checkDefinitionName, checkOptions, checkSchema, fieldsOf, type Schema } from "./checks.ts";
+import {
+  checkDefinitionName,
+  checkOptions,
+  checkSchema,
+  fieldsOf,
+  inDefinition,
+  type Schema,
+} from "./checks.ts";
 import type { Variable } from "./flow-parts.ts";
 import type { Contact } from "./message.ts";
 import type { ModelSource } from "./model.ts";
@@ -159,7 +166,8 @@ export function skill(name: string, options: SkillOptions, action: SkillAction<n
   if (options.pattern && !(options.pattern instanceof RegExp))
     badDefinition(`${owner}: its pattern must be a RegExp. For plain words, use phrases.`);
   if (options.approval) checkOptions(`${owner}: its approval`, options.approval, ["from", "text", "timeout"]);
-  for (const timeout of [options.timeout, options.approval?.timeout]) millisecondsOf(timeout ?? 0);
+  for (const timeout of [options.timeout, options.approval?.timeout])
+    inDefinition(() => millisecondsOf(timeout ?? 0), owner);
   checkPhrases(owner, options);
   return { kind: "skill", name, type: "Skill", options, action };
 }

@@ -5,7 +5,7 @@ import { Cycle } from "../agent/cycle.ts";
 import { tellDirectory, unbury } from "../agent/outbox.ts";
 import { MET } from "../characters/acquaintance.ts";
 import { userAt } from "../define/channel.ts";
-import { dedupeKey } from "../envelope.ts";
+import { dedupeKey, RUNTIME_EVENTS } from "../envelope.ts";
 import type { Pending } from "../jobs/work.ts";
 import type { RequestOf } from "../protocol.ts";
 import { cancelSession } from "../sessions/control.ts";
@@ -34,13 +34,19 @@ function personIn(work: Pending): string | null | undefined {
   if (work.kind === "call") return work.speech?.user;
   if (work.kind === "message") return userAt(work.message.to);
   if (work.kind === "chat") return Object(work.origin.data).user;
+  if (work.kind === "webhook" && RUNTIME_EVENTS.includes(work.payload.type)) {
+    const { user, speech } = Object(work.payload.data);
+    return speech?.user ?? user;
+  }
   // The data of a signal that the app defined is the app's own, whatever its fields are called.
   return work.kind === "hear" && work.signal.type.startsWith("$") ? Object(work.signal.data).user : undefined;
 }
 
 function eraseDeadLetters(agent: Agent, user: string): void {
   const { deadLetters } = agent.store;
-  for (const id of ["chat", "call", "message", "hear", "rule"].flatMap((kind) => deadLetters.idsOf(kind)))
+  for (const id of ["chat", "call", "message", "webhook", "hear", "rule"].flatMap((kind) =>
+    deadLetters.idsOf(kind),
+  ))
     if (personIn(JSON.parse(deadLetters.workOf(id) as string)) === user) unbury(agent, id);
 }
 

@@ -40,6 +40,7 @@ export function stageOf(
         observe: (record) => agent.observe(record),
       }),
     ),
+    random: host.random,
     warn: (message) => host.log(`${address.type}/${address.id}: ${message}`),
   };
 }

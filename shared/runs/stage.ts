@@ -14,6 +14,7 @@ export interface Stage {
   readonly generate: Generate;
   /** Commits the journal's changes, and all that goes with them. */
   save(): void;
+  random(): number;
   warn(message: string): void;
   /** Set in a rehearsal, which does nothing. It hears of each step that would have run. */
   readonly wouldRun?: (key: string) => void;

@@ -81,7 +81,7 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
   }
 
   random(name = "$random"): Promise<number> {
-    return this.observed(name, () => Math.random());
+    return this.observed(name, () => this.execution.stage.random());
   }
 
   async generate(name: string, prompt: string, options: ModelOptions = {}): Promise<string> {

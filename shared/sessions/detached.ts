@@ -270,6 +270,7 @@ export class DetachedSession {
         },
         observe: (record) => notify(observe, { ...record, at: host.clock.now() }),
       }),
+      random: host.random,
       warn: host.log,
       type,
       session: this.#name,

@@ -10,6 +10,7 @@ import { quote, SystoleError } from "../errors.ts";
 import { lineOf } from "../flows/line.ts";
 import { LIMITS } from "../limits.ts";
 import type { ChatAnswer, RequestOf, ResultOf, SessionStatus } from "../protocol.ts";
+import { asJson, fromPlain } from "../runs/plain.ts";
 import { AFTER_ALL, BEFORE_ALL } from "../store/turns.ts";
 import { cancelSession, endTurn, holdSession, releaseSession } from "./control.ts";
 import { describeSession } from "./describe.ts";
@@ -18,7 +19,7 @@ import { deleteSession, loadSession } from "./load.ts";
 import { openTurn } from "./receive.ts";
 import { adopt, restore, withArchive } from "./restore.ts";
 import { contentOf, headOf, type Snapshot, shortened } from "./snapshot.ts";
-import type { Session, TurnContent } from "./state.ts";
+import type { Session, Turn, TurnContent } from "./state.ts";
 import { beginTurn, type ChatMessage, queueTurn } from "./turn.ts";
 
 const TURNS_PER_READ = 100;
@@ -88,7 +89,12 @@ export async function listTurns(
     ({ id }) => id,
     ({ size }) => size,
   );
-  return { items: items.map((turn) => ({ id: turn.id, ...contentOf(turn) })), next };
+  const shown = (turn: Turn): ResultOf<"turns">["items"][number] => ({
+    id: turn.id,
+    ...contentOf(turn),
+    result: turn.result === undefined ? undefined : asJson(fromPlain(turn.result)),
+  });
+  return { items: items.map(shown), next };
 }
 
 /** Read from the end, in pages, so that one which is too long is refused before it fills the memory. */

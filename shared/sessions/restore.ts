@@ -5,6 +5,7 @@ import type { ArchivedName, FleetPause } from "../directory.ts";
 import type { Envelope } from "../envelope.ts";
 import { messageOf, SystoleError } from "../errors.ts";
 import { withDeadline } from "../time/clock.ts";
+import { waitingLine } from "../waiting-line.ts";
 import { inputWork } from "./inputs.ts";
 import { install } from "./load.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -33,7 +34,7 @@ const isUnrestored = (agent: Agent, name: string): boolean =>
 const needsAsking = (agent: Agent, name: string): boolean =>
   !knowsArchive(agent) || isUnrestored(agent, name);
 
-const lookups = new WeakMap<Agent, Promise<unknown>>();
+const joinLookups = waitingLine<Agent>();
 
 /** The wait for earlier requests counts against the deadline, so that a silent D1 holds nobody up for longer. */
 async function askArchive(agent: Agent, name: string, earlier: unknown): Promise<Recalled | undefined> {
@@ -67,10 +68,7 @@ export async function withArchive<T>(
   work: (recalled?: Recalled) => T | Promise<T>,
 ): Promise<T> {
   if (!needsAsking(agent, name)) return work();
-  const result = askArchive(agent, name, lookups.get(agent)).then(work);
-  const settled = result.catch(() => {});
-  lookups.set(agent, settled);
-  return result;
+  return joinLookups(agent, (ahead) => askArchive(agent, name, ahead).then(work));
 }
 
 /** Sessions are only marked here, and read back when first used. Those with something pending are used at once. */

@@ -140,6 +140,10 @@ export class TurnStage implements FlowStage {
     if (revision > 0) this.#ended.push(id);
   }
 
+  random(): number {
+    return this.#venue.random();
+  }
+
   warn(message: string): void {
     this.#venue.warn(message);
   }

@@ -1,5 +1,6 @@
 import { agent, chain, characters, createApp, Message, mockSkill, rule, Sensed } from "systole";
 import { simulate } from "systole/testing";
+import { outboundWebhook } from "systole/webhooks";
 import { describe, expect, test } from "vitest";
 import { village } from "./village.ts";
 
@@ -268,6 +269,18 @@ describe("removing an interactor", () => {
     };
     expect(await kindsAfterForgetting("ana")).toEqual(["message", "rule"]);
     expect(await kindsAfterForgetting("post:ana")).toEqual(["rule"]);
+  });
+
+  test("erases the dead letters of a webhook that was to carry a reply to them", async () => {
+    const webhooks = [outboundWebhook({ name: "log", events: ["message"] })];
+    const world = simulate(createApp({ agents: [characters()], webhooks }));
+    await world.request("PUT", "/v1/characters/smith", {});
+    const smith = world.agent("character/smith");
+    for (const user of ["ana", "ana", "bo"]) await smith.chat("Hello", { user });
+    await world.advance("5s");
+    expect(await smith.deadLetters()).toHaveLength(3);
+    await world.request("DELETE", "/v1/interactors/ana");
+    expect(await smith.deadLetters()).toMatchObject([{ kind: "webhook" }]);
   });
 
   test("ends their turn that is under way", async () => {

@@ -397,3 +397,17 @@ describe("mistakes and limits", () => {
     expect(await reply("hi")).toBe("More?");
   });
 });
+
+test("in the simulator, random numbers differ from one another and are the same in each world", async () => {
+  const roll = async (chat) => chat.say("dice", `${await chat.random()} ${await chat.random()}`);
+  const [first, second] = [await conversation(roll).reply("roll"), await conversation(roll).reply("roll")];
+  expect(second).toBe(first);
+  expect(new Set(first.match(/0\.\d+/g)).size).toBe(2);
+});
+
+test("a flow's result reads the same in the transcript as in the answer", async () => {
+  const { send, desk } = conversation(async () => ({ at: new Date(0) }));
+  const { result } = await send("go");
+  expect(result).toEqual({ at: "1970-01-01T00:00:00.000Z" });
+  expect((await desk.request("GET", "/sessions/ana/turns")).items).toMatchObject([{ result }]);
+});

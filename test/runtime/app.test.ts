@@ -1,4 +1,4 @@
-import { agent, createApp, query, rule, signal } from "systole";
+import { agent, createApp, every, query, rule, signal, skill } from "systole";
 import { simulate } from "systole/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
@@ -153,4 +153,13 @@ test("a query's sets and big numbers reach the caller", async () => {
   const one = acting(() => {}, { queries: [totals] });
   await one.send(Go, {});
   expect(await one.query(totals)).toEqual([{ tags: ["a"], sum: "7" }]);
+});
+
+test.each([
+  ["A heartbeat", () => every("1 month")],
+  ['Agent "a"', () => createApp({ agents: [agent("a", { history: "1 month" })] })],
+  ['Skill "s"', () => skill("s", { description: "S", timeout: "1 month" }, () => ({}))],
+])("%s with a wrong duration is a mistake in a definition", (owner, define) => {
+  const message = expect.stringContaining(`${owner}: "1 month" is no duration`);
+  expect(define).toThrow(expect.objectContaining({ code: "bad_definition", message }));
 });
