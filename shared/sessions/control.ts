@@ -34,7 +34,7 @@ export function cancelSession(cycle: Cycle, session: Session): boolean {
   const { name, state } = session;
   const lane = sessionLane(name);
   const queued = jobs.inLane(lane, -1).map(({ payload }) => JSON.parse(payload) as ChatWork);
-  if (queued.length === 0 && state.runs.length === 0) return false;
+  if (queued.length === 0 && state.runs.length === 0 && !state.hold?.deferred.length) return false;
   agent.interrupt((other) => other === lane);
   jobs.removeLane(lane);
   for (const turn of queued.flatMap((work) =>

@@ -251,6 +251,21 @@ describe("a person takes over", () => {
     expect(orders).toEqual([orders[0], orders[0]]);
   });
 
+  test("a cancel drops a flow that was waiting for the release", async () => {
+    const start = on("/table", (self) => {
+      self.start(booking);
+      self.consume();
+    });
+    const booking = table();
+    const { desk, send, post } = conversation(undefined, { flows: [booking], rules: [start] });
+    await send("hello");
+    await post("hold");
+    await send("/table");
+    await post("cancel");
+    await post("release");
+    expect(desk.said).not.toContain("Guests?");
+  });
+
   test("an approval that is given meanwhile counts at the release", async () => {
     const { send, post, saidTo } = conversation(async (chat) => {
       await chat.say("end", `${(await chat.approval("boss", "OK?", { from: "kim" })).approved}`);
