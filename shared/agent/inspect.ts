@@ -16,7 +16,7 @@ import { memoryOf, presentOf } from "./view.ts";
 function nextWakeOf(agent: Agent): number | null {
   if (agent.paused) return null;
   const { jobs, record } = agent.store;
-  const retry = jobs.waiting(2).find(({ lane }) => lane !== DIRECTORY_LANE)?.due ?? Infinity;
+  const retry = jobs.earliestOutside(DIRECTORY_LANE);
   const next = Math.min(firstDeadline(agent, agent.host.clock.now()), record.beat?.next ?? Infinity, retry);
   return next === Infinity ? null : next;
 }

@@ -1,4 +1,5 @@
 import type { Refusal } from "../actions/act.ts";
+import { entryOf } from "../collections.ts";
 import type { Envelope } from "../envelope.ts";
 import { fitsBytes } from "../json.ts";
 import { LIMITS } from "../limits.ts";
@@ -34,6 +35,8 @@ const TRACED_DATA = 16_384;
 /** However many firings an agent allows, this many always fit in a row. */
 const TRACED_FIRINGS = 100_000;
 
+const tracedRules = new WeakMap<CompiledRule, TracedRule>();
+
 function tracedRule({ name, patterns, definition }: CompiledRule): TracedRule {
   const facts = patterns.flatMap(({ name, type }): TracedRule["facts"] =>
     type.kind === "fact" ? [[name, type.name]] : [],
@@ -50,7 +53,8 @@ export function traceFirings(firings: readonly Firing[]): Pick<Trace, "rules" | 
     for (const { id, cycle, firing } of members) if (id !== 0) entry.push(id, cycle, firing);
     return entry;
   });
-  return { rules: [...positions.keys()].map(tracedRule), firings: traced };
+  const rules = [...positions.keys()].map((rule) => entryOf(tracedRules, rule, () => tracedRule(rule)));
+  return { rules, firings: traced };
 }
 
 /** A trace never fails its cycle: one that is too large loses detail. */

@@ -1,4 +1,6 @@
+import { entryOf } from "../collections.ts";
 import type { Phrases } from "../define/phrases.ts";
+import { SmallCache } from "../small-cache.ts";
 
 const isDigit = (codePoint: number): boolean => /\p{Nd}/u.test(String.fromCodePoint(codePoint));
 
@@ -28,6 +30,9 @@ export const isQuestion = (text: string): boolean => /[?¿؟]/.test(folded(text)
 /** Nobody says yes at greater length, and it bounds the work. */
 const MOST_WORDS = 12;
 
+/** Every message is held against the words for "stop". */
+const splitExpressions = new SmallCache<string[]>(1000);
+
 /**
  * Reads a text that is made only of the given expressions and of fillers, and gives the one meaning
  * that they share. The longest expression wins, so "of course not" is no yes.
@@ -40,7 +45,10 @@ export function meaningOf<T>(
   const words = wordsOf(text);
   if (words.length > MOST_WORDS || isQuestion(text)) return undefined;
   const known = [...expressions, ...fillers.map((filler) => [filler, undefined] as const)]
-    .map(([expression, meaning]) => ({ words: wordsOf(expression), meaning }))
+    .map(([expression, meaning]) => ({
+      words: entryOf(splitExpressions, expression, () => wordsOf(expression)),
+      meaning,
+    }))
     .filter((expression) => expression.words.length > 0);
   const meanings = new Set<T>();
   for (let position = 0; position < words.length; ) {

@@ -11,6 +11,8 @@ import { DIRECTORY_LANE, type Work } from "./work.ts";
 const RECOVERY = 10_000;
 const FIRST_PAUSE = 1000;
 const LONGEST_PAUSE = 3_600_000;
+/** Made once, since every attempt ends with it and a stack is costly. */
+const ENDED = new SystoleError("unavailable", "The work has ended.");
 
 interface Running {
   readonly job: JobRow;
@@ -55,13 +57,8 @@ export class Dispatcher {
       jobs.releaseTaken(now, version);
       for (const { job } of this.#running.values()) jobs.keepTaken(job);
     }
-    if (this.#firstWaiting() > now) return;
-    const due = agent.paused
-      ? [{ lane: DIRECTORY_LANE, due: now }]
-      : jobs.waiting(LIMITS.jobsAtOnce - this.#running.size);
-    for (const { lane } of due.filter((job) => job.due <= now)) {
-      if (this.#isFull()) break;
-      const job = jobs.firstIn(lane) as JobRow;
+    while (this.#firstWaiting() <= now) {
+      const job = (agent.paused ? jobs.firstIn(DIRECTORY_LANE) : jobs.soonest()) as JobRow;
       const work = JSON.parse(job.payload) as Work;
       if (this.#mustWaitItsTurn(job, work)) {
         jobs.setDue(job, now + FIRST_PAUSE);
@@ -69,7 +66,7 @@ export class Dispatcher {
       }
       jobs.take(job, version);
       const running = { job, work, controller: new AbortController(), ended: Promise.withResolvers<void>() };
-      this.#change().set(lane, running);
+      this.#change().set(job.lane, running);
       agent.afterCommit(() => agent.host.background(this.#attempt(running)));
     }
   }
@@ -162,7 +159,7 @@ export class Dispatcher {
       // Storage still marks the job as taken. The recovery alarm finds it there.
       if (this.#running.get(job.lane) === running) this.#cutOff = this.#running.delete(job.lane);
     } finally {
-      controller.abort(new SystoleError("unavailable", "The work has ended."));
+      controller.abort(ENDED);
       running.ended.resolve();
     }
   }
@@ -171,14 +168,13 @@ export class Dispatcher {
     const agent = this.#agent;
     const { job, work, controller } = running;
     const commit = (work: () => void): void => {
-      if (this.#running.get(job.lane) !== running)
-        throw new SystoleError("unavailable", "The work has ended.");
+      if (this.#running.get(job.lane) !== running) throw ENDED;
       agent.commit(work);
     };
     const finish: Attempt["finish"] = (work, position = job.position) =>
       commit(() => {
         this.#change().delete(job.lane);
-        agent.store.jobs.removeThrough({ lane: job.lane, position }, agent.host.clock.now());
+        agent.store.jobs.removeThrough({ ...job, position }, agent.host.clock.now());
         work?.();
       });
     const postpone: Attempt["postpone"] = (due, work) =>

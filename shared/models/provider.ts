@@ -52,6 +52,8 @@ async function exchange(
     maxOutputTokens,
     abortSignal: signal,
     maxRetries: 0,
+    // With nobody listening, it would still take a tenth of a chat turn's time.
+    telemetry: { isEnabled: !!globalThis.AI_SDK_TELEMETRY_INTEGRATIONS?.length },
     // It asks for JSON and still gives text, since the SDK's own parsing would leave nothing to repair.
     ...(shape && {
       output: {

@@ -21,6 +21,7 @@ const selectDue = read((db) =>
     .orderBy(jobs.due)
     .limit(LIMIT),
 );
+const selectSoonest = read((db) => db.select().from(jobs).where(gte(jobs.due, 0)).orderBy(jobs.due).limit(1));
 const selectFirst = read((db) => db.select(place).from(jobs).where(inLane).orderBy(jobs.position).limit(1));
 const selectLast = read((db) =>
   db.select(place).from(jobs).where(inLane).orderBy(desc(jobs.position)).limit(1),
@@ -60,31 +61,43 @@ const releaseTaken = write((db) =>
     .where(eq(jobs.due, TAKEN)),
 );
 
+/** What is known of the jobs that wait. As a rule one is added and taken in one commit, and is then never read. */
+interface Front {
+  due: number;
+  added?: { job: JobRow; dueAfterIt: number };
+}
+
 /** The one durable queue: in order for each lane, and lanes side by side. */
 export class JobStore {
   readonly #storage: SqlStorage;
-  #earliest: number | undefined;
+  #front: Front | undefined;
 
   constructor(storage: SqlStorage, empty: boolean) {
     this.#storage = storage;
-    if (empty) this.#earliest = Infinity;
+    if (empty) this.#front = { due: Infinity };
   }
 
   /** When the next job that is not being attempted falls due. */
   get earliest(): number {
-    this.#earliest ??= selectDue.first(this.#storage, { from: 0, limit: 1 })?.due ?? Infinity;
-    return this.#earliest;
+    this.#front ??= { due: selectDue.first(this.#storage, { from: 0, limit: 1 })?.due ?? Infinity };
+    return this.#front.due;
+  }
+
+  /** That job. */
+  soonest(): JobRow | undefined {
+    return this.#front?.added?.job ?? selectSoonest.first(this.#storage);
   }
 
   hasTaken(): boolean {
     const due = selectDue.first(this.#storage, { from: TAKEN, limit: 1 })?.due ?? Infinity;
-    if (due !== TAKEN) this.#earliest = due;
+    if (due !== TAKEN) this.#front = { due };
     return due === TAKEN;
   }
 
-  /** The first job of each lane that is waiting, soonest first. */
-  waiting(limit: number): Array<JobPlace & { due: number }> {
-    return selectDue.all(this.#storage, { from: 0, limit }) as Array<JobPlace & { due: number }>;
+  earliestOutside(lane: string): number {
+    return (
+      selectDue.all(this.#storage, { from: 0, limit: 2 }).find((job) => job.lane !== lane)?.due ?? Infinity
+    );
   }
 
   /** When a lane's first job falls due; Infinity if it has none, or it is being attempted. */
@@ -119,17 +132,22 @@ export class JobStore {
   add(lane: string, payload: string, now: number, due: number): number {
     const last = selectLast.first(this.#storage, { lane });
     const position = (last?.position ?? 0) + 1;
-    insertJob(this.#storage, { lane, position, payload, since: now, due: last ? null : due });
+    const job = { lane, position, payload, since: now, due: last ? null : due, attempts: 0, version: null };
+    insertJob(this.#storage, job);
     if (last) return position - (selectFirst.first(this.#storage, { lane }) as JobPlace).position;
-    if (this.#earliest !== undefined) this.#earliest = Math.min(this.#earliest, due);
+    if (this.#front && due < this.#front.due)
+      this.#front = { due, added: { job, dueAfterIt: this.#front.due } };
+    else if (this.#front?.added) this.#front = undefined;
     return 0;
   }
 
   /** Counts an attempt before it starts, so that one which kills the object is counted too. */
   take(job: JobRow, version: string): void {
     job.attempts++;
+    job.due = TAKEN;
     takeJob(this.#storage, { ...job, version });
-    this.#earliest = undefined;
+    const added = this.#front?.added;
+    this.#front = added?.job === job ? { due: added.dueAfterIt } : undefined;
   }
 
   keepTaken(job: JobPlace): void {
@@ -138,7 +156,7 @@ export class JobStore {
 
   setDue({ lane, position }: JobPlace, due: number): void {
     updateDue(this.#storage, { lane, position, due });
-    this.#earliest = undefined;
+    this.#front = undefined;
   }
 
   /** Makes a lane's first job due by this time at the latest. */
@@ -156,22 +174,22 @@ export class JobStore {
   }
 
   /** Removes a lane's jobs up to this one, and makes the next one due. */
-  removeThrough({ lane, position }: JobPlace, now: number): void {
+  removeThrough({ lane, position, due }: JobPlace & Partial<JobRow>, now: number): void {
     deleteThrough(this.#storage, { lane, position });
     const next = selectFirst.first(this.#storage, { lane });
     if (next) this.setDue(next, now);
-    // It may have been waiting, and the soonest. A time that no job has would wake the agent for ever.
-    else if (this.#earliest !== Infinity) this.#earliest = undefined;
+    // It may have been the soonest. A time that no job has would wake the agent for ever.
+    if (due !== TAKEN) this.#front = undefined;
   }
 
   removeLane(lane: string): void {
     deleteThrough(this.#storage, { lane, position: Number.MAX_SAFE_INTEGER });
-    this.#earliest = undefined;
+    this.#front = undefined;
   }
 
   /** Makes the jobs that were cut off due again. An attempt that other code made is refunded. */
   releaseTaken(now: number, version: string): void {
     releaseTaken(this.#storage, { now, version });
-    this.#earliest = undefined;
+    this.#front = undefined;
   }
 }

@@ -92,6 +92,8 @@ export const eventOf = ({ seq, at, type, data, audience }: EventRow): AgentEvent
 export class Log {
   readonly #storage: SqlStorage;
   #head: Head | undefined;
+  /** No row is older than this. */
+  #oldest = -Infinity;
 
   constructor(storage: SqlStorage, empty: boolean) {
     this.#storage = storage;
@@ -156,12 +158,12 @@ export class Log {
   }
 
   #prune(keepFrom: number): void {
-    const expired = (limit: number): Pick<LogRow, "seq" | "lastEvent"> | undefined => {
-      const rows = selectOldest.all(this.#storage, { limit });
-      const kept = rows.findIndex(({ at }) => at >= keepFrom);
-      return kept < 0 ? rows.at(-1) : rows[kept - 1];
-    };
-    const last = expired(1) && expired(PRUNE_AT_MOST);
+    if (this.#oldest >= keepFrom) return;
+    this.#oldest = selectOldest.first(this.#storage, { limit: 1 })?.at ?? -Infinity;
+    if (this.#oldest >= keepFrom) return;
+    const rows = selectOldest.all(this.#storage, { limit: PRUNE_AT_MOST });
+    const kept = rows.findIndex(({ at }) => at >= keepFrom);
+    const last = kept < 0 ? rows.at(-1) : rows[kept - 1];
     if (!last) return;
     deleteThrough(this.#storage, last);
     deleteEvents(this.#storage, last);

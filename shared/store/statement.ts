@@ -1,4 +1,4 @@
-import { fillPlaceholders, is, Placeholder, type Query, type SQL, sql } from "drizzle-orm";
+import { is, Placeholder, type Query, type SQL, sql } from "drizzle-orm";
 import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
 import type { SqlStorage, SqlValue } from "../host.ts";
 import { checkSize } from "../json.ts";
@@ -30,6 +30,24 @@ const builder = drizzle(undefined as never);
 /** For the numbers of a row, and its header. */
 const AROUND_TEXTS = 200;
 
+interface Prepared {
+  text: string;
+  /** The placeholders' names, each once. */
+  names: string[];
+  bind(values: Values): SqlValue[];
+}
+
+function prepare(query: Buildable): Prepared {
+  const { sql: text, params } = query.toSQL();
+  const slots = params.map((param) => (is(param, Placeholder) ? param.name : undefined));
+  return {
+    // The sign changes no value. Without it, SQLite plans many statements again for each value that is bound.
+    text: text.replaceAll("?", "+?"),
+    names: [...new Set(slots)].filter((name) => name !== undefined),
+    bind: (values) => slots.map((name, at) => (name === undefined ? params[at] : values[name]) as SqlValue),
+  };
+}
+
 function checkRow(names: readonly string[], values: Values): void {
   let texts = "";
   for (const name of names) if (typeof values[name] === "string") texts += values[name];
@@ -39,16 +57,11 @@ function checkRow(names: readonly string[], values: Values): void {
 export function write(
   build: (db: DrizzleSqliteDODatabase) => Buildable,
 ): (storage: SqlStorage, values?: object) => void {
-  let prepared: { query: Query; names: string[] } | undefined;
+  let prepared: Prepared | undefined;
   return (storage, values = {}) => {
-    if (!prepared) {
-      const query = build(builder).toSQL();
-      const names = query.params.flatMap((param) => (is(param, Placeholder) ? param.name : []));
-      prepared = { query, names: [...new Set(names)] };
-    }
-    const { query, names } = prepared;
-    checkRow(names, values as Values);
-    storage.sql.exec(query.sql, ...(fillPlaceholders(query.params, values as Values) as SqlValue[]));
+    prepared ??= prepare(build(builder));
+    checkRow(prepared.names, values as Values);
+    storage.sql.exec(prepared.text, ...prepared.bind(values as Values));
   };
 }
 
@@ -61,20 +74,30 @@ export interface Read<Row> {
 
 /** Columns come back as SQLite holds them, so the schema uses no column mode that needs decoding. */
 export function read<Row>(build: (db: DrizzleSqliteDODatabase) => Selecting<Row>): Read<Row> {
-  let prepared: { query: Query; names: string[] } | undefined;
-  function* each(storage: SqlStorage, values: Values = {}): Generator<Row> {
+  let prepared: Prepared | undefined;
+  let fields: string[];
+  function run(storage: SqlStorage, values: Values = {}): Iterable<unknown[]> {
     if (!prepared) {
       const select = build(builder);
-      prepared = { query: select.toSQL(), names: Object.keys(select._.selectedFields) };
+      [prepared, fields] = [prepare(select), Object.keys(select._.selectedFields)];
     }
-    const { query, names } = prepared;
-    const cursor = storage.sql.exec(query.sql, ...(fillPlaceholders(query.params, values) as SqlValue[]));
-    for (const columns of cursor.raw()) {
-      const row: Record<string, unknown> = {};
-      for (let i = 0; i < names.length; i++) row[names[i] as string] = columns[i];
-      yield row as Row;
-    }
+    return storage.sql.exec(prepared.text, ...prepared.bind(values)).raw();
   }
-  const all = (storage: SqlStorage, values?: Values): Row[] => [...each(storage, values)];
-  return { each, all, first: (storage, values) => all(storage, values)[0] };
+  function rowOf(columns: unknown[]): Row {
+    const row: Record<string, unknown> = {};
+    for (let i = 0; i < fields.length; i++) row[fields[i] as string] = columns[i];
+    return row as Row;
+  }
+  function all(storage: SqlStorage, values?: Values): Row[] {
+    const rows: Row[] = [];
+    for (const columns of run(storage, values)) rows.push(rowOf(columns));
+    return rows;
+  }
+  return {
+    *each(storage, values) {
+      for (const columns of run(storage, values)) yield rowOf(columns);
+    },
+    all,
+    first: (storage, values) => all(storage, values)[0],
+  };
 }

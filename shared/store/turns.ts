@@ -68,7 +68,8 @@ const selectSessions = read((db) =>
 );
 const deleteUser = write((db) => db.delete(turns).where(and(inSession, ofUser)));
 
-const turnOf = ({ content, ...row }: TurnRow): Turn => ({ ...row, ...JSON.parse(content) });
+const turnOf = ({ session, id, user, status, content }: TurnRow): Turn =>
+  Object.assign(JSON.parse(content), { session, id, user, status });
 
 const latestOf = (newestFirst: Iterable<TurnRow>): Turn[] =>
   firstOf(newestFirst, ({ content }) => content.length)

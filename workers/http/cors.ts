@@ -4,11 +4,11 @@ const PREFLIGHT_SECONDS = 7200;
 
 const normalized = (origin: string): string => origin.toLowerCase().replace(/\/$/, "");
 
-function allowedOrigin(env: Env, { headers }: Request): string | undefined {
-  const origin = headers.get("origin");
-  if (!origin) return undefined;
+function allowedOrigin(env: Env, request: Request): string | undefined {
   const listed = setting(env, "SYSTOLE_ORIGINS")?.split(/[\s,]+/);
-  return listed?.some((entry) => entry === "*" || normalized(entry) === origin) ? origin : undefined;
+  const origin = listed && request.headers.get("origin");
+  if (!origin) return undefined;
+  return listed.some((entry) => entry === "*" || normalized(entry) === origin) ? origin : undefined;
 }
 
 /** Lets a page read the response, if `SYSTOLE_ORIGINS` lists its origin. */
