@@ -143,6 +143,7 @@ export type {
   SignalResult,
 } from "./shared/protocol.ts";
 export { query, rule } from "./shared/rules/builder.ts";
+export type { Builder as RuleBuilder, RuleStart } from "./shared/rules/builder-types.ts";
 export type { WhyNot } from "./shared/rules/inspect.ts";
 export type { Query, Rule, RuleOptions } from "./shared/rules/rule.ts";
 export type { Units } from "./shared/runs/meter.ts";

@@ -1,9 +1,9 @@
 import { messageOf, SystoleError } from "../shared/errors.ts";
 import { readServerSent } from "../shared/live/server-sent.ts";
-import type { Problem } from "../shared/problem.ts";
+import { errorOf, type Problem } from "../shared/problem.ts";
 import type { ChatAnswer, ResultOf } from "../shared/protocol.ts";
 import type { SkillEntry } from "../shared/sessions/state.ts";
-import { errorOf, route, type Transport } from "./transport.ts";
+import { route, type Transport } from "./transport.ts";
 
 export interface TriggeredSkill extends SkillEntry {
   turn: number;

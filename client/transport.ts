@@ -1,5 +1,6 @@
 import { isTransient, messageOf, SystoleError } from "../shared/errors.ts";
-import type { Problem } from "../shared/problem.ts";
+import { errorOf, type Problem } from "../shared/problem.ts";
+import { retryAfterIn } from "../shared/time/retry-after.ts";
 
 /** The part of a browser's `WebSocket` that the client uses. */
 export interface SocketLike {
@@ -60,12 +61,9 @@ export function withId<Body extends object>(body: Body & { id?: string | undefin
   };
 }
 
-export const errorOf = ({ code, detail, issues }: Problem, retryAfter?: number): SystoleError =>
-  new SystoleError(code, detail, { issues, retryAfter });
-
 async function errorIn(response: Response): Promise<SystoleError> {
   const { status, headers } = response;
-  const retryAfter = Number(headers.get("retry-after")) * 1000 || undefined;
+  const retryAfter = retryAfterIn(headers.get("retry-after"), Date.now());
   const problem = (await response.json().catch(() => null)) as Problem | null;
   if (problem?.code && problem.detail) return errorOf(problem, retryAfter);
   const code = status === 429 ? "overloaded" : status >= 500 ? "unavailable" : "not_found";

@@ -4,7 +4,7 @@ import { SystoleError } from "./errors.ts";
 export type Bytes = string | Uint8Array<ArrayBuffer>;
 
 /** How far the time of a signature may be from ours, either way, in milliseconds. */
-export const SIGNATURE_TOLERANCE = 300_000;
+const SIGNATURE_TOLERANCE = 300_000;
 
 const encoder = new TextEncoder();
 

@@ -3,10 +3,10 @@ import { entryOf } from "../shared/collections.ts";
 import { checkOptions } from "../shared/define/checks.ts";
 import type { SignalType } from "../shared/define/signal.ts";
 import { type Env, setting } from "../shared/env.ts";
-import { errorFrom } from "../shared/errors.ts";
 import { hashFraction } from "../shared/hash.ts";
-import type { Problem } from "../shared/problem.ts";
+import { errorOf, type Problem } from "../shared/problem.ts";
 import { type Duration, millisecondsOf } from "../shared/time/duration.ts";
+import { retryAfterIn } from "../shared/time/retry-after.ts";
 import { type App, catalogOf } from "../workers/app.ts";
 import { type Bindings, SURROUNDINGS, type Surroundings } from "../workers/bindings.ts";
 import { AgentHandle, type Requester } from "./agent-handle.ts";
@@ -164,7 +164,8 @@ export class World {
     };
     const response = await this.fetch(path, { method, headers, body: JSON.stringify(body) });
     const answer: unknown = await response.json();
-    if (!response.ok) throw errorFrom(answer as Problem);
+    if (!response.ok)
+      throw errorOf(answer as Problem, retryAfterIn(response.headers.get("retry-after"), this.now));
     return answer as T;
   };
 

@@ -35,8 +35,7 @@ export interface Body {
   readonly inOrder: Plan;
 }
 
-export const isPattern = (condition: Condition): condition is PatternCondition =>
-  condition.kind === "pattern";
+const isPattern = (condition: Condition): condition is PatternCondition => condition.kind === "pattern";
 
 const isWindowed = (condition: Condition): boolean => condition.kind === "group" && !!condition.window;
 

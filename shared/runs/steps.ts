@@ -23,8 +23,8 @@ const DEFAULT_TIMEOUT = 60_000;
 const FIRST_PAUSE = 500;
 const LONGEST_PAUSE = 30_000;
 
-/** How often in a row a run may be cut off without finishing a step. */
-export const MAX_CUT_OFFS = 5;
+/** How often in a row a run may be cut off without finishing a step. Only the last attempt may have to wait. */
+export const MAX_CUT_OFFS = 6;
 
 /** The steps that every run has, within one scope. */
 export class Steps<W = never, S extends Stage = Stage> implements Run {

@@ -5,6 +5,7 @@ import { LIVE, refresh, useList } from "../data/load.ts";
 import { go, withQuery } from "../data/route.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { ActionButton, Button, Empty, Loaded, Notice, submitting } from "../ui/parts.tsx";
+import { TextInput } from "../ui/text-input.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { Composer } from "./composer.tsx";
 import { useLatestEvents, type ViewProps } from "./opened.ts";
@@ -35,12 +36,7 @@ function NewSession({ onClose }: { onClose(): void }): VNode {
       <form class="body stack" onSubmit={submitting(open)}>
         <label class="field">
           Their name, which is also the session's
-          <input
-            required
-            autocomplete="off"
-            value={name}
-            onInput={(event) => setName(event.currentTarget.value)}
-          />
+          <TextInput required value={name} onText={setName} />
         </label>
         <div class="row end">
           <Button submit look="primary">

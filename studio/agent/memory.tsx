@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import type { MemoryItem } from "systole";
 import type { AgentClient } from "systole/client";
 import { useAction } from "../data/action.ts";
-
 import { LIVE, useList, useLoad } from "../data/load.ts";
 import { confirmed } from "../ui/dialog.tsx";
 import { ActionButton, Badge, Button, Card, Loaded, submitting } from "../ui/parts.tsx";
+import { TextInput } from "../ui/text-input.tsx";
 import { Ago } from "../ui/time.tsx";
 import { Fields, isBlank } from "../ui/value.tsx";
 import type { ViewProps } from "./opened.ts";
@@ -92,12 +92,12 @@ function Window({
         )}
       </Loaded>
       <form class="foot" onSubmit={submitting(() => run(add))}>
-        <input
+        <TextInput
           required
           aria-label={`A note for ${what}`}
           placeholder="A note to remember"
           value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
+          onText={setNote}
         />
         <Button submit busy={busy}>
           Add

@@ -6,6 +6,7 @@ import { asSystoleError, clientOf } from "../data/api.ts";
 import { type AgentRef, agentHref, go } from "../data/route.ts";
 import { confirmed, Dialog } from "../ui/dialog.tsx";
 import { Button, Failure, submitting } from "../ui/parts.tsx";
+import { TextInput } from "../ui/text-input.tsx";
 import type { ViewProps } from "./opened.ts";
 
 const exported = (agent: AgentRef, name: string): Promise<string> => clientOf(agent).session(name).export();
@@ -75,22 +76,11 @@ export function LoadSession({
         <div class="form-grid">
           <label class="field">
             Session's name
-            <input
-              required
-              pattern=".*\S.*"
-              autocomplete="off"
-              value={typed}
-              onInput={(event) => setTyped(event.currentTarget.value)}
-            />
+            <TextInput required pattern=".*\S.*" value={typed} onText={setTyped} />
           </label>
           <label class="field">
             Agent's id
-            <input
-              required
-              autocomplete="off"
-              value={id}
-              onInput={(event) => setId(event.currentTarget.value)}
-            />
+            <TextInput required value={id} onText={setId} />
           </label>
         </div>
         <Failure error={error} />

@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { SessionStatus } from "systole";
-
 import { agentHref } from "../data/route.ts";
 import { confirmed } from "../ui/dialog.tsx";
 import { ActionButton, Badge, Button, Card, Empty, Loaded } from "../ui/parts.tsx";

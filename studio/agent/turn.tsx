@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Act, AgentEvent, Attachment, SkillEntry } from "systole";
-
 import { agentHref } from "../data/route.ts";
 import type { Turn } from "../data/shapes.ts";
 import { ActionButton, Badge, Button, counted } from "../ui/parts.tsx";

@@ -2,7 +2,6 @@ import { useEffect, useState } from "preact/hooks";
 import type { Page } from "systole";
 import type { SystoleError } from "systole/client";
 import { asSystoleError } from "./api.ts";
-
 import { Store } from "./store.ts";
 
 /** Rises when the open agent may have changed. Its socket says when, so an idle agent is never polled. */

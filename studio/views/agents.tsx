@@ -5,6 +5,7 @@ import { GraphView } from "../agent/graph.tsx";
 import { api } from "../data/api.ts";
 import { FLEET, useList, useLoad } from "../data/load.ts";
 import { agentHref, go, href } from "../data/route.ts";
+import { useSettled } from "../data/settled.ts";
 import type { Fleet, SpaceInfo } from "../data/shapes.ts";
 import { confirmed } from "../ui/dialog.tsx";
 import {
@@ -20,8 +21,8 @@ import {
   Page,
   submitting,
 } from "../ui/parts.tsx";
+import { TextInput } from "../ui/text-input.tsx";
 import { Ago } from "../ui/time.tsx";
-import { useSettled } from "./finder.tsx";
 
 function PauseAll({
   scope,
@@ -58,13 +59,13 @@ function Directory({ type, space }: { type?: string; space: SpaceInfo | undefine
     </Empty>
   );
   const filter = (
-    <input
+    <TextInput
       type="search"
       aria-label="Filter the agents"
       placeholder="Filter"
       maxLength={256}
       value={typed}
-      onInput={(event) => setTyped(event.currentTarget.value)}
+      onText={setTyped}
     />
   );
   return (
@@ -153,13 +154,13 @@ export function TypePage({ type, space }: { type: TypeSummary; space: SpaceInfo 
       >
         <label>
           <span class="mono dim">{type.name}/</span>
-          <input
+          <TextInput
             aria-label="The id of the agent to open"
             required
             placeholder="any id, such as ana"
             autocapitalize="none"
             value={id}
-            onInput={(event) => setId(event.currentTarget.value)}
+            onText={setId}
           />
         </label>
         <Button submit look="primary">

@@ -5,21 +5,10 @@ import { api } from "../data/api.ts";
 import { useList } from "../data/load.ts";
 import { recent } from "../data/recent.ts";
 import { type AgentRef, agentAt, agentHref, go, route } from "../data/route.ts";
+import { useSettled } from "../data/settled.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { AgentName, Failure } from "../ui/parts.tsx";
-
-const TYPING_PAUSE = 120;
-
-/** The text once it has stood still for a moment, since each search reads the directory. */
-export function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
 
 /** The addresses that the text could stand for, whether or not anyone lives there yet. */
 function addressesFor(text: string, types: TypeSummary[]): AgentRef[] {

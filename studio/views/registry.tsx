@@ -10,6 +10,7 @@ import { Icon } from "../ui/icon.tsx";
 import { ActionButton, Badge, Button, Card, Loaded, Page, submitting } from "../ui/parts.tsx";
 import { checked } from "../ui/schema.ts";
 import { SchemaForm } from "../ui/schema-form.tsx";
+import { TextInput } from "../ui/text-input.tsx";
 import { ACTION_SCHEMA, characterSchema, MODEL_SCHEMA, type RegistryKind } from "./registry-schemas.ts";
 
 interface Entry {
@@ -91,12 +92,7 @@ function Editor({ kind, entry }: { kind: RegistryKind; entry?: Entry }): VNode {
         {!entry && (
           <label class="field">
             Name
-            <input
-              required
-              autocomplete="off"
-              value={name}
-              onInput={(event) => setName(event.currentTarget.value)}
-            />
+            <TextInput required value={name} onText={setName} />
           </label>
         )}
         <SchemaForm schema={schema} path="" value={value} onChange={setValue} error={error} />

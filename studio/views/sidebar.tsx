@@ -10,6 +10,7 @@ import { useStore } from "../data/store.ts";
 import { setTheme, THEMES, theme } from "../data/theme.ts";
 import { Icon } from "../ui/icon.tsx";
 import { AgentName, Badge, Button, type Parent, submitting } from "../ui/parts.tsx";
+import { TextInput } from "../ui/text-input.tsx";
 
 function SpacePicker({ name }: { name: string }): VNode {
   const [typed, setTyped] = useState<string>();
@@ -23,12 +24,12 @@ function SpacePicker({ name }: { name: string }): VNode {
     <form class="space" onSubmit={submitting(enter)}>
       <label>
         Space
-        <input
+        <TextInput
           value={typed ?? name}
           enterkeyhint="go"
           spellcheck={false}
           title="Type a space's name, then Enter"
-          onInput={(event) => setTyped(event.currentTarget.value)}
+          onText={setTyped}
           onBlur={() => setTyped(undefined)}
         />
       </label>

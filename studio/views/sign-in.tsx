@@ -5,6 +5,7 @@ import { useAction } from "../data/action.ts";
 import { api } from "../data/api.ts";
 import { useStore } from "../data/store.ts";
 import { Button, Failure, Notice, submitting, useTitle } from "../ui/parts.tsx";
+import { TextInput } from "../ui/text-input.tsx";
 
 export function SignIn(): VNode {
   useTitle("Sign in");
@@ -40,13 +41,13 @@ export function SignIn(): VNode {
         {reason && !error && <Notice tone="warn">{reason}</Notice>}
         <label class="field">
           Token
-          <input
+          <TextInput
             type="password"
             required
             autofocus
             autocomplete="current-password"
             value={token}
-            onInput={(event) => setToken(event.currentTarget.value)}
+            onText={setToken}
           />
         </label>
         <label class="tick">
@@ -57,11 +58,7 @@ export function SignIn(): VNode {
           <summary>The app is mounted under a path</summary>
           <label class="field">
             What comes before /v1
-            <input
-              placeholder="/agents"
-              value={base}
-              onInput={(event) => setBase(event.currentTarget.value)}
-            />
+            <TextInput placeholder="/agents" value={base} onText={setBase} />
           </label>
         </details>
         <Failure error={error} />

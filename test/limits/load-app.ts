@@ -5,12 +5,12 @@ import { z } from "zod";
 const Bulk = z.object({ from: z.int().default(0), count: z.int().default(1), size: z.int().default(0) });
 
 export const Fill = signal("fill", Bulk);
-export const Touch = signal("touch", z.object({ n: z.int() }));
+const Touch = signal("touch", z.object({ n: z.int() }));
 export const Count = signal("count");
 export const Post = signal("post", Bulk.extend({ channel: z.string(), spread: z.boolean().default(false) }));
 export const Greet = signal("greet", Bulk.extend({ session: z.string().optional() }));
 export const Mend = signal("mend", Bulk);
-export const Wide = signal("wide", z.object({ key: z.int(), text: z.int() }));
+const Wide = signal("wide", z.object({ key: z.int(), text: z.int() }));
 
 const Item = fact("item", z.object({ n: z.int(), text: z.string(), at: z.number() }), {
   key: "n",

@@ -255,9 +255,9 @@ export const TABLE = {
       );
     },
   },
-  feeds: { row: "Feeds that one agent is in", shownBy: ["live/sync", "an agent in too many feeds"] },
+  feeds: { row: "Sync feeds that one agent is in", shownBy: ["live/sync", "an agent in too many feeds"] },
   feedLife: {
-    row: "An unread feed is kept",
+    row: "An unread sync feed is kept",
     async holds(limit) {
       const { world } = idle();
       const { cursor } = await world.request("POST", "/v1/sync", {});

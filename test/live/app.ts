@@ -7,7 +7,7 @@ export const Confide = signal("confide", z.object({ text: z.string() }));
 export const Pass = signal("pass", z.object({ to: z.string(), text: z.string() }));
 export const Secret = fact("secret", z.object({ text: z.string() }));
 
-export const Rang = signal("rang", z.object({ bell: z.string() }), { key: ({ bell }) => bell });
+const Rang = signal("rang", z.object({ bell: z.string() }), { key: ({ bell }) => bell });
 
 export const secrets = query("secrets")
   .match("secret", Secret)

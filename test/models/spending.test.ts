@@ -1,3 +1,4 @@
+import { registerTelemetry } from "ai";
 import {
   agent,
   basicFilter,
@@ -15,7 +16,7 @@ import {
   task,
 } from "systole";
 import { simulate } from "systole/testing";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { clientOf } from "../support/client.ts";
 
@@ -137,6 +138,7 @@ describe("the daily budget", () => {
     });
     expect([status, body.code, headers.get("retry-after")]).toEqual([429, "out_of_budget", "3600"]);
     expect(body.detail).toMatch(/calls: 3 of 3 used.*2027-01-05T00:00/);
+    await expect(bot.chat("hi", { id: "late" })).rejects.toMatchObject({ retryAfter: 3_600_000 });
     expect(world.model.calls).toHaveLength(3);
     await world.agent("bot/b").chat("hi");
 
@@ -342,4 +344,14 @@ describe("middleware", () => {
       failure("model_refused", /more than 10 s/),
     );
   });
+});
+
+test("an integration that is registered with the AI SDK sees a call", async () => {
+  const ended = [];
+  registerTelemetry({ onEnd: ({ text }) => void ended.push(text) });
+  onTestFinished(() => void globalThis.AI_SDK_TELEMETRY_INTEGRATIONS.pop());
+  const { world, bot } = start();
+  world.model.script("Seen");
+  await bot.chat("hi");
+  expect(ended).toEqual(["Seen"]);
 });

@@ -164,7 +164,7 @@ test("a task that is cut off again and again without progress fails", async () =
     world.crash();
     await world.advance("15s");
   }
-  expect([tries, outcomes(solo)]).toMatchObject([5, [{ failed: { error: { code: "out_of_attempts" } } }]]);
+  expect([tries, outcomes(solo)]).toMatchObject([6, [{ failed: { error: { code: "out_of_attempts" } } }]]);
 });
 
 test("deleting the agent aborts its task, whose result reaches no later incarnation", async () => {

@@ -18,6 +18,12 @@ test("the OpenAPI document covers exactly the routes that are served", async () 
   expect(documented.sort()).toEqual(served.sort());
 });
 
+test("it promises no JSON from a socket or a download", async () => {
+  const { paths } = await documentOf(simulate(app));
+  expect(Object.keys(paths["/v1/agents/{type}/{id}/socket"].get.responses[101])).toEqual(["description"]);
+  expect(Object.keys(paths["/v1/channels/{name}/files/{file}"].get.responses[200].content)).toEqual(["*/*"]);
+});
+
 test("it holds each signal's schema, and every reference in it resolves", async () => {
   const world = simulate(app);
   const document = await documentOf(world);

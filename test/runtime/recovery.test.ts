@@ -112,7 +112,7 @@ test("a step that kills the object every time runs out of attempts, is listed, a
   };
   await handle.send(Go, {});
   await world.advance("1d");
-  expect(world.model.calls).toHaveLength(5);
+  expect(world.model.calls).toHaveLength(6);
   const { items } = await world.request("GET", "/v1/dead-letters");
   expect(items).toMatchObject([{ agent: "worker/a", kind: "task", error: { code: "out_of_attempts" } }]);
 
@@ -147,6 +147,17 @@ test.each([
   await handle.send(Go, {});
   await world.advance("1h");
   expect(handle.said.toSorted()).toEqual(["kill out_of_attempts", "wait done", "wait done"]);
+});
+
+test("runs side by side go on within 15 s of each of four crashes in a row", async () => {
+  const { world, handle } = worker();
+  world.model.otherwise = { hang: true };
+  for (let runs = 0; runs < 2; runs++) await handle.send(Go, {});
+  for (let crashes = 1; crashes <= 4; crashes++) {
+    world.crash();
+    await world.advance("15s");
+    expect(world.model.calls).toHaveLength(2 + 2 * crashes);
+  }
 });
 
 test("a deleted agent wakes once, after 8 days, to wipe its storage", async () => {

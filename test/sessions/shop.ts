@@ -3,7 +3,7 @@ import { SimulatedD1 } from "../../testing/simulated-d1.ts";
 import { shopApp } from "./shop-app.ts";
 
 /** The simulator's D1, which a test can also read, fail, and send earlier batches to again. */
-export class WatchedD1 extends SimulatedD1 {
+class WatchedD1 extends SimulatedD1 {
   down = false;
   /** Awaited before each batch. */
   beforeBatch = () => {};

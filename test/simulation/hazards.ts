@@ -4,7 +4,7 @@ import { AGENTS, RELEASES } from "./app.ts";
 export const RECOVERY = 15_000;
 export const LATEST_ALARM = 4000;
 export const LONGEST_TRIP = 300;
-/** A fifth in a row would rightly end a run that is not at fault. */
+/** After a fifth in a row, runs take turns and the platform waits 32 s, so 15 s cannot be kept. */
 const MOST_KILLS = 4;
 
 /** Makes the platform misbehave, and remembers when, so that the checks know which delays are excused. */

@@ -24,7 +24,7 @@ export const SECRETS = {
 };
 
 /** The event, whole, as a verifier read it. */
-export const Raw = signal("raw", z.looseObject({ id: z.string(), type: z.string() }));
+const Raw = signal("raw", z.looseObject({ id: z.string(), type: z.string() }));
 export const Note = signal("note", z.object({ to: z.string(), text: z.string() }));
 export const Heard = fact("heard", z.looseObject({}));
 

@@ -105,6 +105,7 @@ export const CHANNEL_ENDPOINTS: Endpoint[] = [
     summary: "Download the file of an attachment, by its id",
     access: "admin",
     answer: z.string().describe("The file's bytes"),
+    file: true,
     async handle({ env, catalog, param }) {
       const { body, headers } = await download(
         openChannel(catalog, env, param("name")),

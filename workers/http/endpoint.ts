@@ -42,6 +42,8 @@ export interface Endpoint<Body = unknown, Query = unknown, Answer = unknown> {
   /** The statuses of success, the usual one first. 200 by default. */
   readonly statuses?: readonly number[];
   readonly streams?: true;
+  /** Set if it answers with a file of any type, in place of JSON. */
+  readonly file?: true;
   handle(exchange: Exchange<Body, Query>): Promise<NoInfer<Answer> | Response> | NoInfer<Answer>;
 }
 

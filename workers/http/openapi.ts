@@ -19,6 +19,8 @@ const PROBLEM = {
   content: { "application/problem+json": { schema: ProblemSchema } },
 };
 
+const UPGRADED = { description: "The WebSocket is open" };
+
 /** Registers each signal's schema, and gives the body that is any one of them. */
 function signalBodyOf(registry: Registry, catalog: Catalog): object {
   const signals = new Set([...catalog.types.values()].flatMap(openSignalsOf));
@@ -41,11 +43,11 @@ function signalBodyOf(registry: Registry, catalog: Catalog): object {
 }
 
 function routeOf(
-  { method, path, summary, body, query, answer, error, statuses = [200], streams }: Endpoint,
+  { method, path, summary, body, query, answer, error, statuses = [200], streams, file }: Endpoint,
   signalBody: object,
 ): RouteConfig {
   const names = [...path.matchAll(/{(\w+)}/g)].map(([, name]) => [name, z.string()]);
-  const content: Content = { "application/json": { schema: answer } };
+  const content: Content = { [file ? "*/*" : "application/json"]: { schema: answer } };
   if (streams)
     content["text/event-stream"] = {
       schema: z.string().describe("Server-sent events, which end with the answer or an error"),
@@ -66,7 +68,10 @@ function routeOf(
     },
     responses: {
       ...Object.fromEntries(
-        statuses.map((status) => [status, { description: status === 202 ? "Accepted" : "Done", content }]),
+        statuses.map((status) => [
+          status,
+          status === 101 ? UPGRADED : { description: status === 202 ? "Accepted" : "Done", content },
+        ]),
       ),
       default: error
         ? { description: "An error", content: { "application/json": { schema: error } } }

@@ -14,7 +14,7 @@ export const KEYS: Record<string, Array<keyof Row>> = { keyed: ["a"], fleeting: 
 export const LIFE = 3;
 export const MAX_FIRINGS = 20;
 /** Midnight UTC on a Monday. */
-export const MIDNIGHT = Date.UTC(2027, 0, 4);
+const MIDNIGHT = Date.UTC(2027, 0, 4);
 export const HOUR = 3_600_000;
 
 /** A number, or a binding or one of its fields. */

@@ -1,7 +1,7 @@
 import { PAYMENT_TIMEOUT } from "../app.ts";
 import { Broken, show } from "../record.ts";
 
-const ATTEMPTS = 5;
+const ATTEMPTS = 6;
 
 /** What a run must come to once it has begun. */
 const ENDINGS = { started: ["finished"], ordered: ["charged", "message"] };
