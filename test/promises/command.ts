@@ -1,5 +1,5 @@
 // npm run promises: adds what is new to the API report, and stores this version's data if it has none yet.
-// With --break, it also drops promises from the report, and stores this version's data afresh.
+// With --break, it also drops promises from the report. Stored data is never written over.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -22,7 +22,7 @@ writeFileSync(REPORT, text);
 console.log(`${REPORT}: ${added.length} added, ${gone.length} dropped`);
 
 const folder = join(RELEASES, VERSION);
-if (values.break || !existsSync(folder)) {
+if (!existsSync(folder)) {
   const { app, outside } = library();
   const files = await tellStory(simulate(app, { env: ENV }), outside);
   files["migrations.txt"] = `${MIGRATION_FOLDERS.flatMap(fingerprintsIn).join("\n")}\n`;
