@@ -62,7 +62,7 @@ export async function measureNewAgents(): Promise<Comparison[]> {
 
     const first = await interleave(
       "new agent, ms for the first request",
-      { warmUps: 3, rounds: 9 },
+      { warmUps: 3, rounds: 15 },
       {
         systole: () => thenSettle(systole.burst()),
         floor: () => thenSettle(floor.burst()),
