@@ -1,6 +1,6 @@
-import { messageOf, SystoleError } from "../shared/errors.ts";
+import { errorFrom, messageOf, SystoleError } from "../shared/errors.ts";
 import { readServerSent } from "../shared/live/server-sent.ts";
-import { errorOf, type Problem } from "../shared/problem.ts";
+import type { Problem } from "../shared/problem.ts";
 import type { ChatAnswer, ResultOf } from "../shared/protocol.ts";
 import type { SkillEntry } from "../shared/sessions/state.ts";
 import { route, type Transport } from "./transport.ts";
@@ -35,7 +35,7 @@ export function answerFrom<Result>(
 export async function readTurn(response: Response, onText: (text: string) => void): Promise<ChatAnswer> {
   let [said, text] = ["", ""];
   for await (const { event, data } of readServerSent(response)) {
-    if (event === "error") throw errorOf(data as Problem);
+    if (event === "error") throw errorFrom(data as Problem);
     if (event === "done") return data as ChatAnswer;
     const { text: delta, before } = data as { text?: string; before?: string };
     if (before !== undefined) [said, text] = [`${before}\n\n`, ""];

@@ -1,5 +1,5 @@
-import { isTransient, messageOf, SystoleError } from "../shared/errors.ts";
-import { errorOf, type Problem } from "../shared/problem.ts";
+import { errorFrom, isTransient, messageOf, SystoleError } from "../shared/errors.ts";
+import type { Problem } from "../shared/problem.ts";
 import { retryAfterIn } from "../shared/time/retry-after.ts";
 
 /** The part of a browser's `WebSocket` that the client uses. */
@@ -65,7 +65,7 @@ async function errorIn(response: Response): Promise<SystoleError> {
   const { status, headers } = response;
   const retryAfter = retryAfterIn(headers.get("retry-after"), Date.now());
   const problem = (await response.json().catch(() => null)) as Problem | null;
-  if (problem?.code && problem.detail) return errorOf(problem, retryAfter);
+  if (problem?.code && problem.detail) return errorFrom({ ...problem, retryAfter });
   const code = status === 429 ? "overloaded" : status >= 500 ? "unavailable" : "not_found";
   return new SystoleError(code, `Status ${status} came from something other than Systole. Check the url.`, {
     retryAfter,

@@ -1,4 +1,4 @@
-import { type ErrorCode, type Failure, type FieldIssue, SystoleError, statusOf } from "./errors.ts";
+import { type ErrorCode, type Failure, type FieldIssue, statusOf } from "./errors.ts";
 
 /** An error as HTTP gives it (RFC 9457). */
 export interface Problem {
@@ -13,6 +13,3 @@ export function problemOf({ code, detail, issues }: Failure): Problem {
   const title = code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
   return { title, status: statusOf(code), code, detail, ...(issues && { issues }) };
 }
-
-export const errorOf = ({ code, detail, issues }: Problem, retryAfter?: number): SystoleError =>
-  new SystoleError(code, detail, { issues, retryAfter });

@@ -3,8 +3,9 @@ import { entryOf } from "../shared/collections.ts";
 import { checkOptions } from "../shared/define/checks.ts";
 import type { SignalType } from "../shared/define/signal.ts";
 import { type Env, setting } from "../shared/env.ts";
+import { errorFrom } from "../shared/errors.ts";
 import { hashFraction } from "../shared/hash.ts";
-import { errorOf, type Problem } from "../shared/problem.ts";
+import type { Problem } from "../shared/problem.ts";
 import { type Duration, millisecondsOf } from "../shared/time/duration.ts";
 import { retryAfterIn } from "../shared/time/retry-after.ts";
 import { type App, catalogOf } from "../workers/app.ts";
@@ -164,9 +165,9 @@ export class World {
     };
     const response = await this.fetch(path, { method, headers, body: JSON.stringify(body) });
     const answer: unknown = await response.json();
-    if (!response.ok)
-      throw errorOf(answer as Problem, retryAfterIn(response.headers.get("retry-after"), this.now));
-    return answer as T;
+    if (response.ok) return answer as T;
+    const retryAfter = retryAfterIn(response.headers.get("retry-after"), this.now);
+    throw errorFrom({ ...(answer as Problem), retryAfter });
   };
 
   /** Drops the memory of every agent that is not at work. This also happens by itself, after 10 s of quiet. */
