@@ -117,7 +117,8 @@ test("on a terminal, chat streams, runs a manual skill, and shows once what the 
   };
   const { promise: until, resolve: finish } = Promise.withResolvers();
   model.script({ text: "Good morning to you", until });
-  await type("Hello", "Good morning");
+  // The next line waits for the last word, or its echo would land inside the sentence.
+  await type("Hello", "Good morning to you");
   finish();
   await type("save a note: buy milk", "Type /run");
   await type("/run", "Saved: buy milk");
