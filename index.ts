@@ -82,7 +82,15 @@ export {
   type HeartbeatFunction,
   type HeartbeatStrategy,
 } from "./shared/define/heartbeat.ts";
-export type { Attachment, Contact, Extras, Template } from "./shared/define/message.ts";
+export type {
+  Attachment,
+  Button,
+  Contact,
+  Extras,
+  Origin,
+  Press,
+  Template,
+} from "./shared/define/message.ts";
 export {
   type DailyBudget,
   type DescribedModel,

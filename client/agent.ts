@@ -4,6 +4,7 @@ import type { Learnt } from "../shared/characters/learning.ts";
 import type { HandlerItem } from "../shared/characters/operations.ts";
 import type { Page } from "../shared/collections.ts";
 import type { FactType } from "../shared/define/fact.ts";
+import type { Contact } from "../shared/define/message.ts";
 import type { Sendable } from "../shared/define/signal.ts";
 import type { AgentEvent } from "../shared/envelope.ts";
 import { quote, SystoleError } from "../shared/errors.ts";
@@ -46,6 +47,8 @@ export interface ChatOptions extends Speaker {
   language?: string;
   /** Skills to trigger, whatever the text says. */
   skills?: ReadonlyArray<{ name: string; input?: unknown }>;
+  /** Presses a button of the message that has this `question`. The text is then its label. */
+  question?: string;
   addOn?: boolean;
   /** Keeps the exchange out of global memory. */
   private?: boolean;
@@ -102,6 +105,15 @@ export class AgentClient<Heard extends Sendable = Sendable> {
     ...[data, options]: DataThen<Inputs<Heard>[Name]>
   ): Promise<SignalResult> {
     return this.#post("signals", { ...options, type, data });
+  }
+
+  /** Names the person whom it speaks to when no person caused it, as a user or a contact. Null takes that back. */
+  setOwner(person: string | Contact | null): Promise<{ owner: string | null }> {
+    const path = `${this.#path}/owner`;
+    if (person === null) return this.#transport.send("DELETE", path);
+    return this.#transport.send("PUT", path, {
+      body: typeof person === "string" ? { user: person } : { contact: person },
+    });
   }
 
   async chat(text: string, { onText, signal, ...options }: ChatOptions = {}): Promise<Answer> {

@@ -90,7 +90,8 @@ export const saveNote = skill(
 
 export const assistant = agent("assistant", {
   description: "Chats with a memory for each user. It converts units, sets reminders and saves notes.",
-  prompt(self, { user }) {
+  prompt(self, { user, group }) {
+    if (group) return "You are a helpful assistant, speaking in a group.";
     const notes = self.all(Note, { user }).map(({ text }) => text);
     return `You are a helpful assistant. This person's latest notes, as JSON: ${JSON.stringify(notes.slice(-20))}`;
   },

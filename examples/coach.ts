@@ -10,8 +10,10 @@ export const QuietMember = fact("quietMember", AboutMember, { key: "member" });
 
 export const coach = agent("coach", {
   description: "Knows which members have gone quiet.",
-  prompt: (self) =>
-    `You assist a habit coach. The quiet members, as JSON: ${JSON.stringify(self.all(QuietMember))}`,
+  prompt: (self, { group }) =>
+    group
+      ? "You assist a habit coach, and are speaking in a group."
+      : `You assist a habit coach. The quiet members, as JSON: ${JSON.stringify(self.all(QuietMember))}`,
   rules: [
     rule("note a quiet member")
       .on("report", WentQuiet)

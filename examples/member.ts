@@ -34,8 +34,10 @@ const isReported = (profile: { everySeconds: number; lastSeenAt: number }, now: 
 
 export const member = agent("member", {
   description: "A habit coach for one person.",
-  prompt: (self) =>
-    `You are a kind habit coach. The member's profile, as JSON: ${JSON.stringify(self.find(Profile) ?? null)}`,
+  prompt: (self, { group }) =>
+    group
+      ? "You are a kind habit coach, speaking in a group."
+      : `You are a kind habit coach. The member's profile, as JSON: ${JSON.stringify(self.find(Profile) ?? null)}`,
   routes: [route(Announce).toAll()],
   rules: [
     rule("start a profile")

@@ -1,4 +1,5 @@
 import type { AgentPath } from "./address.ts";
+import type { Contact } from "./define/message.ts";
 
 /** Who sent a signal, as verified by the door that it came through. */
 export type Sender =
@@ -18,6 +19,13 @@ export interface Cause {
   firing: number;
 }
 
+/** The person and the place that a signal follows from. It counts only in the agent where it arose. */
+export interface SignalOrigin {
+  agent: AgentPath;
+  user: string;
+  contact: Contact;
+}
+
 /** A signal, with what is known about it. */
 export interface Envelope {
   id: string;
@@ -31,6 +39,7 @@ export interface Envelope {
   /** How many signals led to this one without a pause. */
   hops: number;
   cause?: Cause;
+  origin?: SignalOrigin | undefined;
   /** Set if it came in a sync request, whose caller waits for no model and reads the outcome in this feed. */
   feed?: string;
 }
@@ -52,6 +61,7 @@ export type Audience = "public" | "private" | { user: string };
 export const RUNTIME_EVENTS: readonly string[] = [
   "message",
   "message.expired",
+  "message.elsewhere",
   "action",
   "action.refused",
   "handler.call",

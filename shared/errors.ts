@@ -14,6 +14,7 @@ const STATUS = {
   invalid: 422,
   unknown_signal: 422,
   no_route: 422,
+  no_owner: 422,
   rule_failed: 422,
   rule_loop: 422,
   hop_limit: 422,

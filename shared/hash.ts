@@ -6,3 +6,7 @@ export function hashFraction(text: string): number {
   hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
   return ((hash ^ (hash >>> 16)) >>> 0) / 2 ** 32;
 }
+
+/** Up to 14 letters and digits that stand for a text. Like `hashFraction`, it guards nothing. */
+export const fingerprint = (text: string): string =>
+  [text, `${text.length}:${text}:`].map((salted) => (hashFraction(salted) * 2 ** 32).toString(36)).join("");

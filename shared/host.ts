@@ -1,7 +1,8 @@
 import type { LanguageModel } from "ai";
 import type { Address } from "./address.ts";
 import type { ResolvedCharacter } from "./characters/entries.ts";
-import type { ArchivedName, DirectoryChange, FleetPause } from "./directory.ts";
+import type { Contact } from "./define/message.ts";
+import type { ArchivedName, Connection, DirectoryChange, FleetPause } from "./directory.ts";
 import type { Env } from "./env.ts";
 import type { AgentEvent, Envelope } from "./envelope.ts";
 import type { Operation, RequestOf, ResultOf } from "./protocol.ts";
@@ -29,6 +30,12 @@ export interface Fleet {
   ): Promise<ResultOf<K>>;
   /** Delivers a signal by its routes. */
   route(space: string, signal: Envelope, ended: AbortSignal): Promise<unknown>;
+  /** The agents that a message from this contact would go to. With `create`, a connection may be claimed. */
+  agentsAt(
+    contact: Contact,
+    text: string,
+    create: boolean,
+  ): Promise<Array<{ address: Address; connection?: Connection | undefined }>>;
   /** Writes to the directory, and learns in the same round trip whether to pause. */
   record(address: Address, changes: readonly DirectoryChange[]): Promise<FleetPause>;
   archivedSessions(address: Address): Promise<ArchivedName[]>;

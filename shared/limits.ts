@@ -30,6 +30,9 @@ export const LIMITS = {
   /** One spoken reply. */
   audio: 8_388_608,
   messagesInTurn: 100,
+  /** Of one session: the messages whose buttons still work, and the characters of JSON that they may take. */
+  openButtons: 100,
+  openButtonsSize: 131_072,
   signalsInBatch: 1000,
   page: 1000,
   socketBacklog: 10_000,

@@ -6,7 +6,7 @@ import type { Learnt } from "./characters/learning.ts";
 import type { HandlerItem, MemoryItem } from "./characters/operations.ts";
 import type { Page } from "./collections.ts";
 import type { LoopReport } from "./define/chain.ts";
-import type { Attachment } from "./define/message.ts";
+import type { Attachment, Contact } from "./define/message.ts";
 import type { Connection, DeadLetter, FleetPause } from "./directory.ts";
 import type { AgentEvent, Cause, Envelope } from "./envelope.ts";
 import type { Failure } from "./errors.ts";
@@ -35,6 +35,8 @@ export interface Said {
   text: string;
   data?: unknown;
   buttons?: readonly string[] | undefined;
+  /** Set with `buttons`. A chat message presses one by sending this along with the label. */
+  question?: string | undefined;
   attachments?: readonly Attachment[] | undefined;
   /** The person who wrote it in the agent's place. */
   author?: string | undefined;
@@ -93,6 +95,8 @@ export interface AgentStatus {
   incarnation: number;
   createdAt: number;
   paused: boolean;
+  /** The user whom it speaks to when a cycle has no origin. */
+  owner: string | null;
   nextWake: number | null;
   counts: Record<"facts" | "cycles" | "events" | "sessions" | "jobs" | "deadLetters", number>;
   usage: Usage;
@@ -171,6 +175,9 @@ export interface Operations {
   ): SessionStatus | null;
   /** The signal's type is "$" and a name in `COMMANDS`, which has the schema of its data. */
   command(request: { signal: Envelope }): SignalResult;
+  setOwner(request: { signal: Envelope; owner: string | Contact | null }): { owner: string | null };
+  /** The signal's data is a `Relayed`. For a line that was said, it gives the number of its first choice. */
+  relay(request: { signal: Envelope; connection?: Connection | undefined }): { number?: number | undefined };
   forget(request: { signal: Envelope; user: string }): null;
   /** One user's memory, or the global one. */
   memory(request: Paging<number> & { user?: string | undefined }): Page<MemoryItem, number>;

@@ -24,6 +24,8 @@ export interface ChatOptions {
   language?: string;
   /** Skills to force. */
   skills?: Array<{ name: string; input?: unknown }>;
+  /** Presses a button of the message that has this `question`. The text is then its label. */
+  question?: string;
   addOn?: boolean;
   private?: boolean;
 }

@@ -8,7 +8,7 @@ import { recentPauseOf } from "./directory/pauses.ts";
 import { archivedSession, archivedSessions } from "./directory/sessions.ts";
 import { broadcast, CHANGES_TAG, type Socket, tellChanged } from "./live/broadcast.ts";
 import { modelHost } from "./model-host.ts";
-import { routeSignal } from "./queue/routing.ts";
+import { agentsAt, routeSignal } from "./queue/routing.ts";
 import { resolveCharacter } from "./registry/entries.ts";
 
 /** What is used of a Durable Object's state. */
@@ -35,6 +35,7 @@ export function objectHost(state: ObjectState, env: Env, catalog: Catalog): Host
       call: (address, operation, request, ended) =>
         callAgent(endingWith(env, ended), address, operation, request),
       route: (space, signal, ended) => routeSignal(endingWith(env, ended), catalog, space, signal),
+      agentsAt: (contact, text, create) => agentsAt(env, catalog, contact, text, create),
       record: (address, changes) => applyChanges(env, address, changes),
       archivedSessions: (address) => archivedSessions(env, address),
       archivedSession: (address, name) => archivedSession(env, address, name),

@@ -77,15 +77,16 @@ export function permit(grant: Grant, rule: AccessRule, path?: AgentPath): void {
   permitRule(grant, rule);
   if (path !== undefined && !reaches(grant, path))
     forbidden(`The token does not reach the agent ${quote(path)}.`);
-  if (path === undefined && (grant.agent ?? grant.agents) && rule !== "token" && rule !== "server")
+  const isBound = grant.agent !== undefined || grant.agents?.includes("*") === false;
+  if (path === undefined && isBound && rule !== "token" && rule !== "server")
     forbidden("The token is bound to certain agents, and this concerns the whole space.");
 }
 
 export function sees(grant: Grant, { type, data, audience }: AgentEvent): boolean {
   if (audience === "public" || hasScope(grant, "manage")) return true;
   if (grant.user !== undefined) return audience !== "private" && audience.user === grant.user;
-  if (audience !== "private") return type !== "message" || hasScope(grant, "chat");
-  if (type === "chat.failed") return hasScope(grant, "chat");
+  if (type === "message" || type === "chat.failed") return hasScope(grant, "chat");
+  if (audience !== "private") return true;
   if (type !== "handler.call" && type !== "handler.outcome") return false;
   // A chat handler's call quotes what was said to a user.
   return hasScope(grant, "act") && (!Object(data).speech || hasScope(grant, "chat"));

@@ -1,6 +1,7 @@
 import type { Agent } from "../agent/context.ts";
 import { quote } from "../errors.ts";
-import { withArchive } from "../sessions/restore.ts";
+import { checkUser, spareSession } from "../people/names.ts";
+import { ownerOfSession, withArchive } from "../sessions/restore.ts";
 import { forbidden } from "./grant.ts";
 
 interface SessionRequest {
@@ -18,13 +19,18 @@ function sessionIn({ session, signal }: SessionRequest): string | undefined {
  * its user: otherwise one user could claim the name that another's conversation is going to have.
  */
 export async function checkOwner(agent: Agent, user: string, request: object): Promise<void> {
+  checkUser(user, "A token's user");
   const name = sessionIn(request);
   if (name === undefined) return;
-  const owner = await withArchive(agent, name, (recalled) => {
-    const kept = agent.stored?.sessions.get(name);
-    return (kept && !kept.marks.unrestored ? kept : recalled?.snapshot)?.state.owner;
-  });
-  if (owner === undefined ? name === user || name.startsWith(`${user}/`) : owner === user) return;
+  // A message for the user's own session finds one that is theirs, whoever has taken the name.
+  if (name === user && Object((request as SessionRequest).signal?.data).user === user) return;
+  const owner = await withArchive(agent, name, (recalled) => ownerOfSession(agent, name, recalled));
+  if (
+    owner === undefined
+      ? name === user || name === spareSession(user) || name.startsWith(`${user}/`)
+      : owner === user
+  )
+    return;
   forbidden(
     `The session ${quote(name)} is not this user's. Name a new one ${quote(user)}, or start its name with ${quote(`${user}/`)}.`,
   );

@@ -4,8 +4,10 @@ import { ActionEnded, type Command, type HandlerOutcome, Sensed } from "../chara
 import { withdrawStep } from "../characters/learning.ts";
 import { amendWill, perceive, rest } from "../characters/will-state.ts";
 import { NOBODY_CONTACT } from "../define/channel.ts";
+import type { Contact } from "../define/message.ts";
 import type { SignalType } from "../define/signal.ts";
 import type { CallWork } from "../jobs/work.ts";
+import { sayLine } from "../people/say.ts";
 import type { JobPlace } from "../store/jobs.ts";
 import { act } from "./act.ts";
 import { countMiss, forgiveMisses } from "./bindings.ts";
@@ -16,6 +18,8 @@ const SHELF = "calls";
 /** A call that a remote handler has been told of, and its job. */
 export interface OpenCall extends JobPlace {
   call: HandlerCall;
+  /** Where the person is who caused the call. Rules that hear of its end speak to them. */
+  origin?: Contact | undefined;
 }
 
 export type Answer = Pick<HandlerOutcome, "status" | "reason"> &
@@ -27,7 +31,12 @@ export const openCalls = ({ store }: Agent): HandlerCall[] =>
   store.shelves.last<OpenCall>(SHELF, -1).map(({ value }) => value.call);
 
 export function offerCall(cycle: Cycle, { lane, position }: JobPlace, call: HandlerCall): void {
-  cycle.agent.store.shelves.put(SHELF, call.id, { lane, position, call } satisfies OpenCall);
+  cycle.agent.store.shelves.put(SHELF, call.id, {
+    lane,
+    position,
+    call,
+    origin: cycle.origin,
+  } satisfies OpenCall);
   cycle.emit("handler.call", call, "private");
 }
 
@@ -38,7 +47,7 @@ function tellRules<Data>(cycle: Cycle, type: SignalType<Data, unknown>, data: Da
 }
 
 function follow(cycle: Cycle, { action, target, say, thought }: Decision): void {
-  if (say !== undefined) cycle.say(say, NOBODY_CONTACT);
+  if (say !== undefined) sayLine(cycle, { text: say }, NOBODY_CONTACT);
   if (action !== undefined) act(cycle, action, target, "handler");
   if (say !== undefined || action !== undefined) rest(cycle, { decided: true });
   else if (thought !== undefined) amendWill(cycle.agent, { thought });
@@ -72,5 +81,6 @@ export function acknowledge(cycle: Cycle, { call: id, ...answer }: Command<"ackn
   if (!open) return;
   agent.interrupt((lane) => lane === open.lane);
   agent.store.jobs.removeThrough(open, agent.host.clock.now());
+  cycle.origin = open.origin;
   settle(cycle, open.call, answer);
 }

@@ -5,10 +5,9 @@ import { COMMANDS } from "../characters/command-schemas.ts";
 import { remember } from "../characters/commands.ts";
 import { openSignal, partOf } from "../define/agent-type.ts";
 import { routesOf, typeNamed } from "../define/catalog.ts";
-import { CHAT_CHANNEL, DEFAULT_USER, sessionAt } from "../define/channel.ts";
 import type { Fact, FactType } from "../define/fact.ts";
 import type { Flow } from "../define/flow-parts.ts";
-import type { Contact } from "../define/message.ts";
+import type { Contact, Origin } from "../define/message.ts";
 import type { Delay, SayOptions, Self, SendOptions } from "../define/self.ts";
 import type { SignalType } from "../define/signal.ts";
 import type { Skill } from "../define/skill.ts";
@@ -17,14 +16,15 @@ import { type Audience, type Envelope, RUNTIME_EVENTS } from "../envelope.ts";
 import { invalid, quote } from "../errors.ts";
 import { lineOf } from "../flows/line.ts";
 import { argsFor } from "../flows/start-run.ts";
-import type { Pending } from "../jobs/work.ts";
+import type { Delivery, Pending } from "../jobs/work.ts";
 import { checkSize, frozenJson } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import { describeOrigin } from "../people/origin.ts";
+import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
+import { sayLine } from "../people/say.ts";
+import { steerSession } from "../people/steer.ts";
 import type { WorkingMemory } from "../rules/working-memory.ts";
-import { cancelSession } from "../sessions/control.ts";
-import { sendInput } from "../sessions/inputs.ts";
-import { touchAt } from "../sessions/touch.ts";
-import { forceSkill } from "../skills/force.ts";
+import { forcingInput } from "../skills/force.ts";
 import { instantOf, LAST_INSTANT, millisecondsOf } from "../time/duration.ts";
 import { checkName, isName, validate } from "../validate.ts";
 import type { Cycle } from "./cycle.ts";
@@ -62,8 +62,16 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   get signal(): Self["signal"] {
-    const { data, cause, ...envelope } = this.#cycle.signal;
+    const { data, cause, origin, ...envelope } = this.#cycle.signal;
     return envelope;
+  }
+
+  get origin(): Origin | null {
+    return describeOrigin(this.#cycle.agent, this.#cycle.origin);
+  }
+
+  get owner(): string | null {
+    return ownerIn(readPeople(this.#cycle.agent))?.user ?? null;
   }
 
   get late(): number {
@@ -91,7 +99,16 @@ export class ActingSelf extends AgentView implements Self {
     if (typeof text !== "string" || text.trim() === "") invalid("say() needs some text.");
     const line = lineOf(text, extras);
     const expiresAt = expires === undefined ? undefined : this.now + millisecondsOf(expires);
-    this.#cycle.speak(expiresAt === undefined ? line : { ...line, expiresAt }, to && this.#contact(to));
+    sayLine(
+      this.#cycle,
+      expiresAt === undefined ? line : { ...line, expiresAt },
+      to === "everyone" ? to : this.#checked(to),
+    );
+  }
+
+  setOwner(person: string | Contact | null): void {
+    if (person === undefined) invalid("setOwner() needs a user's name, a contact, or null.");
+    if (nameOwner(this.#cycle.agent, person)) this.#cycle.acted = true;
   }
 
   emit(type: string, data: unknown = {}, { audience = "private" }: { audience?: Audience } = {}): void {
@@ -113,9 +130,7 @@ export class ActingSelf extends AgentView implements Self {
 
   send(to: AgentPath, type: SignalType, data: unknown, options: SendOptions = {}): void {
     const { create = true, ...delay } = checkDelay(options, "create");
-    openSignal(typeNamed(this.#cycle.agent.catalog, addressAt(this.address.space, to).type), type.name);
-    const signal = this.#envelope(type, data);
-    this.#post({ kind: "signal", id: signal.id, to, signal, create }, delay);
+    this.#post(this.#delivery(to, type, data, create), delay);
   }
 
   publish(type: SignalType, data: unknown, delay: Delay = {}): void {
@@ -126,10 +141,12 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   reply(type: SignalType, data: unknown): void {
-    const { from } = this.#cycle.signal;
+    const { from, origin } = this.#cycle.signal;
     if (from.kind !== "agent")
       invalid("reply() needs a signal that an agent sent. Check self.signal.from first.");
-    this.send(from.agent, type, data, { create: false });
+    const delivery = this.#delivery(from.agent, type, data, false);
+    if (origin?.agent === from.agent) delivery.signal.origin = origin;
+    this.#post(delivery, {});
   }
 
   schedule(type: SignalType, data: unknown, delay: Delay = {}): void {
@@ -150,18 +167,14 @@ export class ActingSelf extends AgentView implements Self {
   start(task: Task | Flow | Skill, input?: unknown, { to }: { to?: Contact } = {}): void {
     const { type } = this.#cycle.agent;
     if (task.kind === "skill") {
-      forceSkill(this.#cycle, touchAt(this.#cycle.agent, this.#contact(to)).name, task.name, input);
+      steerSession(this.#cycle, forcingInput(type, task.name, input), this.#checked(to));
       return;
     }
     if (task.kind === "flow") {
       const args =
         input === undefined ? undefined : frozenJson(input, `The input of flow ${quote(task.name)}`);
       argsFor(partOf(type, "flow", type.flows, task.name), args);
-      sendInput(this.#cycle, touchAt(this.#cycle.agent, this.#contact(to)).name, {
-        kind: "apply",
-        name: task.name,
-        args,
-      });
+      steerSession(this.#cycle, { kind: "apply", name: task.name, args }, this.#checked(to));
       return;
     }
     const signal = this.#envelope(partOf(type, "task", type.tasks, task.name), input);
@@ -169,16 +182,15 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   cancelFlow({ to }: { to?: Contact } = {}): void {
-    const session = this.#cycle.agent.store.sessions.get(sessionAt(this.#contact(to)));
-    if (session) cancelSession(this.#cycle, session);
+    steerSession(this.#cycle, undefined, this.#checked(to));
   }
 
   correct(name: string, value: unknown, { to }: { to?: Contact } = {}): void {
-    sendInput(this.#cycle, sessionAt(this.#contact(to)), {
-      kind: "correct",
-      name,
-      value: frozenJson(value, "A correction"),
-    });
+    steerSession(
+      this.#cycle,
+      { kind: "correct", name, value: frozenJson(value, "A correction") },
+      this.#checked(to),
+    );
   }
 
   create(agent: AgentPath): void {
@@ -209,10 +221,14 @@ export class ActingSelf extends AgentView implements Self {
     return this.#open ?? invalid("self was used after its cycle had ended. Move work that waits to a task.");
   }
 
-  #contact(to: Contact | undefined): Contact {
-    const { contact, agent } = this.#cycle;
-    if (to) return checkContact(agent.catalog, to);
-    return contact ?? agent.store.record.lastContact ?? { channel: CHAT_CHANNEL, recipient: DEFAULT_USER };
+  #checked(to: Contact | undefined): Contact | undefined {
+    return to === undefined ? undefined : checkContact(this.#cycle.agent.catalog, to);
+  }
+
+  #delivery(to: AgentPath, type: SignalType, data: unknown, create: boolean): Delivery & { kind: "signal" } {
+    openSignal(typeNamed(this.#cycle.agent.catalog, addressAt(this.address.space, to).type), type.name);
+    const signal = this.#envelope(type, data);
+    return { kind: "signal", id: signal.id, to, signal, create };
   }
 
   get #memory(): WorkingMemory {

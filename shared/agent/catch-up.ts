@@ -1,10 +1,12 @@
 import { Heartbeat } from "../define/signal.ts";
 import type { Hearing, Pending, Refiring } from "../jobs/work.ts";
+import { retryForOwner } from "../people/steer.ts";
 import { matchAt } from "../rules/situation.ts";
 import type { Timer } from "../store/timers.ts";
 import type { Agent } from "./context.ts";
 import { runtimeEnvelope } from "./cycle.ts";
 import { adoptDeploy, introduceNewRules } from "./deploy.ts";
+import { overdueWindows } from "./due-times.ts";
 import { hearing } from "./hearing.ts";
 import { dueBeat, planAfterBeat } from "./heartbeat.ts";
 import type { CycleInput } from "./rule-cycle.ts";
@@ -51,9 +53,9 @@ function runInstant(agent: Agent, now: number): void {
   });
 }
 
-function refiring(agent: Agent, { matches, unjudged }: Refiring, now: number): CycleInput {
+function refiring(agent: Agent, { matches, unjudged, origin }: Refiring, now: number): CycleInput {
   return {
-    signal: runtimeEnvelope(agent, "$retry", now),
+    signal: { ...runtimeEnvelope(agent, "$retry", now), origin },
     begin(engine) {
       for (const match of matches.flatMap((key) => matchAt(agent.type.program, key) ?? []))
         engine.retry(match);
@@ -66,11 +68,29 @@ function refiring(agent: Agent, { matches, unjudged }: Refiring, now: number): C
 function cycleFor(agent: Agent, pending: Pending, now: number): CycleInput {
   if (pending.kind === "hear") return hearing(agent, pending);
   if (pending.kind === "refire") return refiring(agent, pending, now);
+  if (pending.kind === "owner")
+    return {
+      signal: runtimeEnvelope(agent, "$retry", now),
+      begin: (_engine, cycle) => retryForOwner(cycle, pending),
+    };
   return { signal: runtimeEnvelope(agent, "$delayed", now), begin: (_engine, cycle) => cycle.post(pending) };
 }
 
+/** Closes the windows that a late cycle would find closed, so that what follows from it has no person as its origin. */
+function closeWindows(agent: Agent, now: number): void {
+  if (overdueWindows(agent, { now, wall: agent.host.clock.now() }).length === 0) return;
+  runUnattended(agent, {
+    take: () => ({ signal: runtimeEnvelope(agent, "$time", now), now, optional: true, begin() {} }),
+    remains: ({ id }) => ({ kind: "refire", id: `${id}-${now}`, matches: [] }),
+  });
+}
+
 function runPending(agent: Agent, { key, due }: Timer): void {
-  const pending = JSON.parse(agent.store.timers.get(key)?.payload as string) as Pending;
+  closeWindows(agent, due);
+  const timer = agent.store.timers.get(key);
+  // A rule that the closing fired may have cancelled or replaced it.
+  if (timer?.due !== due) return;
+  const pending = JSON.parse(timer.payload as string) as Pending;
   runUnattended(agent, {
     take() {
       agent.store.timers.remove(key);

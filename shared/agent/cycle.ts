@@ -1,18 +1,15 @@
-import { tellChatHandlers } from "../actions/act.ts";
 import { pathOf } from "../address.ts";
-import { messageWork } from "../channels/post.ts";
 import { meet } from "../characters/acquaintance.ts";
-import { entryOf } from "../collections.ts";
-import { CHAT_CHANNEL, NOBODY, sessionAt, userAt } from "../define/channel.ts";
 import type { Contact } from "../define/message.ts";
 import type { AgentEvent, Audience, Cause, Envelope } from "../envelope.ts";
 import type { Pending } from "../jobs/work.ts";
 import { storedJson } from "../json.ts";
 import { announce } from "../live/announce.ts";
 import { noteTurn } from "../memory/windows.ts";
+import { readOrigin, signalOrigin } from "../people/origin.ts";
+import type { OpenTurn } from "../people/say.ts";
 import type { Moment } from "../rules/conditions.ts";
-import type { Line, SessionInput, Turn } from "../sessions/state.ts";
-import { touchAt } from "../sessions/touch.ts";
+import type { SessionInput, Turn } from "../sessions/state.ts";
 import type { Agent } from "./context.ts";
 import { enqueue, stopsAtHopLimit } from "./outbox.ts";
 import { keyedTimer, pendingTimer } from "./timer-keys.ts";
@@ -35,11 +32,14 @@ export class Cycle {
   acted = false;
   /** The firing under way. */
   firing: () => number = () => 0;
-  /** Where `say` goes by default. */
-  contact: Contact | undefined;
+  /** The name of the rule that is firing. */
+  rule: () => string = () => this.signal.type;
+  /** Where the person is who caused it. Its words go there by default, and what it sends takes this along. */
+  origin: Contact | undefined;
   /** Set while rules hear a chat message. They may put another input in its place. */
   incoming: { session: string; input?: SessionInput } | undefined;
-  readonly #turns = new Map<string, Turn>();
+  /** By session, the turns that it has added to. They are saved with it. */
+  readonly turns = new Map<string, OpenTurn>();
   #ids = 0;
   #timers = 0;
 
@@ -49,6 +49,7 @@ export class Cycle {
     this.signal = signal;
     this.moment = { now: now ?? wall, wall };
     this.seq = agent.store.log.head.seq + 1;
+    this.origin = readOrigin(agent, signal);
   }
 
   get cause(): Cause {
@@ -74,6 +75,7 @@ export class Cycle {
       trace,
       hops: hops + 1,
       cause,
+      origin: signalOrigin(this.agent, this.origin),
     };
   }
 
@@ -87,44 +89,8 @@ export class Cycle {
 
   /** What the cycle says in this turn's session joins the turn, which is saved with the cycle. */
   takeTurn(turn: Turn, contact: Contact): void {
-    this.#turns.set(turn.session, turn);
-    this.contact = contact;
-  }
-
-  say(text: string, to: Contact | undefined, data?: unknown): void {
-    this.speak(data === undefined ? { text } : { text, data }, to);
-  }
-
-  /** Adds a line to the transcript at a contact and, unless it is a thought, sends it there. */
-  speak(line: Line, to: Contact | undefined): void {
-    const { scope, thought, ...message } = line;
-    const contact = to ?? this.contact ?? this.agent.store.record.lastContact;
-    if (!contact) {
-      tellChatHandlers(this, {
-        seq: this.emit("message", message, "public").seq,
-        text: line.text,
-        user: null,
-      });
-      return;
-    }
-    const [session, user] = [sessionAt(contact), userAt(contact)];
-    const turn = entryOf(this.#turns, session, (): Turn => {
-      touchAt(this.agent, contact);
-      return { session, id: this.seq, at: this.moment.wall, user, status: "done", text: null, lines: [] };
-    });
-    if (thought) {
-      turn.lines.push(line);
-      return;
-    }
-    const first = turn.lines.every((earlier) => earlier.thought);
-    const { seq } =
-      user === NOBODY
-        ? this.emit("message", message, "public")
-        : this.emit("message", { ...message, session, user }, { user });
-    turn.lines.push({ seq, ...line });
-    tellChatHandlers(this, { seq, text: line.text, user: user === NOBODY ? null : user });
-    if (contact.channel === CHAT_CHANNEL) return;
-    this.post(messageWork(this, { id: this.newId(), to: contact, ...message }, { event: seq, first }));
+    this.turns.set(turn.session, { turn, contact });
+    this.origin = contact;
   }
 
   /** Has work done after the commit, or once `due` has come. */
@@ -132,7 +98,12 @@ export class Cycle {
     const { agent } = this;
     this.acted = true;
     if (stopsAtHopLimit(agent, pending)) return;
-    if (due === undefined && pending.kind !== "hear" && pending.kind !== "refire") {
+    if (
+      due === undefined &&
+      pending.kind !== "hear" &&
+      pending.kind !== "refire" &&
+      pending.kind !== "owner"
+    ) {
       enqueue(agent, pending);
       return;
     }
@@ -151,12 +122,14 @@ export class Cycle {
   /** Writes the log entry. `key` is what a repeat of the signal will be recognised by. */
   close(key: string | null, details: Omit<Trace, "signal" | "events"> = {}): Trace {
     const { store, type } = this.agent;
-    for (const turn of this.#turns.values()) {
+    for (const { turn } of this.turns.values()) {
       store.turns.save(turn);
       meet(this.agent, turn.user);
       noteTurn(this.agent, turn);
     }
-    const trace: Trace = { signal: this.signal, events: this.events.length || undefined, ...details };
+    // The signal may carry another agent's origin, whose person is no concern of this one.
+    const signal = { ...this.signal, origin: signalOrigin(this.agent, this.origin) };
+    const trace: Trace = { signal, events: this.events.length || undefined, ...details };
     const { wall } = this.moment;
     store.log.append(wall, key, encodeTrace(trace), wall - type.history);
     if (this.events.length > 0) announce(this);

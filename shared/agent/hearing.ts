@@ -6,7 +6,9 @@ import { parseStored } from "../define/stored.ts";
 import type { Failure } from "../errors.ts";
 import type { Hearing } from "../jobs/work.ts";
 import type { Data } from "../json.ts";
+import { isOutdatedPress, notePress, withPress } from "../questions/press.ts";
 import type { Turn } from "../sessions/state.ts";
+import type { ChatMessage } from "../sessions/turn.ts";
 import { beginTurn, passTurnOn } from "../sessions/turn.ts";
 import { keepMail } from "../sessions/waits.ts";
 import type { Agent } from "./context.ts";
@@ -27,7 +29,8 @@ function buryUnheardFailure(agent: Agent, { id, signal }: Hearing): void {
 
 /** The cycle in which rules hear a signal. Pass `parsed` if its data has been checked already. */
 export function hearing(agent: Agent, heard: Hearing, parsed?: { data: unknown }): CycleInput {
-  const { signal, only } = heard;
+  const { only } = heard;
+  const signal = heard.turn === undefined ? heard.signal : withPress(agent, heard.signal);
   let turn: Turn | undefined;
   let data: unknown;
   return {
@@ -43,7 +46,12 @@ export function hearing(agent: Agent, heard: Hearing, parsed?: { data: unknown }
       const type = partOf(agent.type, "signal", agent.type.signals, signal.type);
       data = parsed ? parsed.data : parseStored(type, signal.data);
       if (heard.turn !== undefined) turn = beginTurn(cycle, heard.turn);
-      if (turn) noteMessage(cycle);
+      if (turn) {
+        noteMessage(cycle);
+        notePress(cycle);
+        // A press that answers nothing must not make a rule act a second time.
+        if (isOutdatedPress(signal.data as ChatMessage)) return;
+      }
       engine.hear(type, data as Data, only);
       if (type === Created && only === undefined) {
         for (const rule of agent.type.program.rules.values()) engine.introduce(rule);

@@ -1,6 +1,7 @@
 import { type Page, pageOf } from "../collections.ts";
 import { partOf } from "../define/agent-type.ts";
 import { DIRECTORY_LANE } from "../jobs/work.ts";
+import { ownerIn, readPeople } from "../people/owner.ts";
 import type { AgentStatus, FactItem, RequestOf, ResultOf } from "../protocol.ts";
 import { asSignal, runQuery, type WhyNot, whyNot } from "../rules/inspect.ts";
 import { ruleFailed } from "../rules/rule-error.ts";
@@ -38,6 +39,7 @@ export function statusOf(agent: Agent): AgentStatus {
     incarnation,
     createdAt,
     paused,
+    owner: ownerIn(readPeople(agent))?.user ?? null,
     nextWake: nextWakeOf(agent),
     counts,
     usage: spending.total,

@@ -1,12 +1,17 @@
 import { pathOf } from "../address.ts";
+import { relayedIn, routedBy } from "../channels/relay.ts";
 import { settleIn } from "../characters/registered.ts";
-import { Created } from "../define/signal.ts";
+import type { Contact } from "../define/message.ts";
+import { Created, Message } from "../define/signal.ts";
 import { DIRECTORY_DELAY, type FleetPause } from "../directory.ts";
 import { dedupeKey, type Envelope } from "../envelope.ts";
 import { SystoleError } from "../errors.ts";
 import { DIRECTORY_LANE, type Hearing, isRunLane } from "../jobs/work.ts";
 import { joinFeed } from "../live/announce.ts";
 import { NO_USAGE } from "../models/usage.ts";
+import { readOrigin } from "../people/origin.ts";
+import { noteFounder } from "../people/owner.ts";
+import type { ChatMessage } from "../sessions/turn.ts";
 import type { AgentRecord } from "../store/record.ts";
 import type { Agent } from "./context.ts";
 import { Cycle, runtimeEnvelope } from "./cycle.ts";
@@ -27,6 +32,15 @@ export function hold(agent: Agent, heard: Hearing, key: string | null): void {
   cycle.close(key, { held: true });
 }
 
+/** Rules on `Created` run before the first message is stored, and must already reach the owner that it shows. */
+function meetFounder(agent: Agent, reason: Envelope): void {
+  if (reason.type === Message.name)
+    noteFounder(agent, readOrigin(agent, reason) as Contact, (reason.data as ChatMessage).text);
+  const relayed = relayedIn(reason);
+  const routed = relayed && routedBy(relayed);
+  if (routed) noteFounder(agent, routed.contact, routed.text);
+}
+
 /** Creates the agent, in the transaction of the signal that calls for it. */
 export function beBorn(agent: Agent, reason: Envelope, fleetPause: FleetPause): void {
   const { host, address, type, stored } = agent;
@@ -41,6 +55,7 @@ export function beBorn(agent: Agent, reason: Envelope, fleetPause: FleetPause): 
     version: host.version,
     paused: false,
     fleetPause,
+    people: {},
     usage: NO_USAGE,
   };
   if (stored) {
@@ -49,6 +64,7 @@ export function beBorn(agent: Agent, reason: Envelope, fleetPause: FleetPause): 
   } else agent.createStore(record, manifestOf(type));
   if (type.registered) settleIn(agent);
 
+  meetFounder(agent, reason);
   joinFeed(agent, reason);
   list(agent, DIRECTORY_DELAY);
   const { trace, hops, cause } = reason;

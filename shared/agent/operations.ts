@@ -1,14 +1,18 @@
 import { spend } from "../access/rate-limit.ts";
+import { unknownAgent } from "../address.ts";
 import { receiveUpdate } from "../channels/receive.ts";
+import { receiveRelay } from "../channels/receive-relay.ts";
 import { listHandlers, listMemory, readPolicy, receiveCommand } from "../characters/operations.ts";
 import { refreshCharacter } from "../characters/refresh.ts";
 import { pageOf } from "../collections.ts";
 import { Heartbeat } from "../define/signal.ts";
+import { dedupeKey } from "../envelope.ts";
 import { quote, SystoleError } from "../errors.ts";
 import { DIRECTORY_LANE, type Pending } from "../jobs/work.ts";
 import { notifyFeed, openFeed, readFeed, touchFeed } from "../live/feed.ts";
 import { forgetPerson } from "../memory/forget.ts";
 import { sensesOf } from "../memory/senses.ts";
+import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
 import type { Operation, RequestOf, ResultOf, SignalResult } from "../protocol.ts";
 import {
   controlSession,
@@ -25,7 +29,7 @@ import { executeSkill } from "../skills/operations.ts";
 import { speak } from "../skills/speech.ts";
 import { withDeadline } from "../time/clock.ts";
 import { listCycles, listJobs } from "./activity.ts";
-import { admit, applySignal, receiveCreation, receiveSignal, repeatOf } from "./admit.ts";
+import { admit, applySignal, receiveCreation, receiveSignal, repeatOf, withBirthPause } from "./admit.ts";
 import { catchUp } from "./catch-up.ts";
 import type { Agent } from "./context.ts";
 import { Cycle, runtimeEnvelope } from "./cycle.ts";
@@ -104,6 +108,19 @@ function settleDeadLetter(agent: Agent, { id, action }: RequestOf<"settleDeadLet
   return null;
 }
 
+/** A pause does not hold it up, since it runs no rule. */
+function setOwner(agent: Agent, { signal, owner }: RequestOf<"setOwner">): Promise<ResultOf<"setOwner">> {
+  if (owner === null && !agent.alive) throw unknownAgent(agent.address);
+  return withBirthPause(agent, (pause) => {
+    if (!repeatOf(agent, signal))
+      admit(agent, signal, pause, () => {
+        nameOwner(agent, owner);
+        new Cycle(agent, signal).close(dedupeKey(signal));
+      });
+    return { owner: ownerIn(readPeople(agent))?.user ?? null };
+  });
+}
+
 /** These run whether or not the agent exists. */
 export const ANY_AGENT = {
   signal: (agent, request) =>
@@ -114,6 +131,8 @@ export const ANY_AGENT = {
   chatStream: streamChat,
   directTurn,
   command: receiveCommand,
+  setOwner,
+  relay: receiveRelay,
   async forget(agent, request) {
     forgetPerson(agent, request);
     await directoryAgrees(agent);

@@ -60,6 +60,7 @@ export function runCycle(agent: Agent, input: CycleInput): CycleOutcome {
     dormant,
     hindsight: input.hindsight,
   });
+  cycle.rule = () => situation.firings[memory.firing]?.rule.name ?? input.signal.type;
   const engine = new Engine(situation, store.supports);
   let consumed = false;
   const self = new ActingSelf(cycle, () => {

@@ -3,6 +3,7 @@ import type { Envelope } from "../envelope.ts";
 import type { Failure } from "../errors.ts";
 import { hashFraction } from "../hash.ts";
 import type { Pending } from "../jobs/work.ts";
+import { signalOrigin } from "../people/origin.ts";
 import { RuleError } from "../rules/rule-error.ts";
 import { matchKey } from "../rules/situation.ts";
 import type { Agent } from "./context.ts";
@@ -30,6 +31,7 @@ function buryRules(
   letterId?: string,
 ): void {
   const { signal } = cycle;
+  const origin = signalOrigin(agent, cycle.origin);
   for (const [rule, failure] of failures) {
     const id = `${letterId ?? cycle.newId()}-${hashFraction(rule).toString(36).slice(2, 8)}`;
     if (agent.type.program.rules.get(rule)?.onSignal) {
@@ -40,14 +42,14 @@ function buryRules(
     if (matches.length === 0) {
       bury(
         agent,
-        { kind: "refire", id, matches, unjudged: { rule, facts: [...changedFacts] } },
+        { kind: "refire", id, matches, unjudged: { rule, facts: [...changedFacts] }, origin },
         failure,
         rule,
       );
     }
     for (let part = 0; part < matches.length; part += MATCHES_PER_LETTER) {
       const some = matches.slice(part, part + MATCHES_PER_LETTER);
-      bury(agent, { kind: "refire", id: part ? `${id}-${part}` : id, matches: some }, failure, rule);
+      bury(agent, { kind: "refire", id: part ? `${id}-${part}` : id, matches: some, origin }, failure, rule);
     }
   }
 }

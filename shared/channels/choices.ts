@@ -1,37 +1,39 @@
 import type { Channel, OutgoingMessage } from "../define/channel.ts";
+import type { MessageWork } from "../jobs/work.ts";
+import { buttonIds } from "../questions/identity.ts";
 
 const canShow = ({ buttons: most }: Channel, labels: readonly string[]): boolean =>
   !most || (labels.length <= most.count && labels.every((label) => label.length <= most.length));
 
-/** The labels that a person at this channel picks by number. Among labels that are numbers, one means itself. */
-export const numberedChoices = (
-  channel: Channel,
-  labels: readonly string[],
-): readonly string[] | undefined =>
-  canShow(channel, labels) || labels.some((label) => /^\s*\d+\s*$/.test(label)) ? undefined : labels;
+/** Whether a person at this channel picks by number. Among labels that are numbers, one means itself. */
+export const isNumbered = (channel: Channel, labels: readonly string[]): boolean =>
+  !canShow(channel, labels) && !labels.some((label) => /^\s*\d+\s*$/.test(label));
 
 /** Markdown that shows the text as it is, on one line. */
 const literal = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
 
-/** Lists a message's buttons below its text. */
+/** Lists a message's buttons below its text, numbered from `number` if there is one. */
 export function withListedButtons(
-  { buttons = [], ...message }: OutgoingMessage,
-  numbered: boolean,
+  { buttons = [], buttonIds, ...message }: OutgoingMessage,
+  number?: number,
 ): OutgoingMessage {
-  const lines = buttons.map((label, position) => `${numbered ? `${position + 1}.` : "-"} ${literal(label)}`);
+  const lines = buttons.map(
+    (label, position) => `${number ? `${number + position}.` : "-"} ${literal(label)}`,
+  );
   return lines.length > 0 ? { ...message, text: `${message.text}\n\n${lines.join("\n")}` } : message;
 }
 
 /** The message as a channel can show it. */
-export function withChoices(channel: Channel, message: OutgoingMessage): OutgoingMessage {
-  const { buttons = [] } = message;
-  return canShow(channel, buttons)
-    ? message
-    : withListedButtons(message, numberedChoices(channel, buttons) !== undefined);
-}
-
-/** The label that a bare number picks, else the text itself. */
-export function chosenBy(text: string, choices: readonly string[] = []): string {
-  const number = /^(\d{1,3})[.)]?$/.exec(text.trim().normalize("NFKC"))?.[1];
-  return choices[Number(number) - 1] ?? text;
+export function withChoices(
+  channel: Channel,
+  { message: { question, ...message }, number = 1 }: MessageWork,
+): OutgoingMessage {
+  // A message that version 0.1.0 queued has no id for its buttons, and may repeat a label.
+  const buttons = message.buttons && [...new Set(message.buttons)];
+  if (!buttons) return message;
+  if (!canShow(channel, buttons))
+    return withListedButtons({ ...message, buttons }, isNumbered(channel, buttons) ? number : undefined);
+  const ids =
+    question === undefined ? buttons.map((_, position) => String(position)) : buttonIds(question, buttons);
+  return { ...message, buttons, buttonIds: ids };
 }

@@ -2,7 +2,8 @@ import type { Catalog } from "../define/catalog.ts";
 import { CHAT_CHANNEL, type Channel, sessionAt } from "../define/channel.ts";
 import type { Contact } from "../define/message.ts";
 import { type Env, setting } from "../env.ts";
-import { listOf, quote, SystoleError } from "../errors.ts";
+import { invalid, listOf, quote, SystoleError } from "../errors.ts";
+import { checkUser, spareSession } from "../people/names.ts";
 import { checkName } from "../validate.ts";
 
 /** The channel of a name, if it has its secrets. */
@@ -23,8 +24,11 @@ export function canonicalContact({ channels }: Catalog, contact: Contact): Conta
 
 export function checkContact(catalog: Catalog, contact: Contact): Contact {
   const { channels } = catalog;
-  checkName(contact.recipient, "A contact's recipient");
-  if (contact.channel === CHAT_CHANNEL) checkName(sessionAt(contact), "A chat contact's thread");
+  if (typeof contact !== "object" || contact === null)
+    invalid('A contact is an object, such as { channel: "chat", recipient: "ana" }.');
+  (contact.channel === CHAT_CHANNEL ? checkUser : checkName)(contact.recipient, "A contact's recipient");
+  if (contact.channel === CHAT_CHANNEL && sessionAt(contact) !== spareSession(contact.recipient))
+    checkUser(sessionAt(contact), "A chat contact's thread");
   if (contact.channel === CHAT_CHANNEL || channels.has(contact.channel))
     return canonicalContact(catalog, contact);
   const known = listOf([CHAT_CHANNEL, ...channels.keys()]);

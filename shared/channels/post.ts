@@ -1,11 +1,10 @@
-import type { Agent } from "../agent/context.ts";
-import { type OutgoingMessage, type Source, sessionAt } from "../define/channel.ts";
+import type { Cycle } from "../agent/cycle.ts";
+import { type Source, sessionAt } from "../define/channel.ts";
 import type { Contact } from "../define/message.ts";
 import { Message } from "../define/signal.ts";
-import type { Cause, Envelope } from "../envelope.ts";
+import type { Envelope } from "../envelope.ts";
 import type { MessageWork } from "../jobs/work.ts";
-import { touchAt } from "../sessions/touch.ts";
-import { numberedChoices } from "./choices.ts";
+import { signalOrigin } from "../people/origin.ts";
 import { checkContact } from "./open.ts";
 
 interface Heard {
@@ -19,16 +18,15 @@ export const heardIn = ({ from, type, data }: Envelope): Heard | undefined =>
 
 /** The delivery of what a cycle says. `event` is its place in the feed, and `first` whether it opens its turn's answer. */
 export function messageWork(
-  { agent, signal, cause }: { agent: Agent; signal: Envelope; cause: Cause },
-  message: OutgoingMessage,
+  { agent, signal, cause, origin: place }: Cycle,
+  message: MessageWork["message"],
   { event, first }: { event: number; first: boolean },
 ): MessageWork {
-  const { id, to, buttons } = message;
-  const channel = agent.catalog.channels.get(checkContact(agent.catalog, to).channel);
-  if (channel && buttons) touchAt(agent, to).state.choices = numberedChoices(channel, buttons);
+  const { id, to } = message;
+  checkContact(agent.catalog, to);
   const heard = heardIn(signal);
   const answers =
     heard && sessionAt(heard.contact) === sessionAt(to) ? { ...heard.source, first } : undefined;
-  const origin = { event, trace: signal.trace, hops: signal.hops, cause };
+  const origin = { event, trace: signal.trace, hops: signal.hops, cause, origin: signalOrigin(agent, place) };
   return { kind: "message", id, message: { ...message, answers }, origin };
 }

@@ -3,16 +3,16 @@ import { catchUp } from "../agent/catch-up.ts";
 import type { Agent } from "../agent/context.ts";
 import { Cycle } from "../agent/cycle.ts";
 import { bury, tellDirectory } from "../agent/outbox.ts";
-import type { OutgoingMessage } from "../define/channel.ts";
+import { decodeTrace } from "../agent/trace.ts";
 import { Edited, Message } from "../define/signal.ts";
 import { dedupeKey, type Envelope } from "../envelope.ts";
 import type { Failure } from "../errors.ts";
 import type { MessageWork } from "../jobs/work.ts";
 import type { RequestOf, SignalResult } from "../protocol.ts";
+import { noteUndelivered } from "../questions/boards.ts";
 import { hearMessage } from "../sessions/receive.ts";
 import { adopt, withArchive } from "../sessions/restore.ts";
 import type { ChatMessage } from "../sessions/turn.ts";
-import { chosenBy } from "./choices.ts";
 import { postOutcome } from "./outcome.ts";
 import type { Receipt } from "./receipt.ts";
 
@@ -23,10 +23,17 @@ export type ReceiptData = Receipt & { error?: Failure | undefined };
 
 const taken = ({ id }: Envelope): SignalResult => ({ id, duplicate: false, fired: [], events: [] });
 
-/** Goes the way of every chat message, but answers at the commit and waits for no reply. */
-function receiveMessage(agent: Agent, { signal, connection }: RequestOf<"signal">): Promise<SignalResult> {
-  const message = signal.data as ChatMessage;
-  return withArchive(agent, message.session, (recalled) =>
+/**
+ * Commits something that a channel's route has led here, with the session's archive read and the agent made
+ * if need be. It gives the first answer if the signal is a repeat.
+ */
+export function admitRouted(
+  agent: Agent,
+  { signal, connection }: Pick<RequestOf<"signal">, "signal" | "connection">,
+  session: string,
+  apply: (ready: boolean) => void,
+): Promise<SignalResult> {
+  return withArchive(agent, session, (recalled) =>
     withBirthPause(agent, (pause) => {
       const repeat = repeatOfRouted(agent, signal, connection);
       if (repeat) return repeat;
@@ -34,41 +41,59 @@ function receiveMessage(agent: Agent, { signal, connection }: RequestOf<"signal"
       admit(agent, signal, pause, (ready) => {
         if (isNew && connection) tellDirectory(agent, { change: "connect", ...connection });
         adopt(agent, recalled);
-        const text = chosenBy(message.text, agent.store.sessions.get(message.session)?.state.choices);
-        const hear = hearMessage(agent, { ...signal, data: { ...message, text } });
-        hear(agent.store.log.head.seq + 1, dedupeKey(signal), ready);
+        apply(ready);
       });
       return taken(signal);
     }),
   );
 }
 
+/** Goes the way of every chat message, but answers at the commit and waits for no reply. */
+function receiveMessage(agent: Agent, request: RequestOf<"signal">): Promise<SignalResult> {
+  const { signal } = request;
+  return admitRouted(agent, request, (signal.data as ChatMessage).session, (ready) =>
+    hearMessage(agent)(signal, agent.store.log.head.seq + 1, dedupeKey(signal), ready),
+  );
+}
+
 /** The delivery that a receipt is about, put together again from the event feed. */
-function deliveryOf(
-  { store }: Agent,
-  signal: Envelope,
-  { id, event, hops }: Receipt,
-): MessageWork | undefined {
+function deliveryOf(agent: Agent, signal: Envelope, { id, event, hops }: Receipt): MessageWork | undefined {
+  const { store } = agent;
   const [row] = id.startsWith(store.record.stem) ? store.log.eventsAfter(event - 1, 1) : [];
   if (row?.seq !== event) return undefined;
-  const { session, user, ...line } = JSON.parse(row.data) as OutgoingMessage & ChatMessage;
-  const to = store.sessions.get(session)?.state.contact;
-  const origin = { event, hops, trace: signal.trace, cause: { cycle: row.cycle, firing: row.firing } };
-  return to && { kind: "message", id, message: { ...line, id, to }, origin };
+  const { session, user, ...line } = JSON.parse(row.data) as MessageWork["message"] & ChatMessage;
+  const { contact: to, shown } = store.sessions.get(session)?.state ?? {};
+  const trace = store.log.at(row.cycle)?.trace;
+  const cause = { cycle: row.cycle, firing: row.firing };
+  const origin = {
+    event,
+    hops,
+    trace: signal.trace,
+    cause,
+    origin: trace ? decodeTrace(trace).signal.origin : undefined,
+  };
+  const number = shown?.offers?.find((offer) => offer.id === line.question)?.number;
+  return to && { kind: "message", id, message: { ...line, id, to }, origin, number };
 }
 
 /** The parts of one message that fail share one dead letter, and the rules hear of the first. */
 function applyReceipt(agent: Agent, signal: Envelope): void {
   const { error, ...receipt } = signal.data as ReceiptData;
   const work = deliveryOf(agent, signal, receipt);
-  const cycle = new Cycle(agent, { ...signal, hops: receipt.hops, cause: work?.origin.cause });
+  const cycle = new Cycle(agent, {
+    ...signal,
+    hops: receipt.hops,
+    cause: work?.origin.cause,
+    origin: work?.origin.origin,
+  });
   const letter = agent.store.deadLetters.workOf(receipt.id);
   if (work && error) {
     const failed = letter ? ((JSON.parse(letter) as MessageWork).progress?.left ?? []) : [];
     const left = [...new Set([...failed, receipt.part])].sort((a, b) => a - b);
     bury(agent, { ...work, progress: { left, windowOpen: receipt.windowOpen } }, error);
+    noteUndelivered(agent, work);
   }
-  if (work && !letter) postOutcome(cycle, work, error);
+  if (work && !letter) postOutcome(cycle, work.message, error);
   cycle.close(dedupeKey(signal));
 }
 

@@ -1,9 +1,11 @@
 // What can be asked of an agent's memory, actions and free will. Every door checks its input with these.
+
 import { z } from "zod";
 import { BindingFields, Decision } from "../actions/handler.ts";
 import { builtInSignal } from "../define/signal.ts";
 import { SensesSchema } from "../memory/senses-schema.ts";
 import { BoundedText, NoteText } from "../memory/text-schemas.ts";
+import { UserName } from "../people/names.ts";
 import { Name } from "../validate.ts";
 
 /** The data of each command. One is sent as a signal whose type is its name after a "$". */
@@ -12,7 +14,7 @@ export const COMMANDS = {
   act: z.strictObject({ name: Name.describe("An action's name or synonym"), target: Name.nullish() }),
   line: z.strictObject({
     text: NoteText,
-    user: Name.optional().describe("By default it is said to everyone"),
+    user: UserName.optional().describe("By default it is said to everyone"),
   }),
   acknowledge: z.strictObject({
     call: Name.describe("The id in a handler.call event"),
@@ -29,7 +31,7 @@ export const COMMANDS = {
   }),
   bind: z.strictObject({ handler: Name, ...BindingFields }),
   unbind: z.strictObject({ handler: Name }),
-  remember: z.strictObject({ text: NoteText, user: Name.optional() }),
+  remember: z.strictObject({ text: NoteText, user: UserName.optional() }),
   clear: z.strictObject({ memory: z.enum(["global", "local", "sense", "policy"]), user: Name.optional() }),
 };
 

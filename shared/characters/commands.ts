@@ -1,4 +1,5 @@
 // A command is a built-in signal. So it is deduplicated, traced and held during a pause like any other.
+
 import { act, callOf } from "../actions/act.ts";
 import { bind, unbind } from "../actions/bindings.ts";
 import { acknowledge } from "../actions/settle.ts";
@@ -7,6 +8,7 @@ import { CHAT_CHANNEL, NOBODY_CONTACT } from "../define/channel.ts";
 import { holdsUpFreeWill } from "../jobs/work.ts";
 import { clearSenses } from "../memory/senses.ts";
 import { addNote, clearMemory } from "../memory/windows.ts";
+import { sayLine } from "../people/say.ts";
 import { meet } from "./acquaintance.ts";
 import { COMMANDS, type Command, type CommandName } from "./command-schemas.ts";
 import { addReward, unlearn } from "./learning.ts";
@@ -22,7 +24,11 @@ const APPLY: { [K in CommandName]: (cycle: Cycle, command: Command<K>) => void }
   sense: perceive,
   act: (cycle, { name, target }) => act(cycle, name, target, "request"),
   line(cycle, { text, user }) {
-    cycle.say(text, user === undefined ? NOBODY_CONTACT : { channel: CHAT_CHANNEL, recipient: user });
+    sayLine(
+      cycle,
+      { text },
+      user === undefined ? NOBODY_CONTACT : { channel: CHAT_CHANNEL, recipient: user },
+    );
   },
   acknowledge,
   reward({ agent }, reward) {

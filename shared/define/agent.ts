@@ -38,8 +38,8 @@ export interface AgentOptions extends PersonaOptions, LoopOptions {
   routes?: readonly Route[];
   /** When rules on `Heartbeat` fire. By default every `SYSTOLE_HEARTBEAT`, which is 30 s if unset. */
   heartbeat?: HeartbeatStrategy | HeartbeatFunction;
-  /** The system prompt, or a function that writes it from the agent's facts. */
-  prompt?: string | ((self: View, chat: { user: string; session: string }) => string);
+  /** The system prompt, or a function that writes it from the agent's facts. In a `group`, use nothing private. */
+  prompt?: string | ((self: View, chat: { user: string; session: string; group: boolean }) => string);
   /** What each agent of this type may spend on models in a day. By default the app's. */
   dailyBudget?: DailyBudget;
   /** The skills that a message can trigger, and that rules and callers can force. */

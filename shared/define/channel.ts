@@ -23,12 +23,21 @@ export const NOBODY = "$self";
 
 export const NOBODY_CONTACT: Contact = { channel: CHAT_CHANNEL, recipient: NOBODY, thread: NOBODY };
 
-export interface OutgoingMessage extends Readonly<Extras> {
+/** Starts the name of each caller of the OpenAI endpoint who gave none. */
+export const ANONYMOUS = `${NOBODY}:`;
+
+export const isAnonymous = (user: string): boolean => user.startsWith(ANONYMOUS);
+
+export interface OutgoingMessage extends Readonly<Omit<Extras, "buttons">> {
   /** The same on every attempt. */
   readonly id: string;
   readonly to: Contact;
   /** Markdown. In a part that `render` has made, plain text. */
   readonly text: string;
+  /** The labels of its buttons. */
+  readonly buttons?: readonly string[] | undefined;
+  /** One id for each button, of at most 64 bytes. A press must bring it back as its update's `button`. */
+  readonly buttonIds?: readonly string[] | undefined;
   /** A part's text in the platform's markup. It is taken away if the platform cannot parse it. */
   readonly markup?: string | undefined;
   /** The message that it answers, and whether it is the first to do so. */
@@ -42,6 +51,8 @@ export type Update = { readonly id: string } & (
       readonly kind: "message" | "edit";
       readonly from: Omit<Contact, "channel">;
       readonly text: string;
+      /** Set if a button was pressed: what the platform kept with it, which is one of `buttonIds`. */
+      readonly button?: string | undefined;
       readonly attachments?: readonly Attachment[] | undefined;
       readonly source: Source;
     }
@@ -111,6 +122,8 @@ export interface Channel {
   readonly buttons?: { readonly count: number; readonly length: number };
   /** For how many milliseconds after a person's message the platform takes free text. */
   readonly window?: number;
+  /** Whether other people read along in a contact's `thread`. By default they do in every thread. */
+  isGroup?(thread: string): boolean;
   /** Writes a recipient as the platform does, so that one person is one contact. */
   canonical?(recipient: string): string;
   readonly typing?: Typing;
@@ -140,3 +153,15 @@ export const userAt = ({ channel, recipient }: Contact): string =>
 
 export const sessionAt = ({ channel, account, recipient, thread }: Contact): string =>
   channel === CHAT_CHANNEL ? (thread ?? recipient) : qualified(channel, account, recipient, thread);
+
+/** The channel's contact that a session is named after, if its name has that form. */
+export function contactNamed(session: string): Contact | undefined {
+  const parts = session.split(":");
+  if (parts.length !== 4) return undefined;
+  try {
+    const [channel, account, recipient, thread] = parts.map((part) => decodeURIComponent(part) || undefined);
+    return channel && recipient ? { channel, account, recipient, thread } : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -54,21 +54,53 @@ export const TemplateSchema: z.ZodType<Template> = z.strictObject({
   parameters: z.array(z.string()).optional(),
 });
 
+/** A label, or a label with the JSON `value` that pressing it stands for. */
+export type Button = string | { readonly label: string; readonly value?: unknown };
+
+/** The button that a message pressed, and the message that it was under. */
+export interface Press {
+  /** The id of the message that had the button. */
+  readonly question: string;
+  /** The first 200 characters of that message, and its `data`. */
+  readonly text: string;
+  readonly data?: unknown;
+  readonly label: string;
+  /** The button's value, or its label if it has none. */
+  readonly value: unknown;
+}
+
+/** The person and the place that caused a cycle. */
+export interface Origin {
+  readonly user: string;
+  readonly session: string;
+  readonly contact: Contact;
+  /** Whether other people read along there. */
+  readonly group: boolean;
+}
+
 /** What can go with the text of a message. */
 export interface Extras {
   /** JSON that rides along with the text. */
   data?: unknown;
-  /** Labels to offer. Pressing one sends it as the person's message. */
-  buttons?: readonly string[] | undefined;
+  /** Pressing one sends its label as the person's message, whose `press` says which it was. */
+  buttons?: readonly Button[] | undefined;
   attachments?: readonly Attachment[] | undefined;
   template?: Template | undefined;
 }
 
 const LONGEST_URL = 1500;
+const Label = z.string().regex(/\S/, "A button needs a label");
 
 /** Checked where a message is said, so that a mistake shows there and not in a dead letter. */
 export const ExtrasSchema: z.ZodType<Extras> = z.object({
-  buttons: z.array(z.string().regex(/\S/, "A button needs a label")).optional(),
+  buttons: z
+    .array(
+      z.union(
+        [Label, z.strictObject({ label: Label, value: z.unknown().optional() })],
+        "A button needs a label, or { label, value }",
+      ),
+    )
+    .optional(),
   attachments: z
     .array(z.object({ ...fileFields, url: z.url({ protocol: /^https?$/ }).max(LONGEST_URL) }))
     .optional(),

@@ -41,6 +41,10 @@ export interface Phrases {
   lost: string;
   /** For a message from a channel that could not be answered. */
   failed: string;
+  /** For a button that has been pressed already, or whose question is no longer open. */
+  outdatedButton: string;
+  /** Stands before a question that is asked again because its wording has changed since the yes. */
+  questionChanged: string;
   approvalRecorded: string;
   approvalWithdrawn: string;
   approveSkill(name: string): string;
@@ -103,6 +107,8 @@ export const english: Phrases = {
   stillWaiting: 'I am still waiting on that, and will write as soon as I can. Say "stop" to cancel it.',
   lost: "Sorry, I cannot go on from where we were. Your next message starts afresh.",
   failed: "Sorry, something went wrong on my side. Please try again.",
+  outdatedButton: "That button has been used already, or no longer applies.",
+  questionChanged: "Something has changed, so I have to ask again.",
   approvalRecorded: "Thank you, I have passed that on.",
   approvalWithdrawn: "That request no longer needs your answer.",
   approveSkill: (name) => `May I go ahead with "${name}"?`,

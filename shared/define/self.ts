@@ -3,15 +3,15 @@ import type { Audience, Envelope } from "../envelope.ts";
 import type { Duration } from "../time/duration.ts";
 import type { Fact, FactType, Immutable } from "./fact.ts";
 import type { ArgsThen, Flow } from "./flow-parts.ts";
-import type { Contact, Extras } from "./message.ts";
+import type { Contact, Extras, Origin } from "./message.ts";
 import type { SignalType } from "./signal.ts";
 import type { Skill } from "./skill.ts";
 import type { Task } from "./task.ts";
 import type { View } from "./view.ts";
 
 export interface SayOptions extends Extras {
-  /** By default the session at hand, else where a person last wrote, else only the event feed. */
-  to?: Contact;
+  /** By default the cycle's origin, else the agent's owner. "everyone" is every token that reaches the agent. */
+  to?: Contact | "everyone";
   /** A message that its channel has not taken after this long is dropped. */
   expires?: Duration;
 }
@@ -33,7 +33,11 @@ type Given<Input> = Immutable<NoInfer<Input>>;
 /** What an action can do. It all commits together, and nothing leaves the agent before then. */
 export interface Self extends View {
   /** The envelope of the signal that started this cycle. */
-  readonly signal: Readonly<Omit<Envelope, "data" | "cause">>;
+  readonly signal: Readonly<Omit<Envelope, "data" | "cause" | "origin">>;
+  /** The person and the place that caused this cycle. Null in a heartbeat, a deadline or a server's signal. */
+  readonly origin: Origin | null;
+  /** The user whom the agent speaks to when a cycle has no origin, if there is one. */
+  readonly owner: string | null;
   /** How long after `now` this cycle really runs, in milliseconds. */
   readonly late: number;
 
@@ -46,6 +50,8 @@ export interface Self extends View {
   consume(): void;
 
   say(text: string, options?: SayOptions): void;
+  /** Names the agent's owner, as a user or a contact. Null takes that back. */
+  setOwner(person: string | Contact | null): void;
   /** Adds an event of your own to the feed. It is private unless given another audience. */
   emit(type: string, data?: unknown, options?: { audience?: Audience }): void;
 
@@ -63,7 +69,7 @@ export interface Self extends View {
   ): void;
   /** Sends a signal wherever its routes lead. */
   publish<Input>(type: SignalType<unknown, Input>, data: Given<Input>, delay?: Delay): void;
-  /** Sends a signal to the agent that sent this cycle's signal. */
+  /** Sends a signal to the agent that sent this cycle's signal. There it has the origin that the signal had. */
   reply<Input>(type: SignalType<unknown, Input>, data: Given<Input>): void;
   /** Sends a signal to this agent. */
   schedule<Input>(type: SignalType<unknown, Input>, data: Given<Input>, delay?: Delay): void;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { badDefinition, type Failure, quote } from "../errors.ts";
 import { checkDefinitionName, checkOptions, checkSchema, type Schema } from "./checks.ts";
+import type { Press } from "./message.ts";
 import { AttachmentsSchema, ContactSchema } from "./message.ts";
 
 /** A kind of event that rules can hear. */
@@ -79,7 +80,7 @@ const written = z.object({
 });
 
 /** A chat message, which rules see before the model does. */
-export const Message = builtInSignal("message", written);
+export const Message = builtInSignal("message", written.extend({ press: z.custom<Press>().optional() }));
 
 /** A person has changed the message that had this `source.id`. Only rules hear it, so it gets no second answer. */
 export const Edited = builtInSignal("edited", written);

@@ -23,6 +23,8 @@ export interface SessionRun extends Run {
   readonly user: string;
   /** Where that person is reached. */
   readonly contact: Contact;
+  /** Whether other people read along there. */
+  readonly group: boolean;
   /** The message that started the run, if one did. It is not taken as an answer. */
   readonly message: string | null;
   /** Reads the agent's facts, as they are when the step is first reached. */
@@ -72,9 +74,11 @@ export interface SkillOutput<Data = unknown> {
 export interface SkillApproval<Input> {
   /** Who decides. By default the person in the session. */
   from?: Contact | string;
-  /** Stands before the exact input, which is always shown. */
+  /** The question, which stands before the input. */
   text?(input: Input): string;
-  /** No answer in this time is a no. */
+  /** Words the input, as lines of plain text. By default there is a line for each field. */
+  details?(input: Input): readonly string[];
+  /** No answer in this time is a no. A day by default. */
   timeout?: Duration;
 }
 
@@ -165,7 +169,8 @@ export function skill(name: string, options: SkillOptions, action: SkillAction<n
   if (options.input) checkSchema(owner, options.input);
   if (options.pattern && !(options.pattern instanceof RegExp))
     badDefinition(`${owner}: its pattern must be a RegExp. For plain words, use phrases.`);
-  if (options.approval) checkOptions(`${owner}: its approval`, options.approval, ["from", "text", "timeout"]);
+  if (options.approval)
+    checkOptions(`${owner}: its approval`, options.approval, ["from", "text", "details", "timeout"]);
   for (const timeout of [options.timeout, options.approval?.timeout])
     inDefinition(() => millisecondsOf(timeout ?? 0), owner);
   checkPhrases(owner, options);

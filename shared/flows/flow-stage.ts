@@ -26,6 +26,7 @@ export interface FlowStage extends Stage {
   readonly session: string;
   readonly user: string;
   readonly contact: Contact;
+  readonly group: boolean;
   readonly phrases: Phrases;
   readonly listener: TextListener | undefined;
   /** How many lines this turn has added. */
@@ -43,6 +44,8 @@ export interface FlowStage extends Stage {
   /** Has the next commit take the actions that the model chose. */
   act(choices: readonly Choice[]): void;
   add(line: Line): void;
+  /** If another run already waits for an approval with this text, has that one put again and says so. */
+  repeatApproval(text: string): boolean;
   listSkills(skills: TurnSkills): void;
   logLoop(report: LoopReport): void;
   get<Value>(variable: Variable<Value>): Value;

@@ -28,7 +28,7 @@ import { Loss } from "../runs/journal.ts";
 import type { Scope } from "../runs/scope.ts";
 import { checkPrompt, checkUsage, checkWork } from "../runs/step-usage.ts";
 import { Steps } from "../runs/steps.ts";
-import type { Line } from "../sessions/state.ts";
+import type { Line, Wait } from "../sessions/state.ts";
 import { runSkill } from "../skills/run-skill.ts";
 import type { Duration } from "../time/duration.ts";
 import { validate } from "../validate.ts";
@@ -39,7 +39,7 @@ import { linesIn, messagesOf } from "./model-context.ts";
 import { goTo, returnTo } from "./moves.ts";
 import type { Place } from "./place.ts";
 import { askQuestion } from "./questions.ts";
-import { choicesOf } from "./read-answer.ts";
+import { choicesOf, takesYesOrNo } from "./read-answer.ts";
 import { lengthOf, sleep, waitForApproval, waitForSignal } from "./wait-steps.ts";
 
 const ASK_OPTIONS = ["timeout", "buttons", "data", "attachments", "template"] satisfies (keyof AskOptions)[];
@@ -68,6 +68,10 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
     return this.#stage.contact;
   }
 
+  get group(): boolean {
+    return this.#stage.group;
+  }
+
   get message(): string | null {
     return this.#frame.message;
   }
@@ -85,6 +89,7 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
       scope: this.scope,
       chat: this,
       within: (scope) => this.within(scope).place,
+      askApproval: (text, timeout) => this.#ask("approval", text, z.boolean(), { timeout }, "approval"),
       extractInput: (name, prompt, schema) => this.given(name, prompt, schema, {}),
     };
   }
@@ -136,15 +141,7 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
     ];
     checkText(name, text);
     checkOptions(`The step ${quote(name)}`, options, ASK_OPTIONS);
-    const key = this.scope.nextKey(name);
-    const compose = (): Promise<Line> =>
-      this.#compose(key, text, { buttons: choicesOf(schema, this.#stage.phrases), ...options });
-    return askQuestion(this.execution, this.scope, {
-      key,
-      schema,
-      timeout: lengthOf(options),
-      compose,
-    }) as Promise<never>;
+    return this.#ask(name, text, schema, options, takesYesOrNo(schema) ? "confirm" : undefined);
   }
 
   confirm(name: string, text: Text, options?: AskOptions): Promise<never> {
@@ -257,6 +254,31 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
 
   get #stage(): FlowStage {
     return this.execution.stage;
+  }
+
+  #ask(
+    name: string,
+    text: Text,
+    schema: z.ZodType,
+    options: AskOptions,
+    consent: Wait["consent"],
+  ): Promise<never> {
+    const key = this.scope.nextKey(name);
+    const compose = (): Promise<Line> => {
+      if (consent && typeof text !== "string") this.#noteBrief(key, text.write);
+      return this.#compose(key, text, { buttons: choicesOf(schema, this.#stage.phrases), ...options });
+    };
+    const question = { key, schema, timeout: lengthOf(options), consent, compose };
+    return askQuestion(this.execution, this.scope, question) as Promise<never>;
+  }
+
+  /** What the model wrote for one instruction must not stand for another, where a yes depends on it. */
+  #noteBrief(key: string, write: string): void {
+    const { journal } = this.execution;
+    const before = journal.get(`${key}+brief`)?.value;
+    if (before === write) return;
+    if (before !== undefined) journal.remove(`${key}+text`);
+    journal.put(`${key}+brief`, { kind: "value", value: write }, Loss.nothing);
   }
 
   #write(key: string, prompt: () => Prompt, streamed = true): Promise<string> {

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Chat } from "../define/chat.ts";
 import type { Scope } from "../runs/scope.ts";
+import type { Duration } from "../time/duration.ts";
 import type { FlowExecution } from "./flow-stage.ts";
 
 /** A point in a flow, as the steps that are made of other steps need it. */
@@ -9,6 +10,8 @@ export interface Place {
   readonly scope: Scope;
   readonly chat: Chat;
   within(scope: Scope): Place;
+  /** Asks the session's own person to approve a skill. It gives null on a timeout. */
+  askApproval(text: string, timeout: Duration): Promise<boolean | null>;
   /** As `extract`, but it gives what the schema takes in, and not what its transforms make of that. */
   extractInput(name: string, prompt: string, schema: z.ZodType): Promise<unknown>;
 }

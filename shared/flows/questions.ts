@@ -2,9 +2,10 @@ import { z } from "zod";
 import { type ErrorCode, quote, SystoleError } from "../errors.ts";
 import { generateValue } from "../models/structured.ts";
 import { never } from "../runs/execution.ts";
+import type { Entry } from "../runs/journal.ts";
 import { Loss } from "../runs/journal.ts";
 import { type Scope, stepNameIn } from "../runs/scope.ts";
-import type { Line } from "../sessions/state.ts";
+import type { Line, Wait } from "../sessions/state.ts";
 import type { FlowExecution } from "./flow-stage.ts";
 import { judge, type Reading, readAnswer, schemaForModel } from "./read-answer.ts";
 
@@ -14,6 +15,8 @@ export const AnswerSchema = z.object({
   text: z.string().optional(),
   /** The buttons that they were offered. */
   shown: z.array(z.string()).readonly().optional(),
+  /** The wording that they were shown, if it took a yes or a no. */
+  asked: z.string().optional(),
   /** What that was read as, or what a correction gave. */
   input: z.unknown().optional(),
   timedOut: z.literal(true).optional(),
@@ -28,7 +31,8 @@ export interface Question {
   readonly key: string;
   readonly schema: z.ZodType;
   readonly timeout: number | undefined;
-  /** Called only if the question has to be asked. */
+  readonly consent: Wait["consent"];
+  /** Called only if the question has to be asked, or a yes has to be held against it. */
   compose(): Promise<Line>;
 }
 
@@ -86,6 +90,16 @@ async function read(
   return judge(input, schema, phrases);
 }
 
+/** A yes holds only for the wording that was shown, until a step with effects has relied on it. */
+async function isForOtherWording(
+  { journal }: FlowExecution,
+  question: Question,
+  entry: Entry,
+): Promise<boolean> {
+  const { asked } = entry.value as Answer;
+  return asked !== undefined && !journal.hasActedSince(entry) && asked !== (await question.compose()).text;
+}
+
 /** Gives the answer once there is one that fits, or null on a timeout. */
 export async function askQuestion(
   execution: FlowExecution,
@@ -93,7 +107,7 @@ export async function askQuestion(
   question: Question,
 ): Promise<unknown> {
   const { journal } = execution;
-  const { key, schema, timeout } = question;
+  const { key, schema, timeout, consent } = question;
   for (;;) {
     if (scope.closed) return never();
     const entry = execution.knows(key, "answer") ? journal.get(key) : undefined;
@@ -101,7 +115,13 @@ export async function askQuestion(
     let { refused: reason } = answer;
     if (answer.timedOut && timeout !== undefined) return null;
     if (entry && ("input" in answer || "text" in answer)) {
-      const reading = await read(execution, scope, question, answer);
+      let reading = await read(execution, scope, question, answer);
+      if (
+        "input" in reading &&
+        reading.input === true &&
+        (await isForOtherWording(execution, question, entry))
+      )
+        reading = { reason: execution.stage.phrases.questionChanged, unclear: false };
       const { correction, ...given } = answer;
       if ("input" in reading) {
         if (correction || answer.input !== reading.input)
@@ -116,6 +136,13 @@ export async function askQuestion(
       journal.put(key, { kind: "answer", value: { refused: reason } satisfies Answer }, Loss.nothing);
     }
     if (!execution.hasRoom()) return never();
-    await execution.park(scope, { key, kind: "question", line: await question.compose(), timeout, reason });
+    await execution.park(scope, {
+      key,
+      kind: "question",
+      line: await question.compose(),
+      timeout,
+      reason,
+      consent,
+    });
   }
 }

@@ -17,6 +17,8 @@ function shapeOf(schema: z.ZodType): JsonSchema {
   return options.length === 1 ? (options[0] as JsonSchema) : shape;
 }
 
+export const takesYesOrNo = (schema: z.ZodType): boolean => shapeOf(schema).type === "boolean";
+
 /** The labels of the buttons that answer a schema, if it has few answers. */
 export function choicesOf(schema: z.ZodType, phrases: Phrases): string[] | undefined {
   const shape = shapeOf(schema);

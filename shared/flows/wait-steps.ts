@@ -1,4 +1,5 @@
 // The steps that wait for something other than an answer: time, a signal, another person.
+
 import { z } from "zod";
 import { CHAT_CHANNEL, sessionAt } from "../define/channel.ts";
 import type { Timed } from "../define/chat.ts";
@@ -7,7 +8,9 @@ import type { Contact } from "../define/message.ts";
 import type { SignalType } from "../define/signal.ts";
 import { parseStored } from "../define/stored.ts";
 import { invalid, quote } from "../errors.ts";
+import { checkUser } from "../people/names.ts";
 import { never } from "../runs/execution.ts";
+import type { Entry } from "../runs/journal.ts";
 import { Loss } from "../runs/journal.ts";
 import { checkUsage } from "../runs/step-usage.ts";
 import { type Duration, millisecondsOf } from "../time/duration.ts";
@@ -62,9 +65,10 @@ export async function waitForSignal(
       await execution.takeTurn(scope, arrival);
       if (scope.closed) return;
       // Taking it counts as an effect, since a correction could not put it back.
-      execution.stage.takeMail(topic, (data) =>
-        execution.record(key, "effect", { value: { data } }, Loss.work),
-      );
+      execution.stage.takeMail(topic, (data) => {
+        execution.record(key, "effect", { value: { data } }, Loss.work);
+        execution.journal.put(key, { ...(execution.journal.get(key) as Entry), received: true }, Loss.work);
+      });
     },
   );
   return (received && parseStored(type, received.data)) as never;
@@ -81,15 +85,20 @@ export async function waitForApproval(
   checkOptions(`The step ${quote(name)}`, options, ["from", "timeout"]);
   const { from } = options;
   const approver = typeof from === "string" ? { channel: CHAT_CHANNEL, recipient: from } : from;
-  checkName(approver?.recipient, "An approver");
+  (approver?.channel === CHAT_CHANNEL ? checkUser : checkName)(approver?.recipient, "An approver");
   if (sessionAt(approver) === execution.stage.session)
     invalid("An approval comes from another person. To ask this one, use confirm().");
   const line = lineOf(text, { buttons: choicesOf(z.boolean(), execution.stage.phrases) });
-  return waitOn(place, {
-    key: scope.nextKey(name),
-    kind: "approval",
-    approver,
-    line,
-    timeout: lengthOf(options),
-  });
+  const key = scope.nextKey(name);
+  const { journal } = execution;
+  const decision = journal.get(key);
+  // A yes holds only for the wording that was shown, until a step with effects has relied on it.
+  if (
+    Object(decision?.value).approved &&
+    decision &&
+    (decision.asked ?? text) !== text &&
+    !journal.hasActedSince(decision)
+  )
+    journal.remove(key);
+  return waitOn(place, { key, kind: "approval", approver, line, timeout: lengthOf(options) });
 }

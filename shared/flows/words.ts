@@ -80,3 +80,13 @@ export const meansStop = (text: string, phrases: Phrases): boolean =>
     phrases.stop.map((word) => [word, true] as const),
     phrases,
   ) === true;
+
+/** The number that a text consists of, as one picks from a list: "2", "2." or "２". */
+export function bareNumber(text: string): number | undefined {
+  const digits = text.length < 20 ? /^(\d{1,3})[.)]?$/.exec(folded(text))?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** Whether a text could be meant as the answer to a yes-or-no question: a yes, a no or a choice's number. */
+export const looksLikeConsent = (text: string, phrases: Phrases): boolean =>
+  yesOrNo(text, phrases) !== undefined || bareNumber(text) !== undefined;

@@ -1,6 +1,8 @@
 import type { Agent } from "../agent/context.ts";
 import type { Failure } from "../errors.ts";
+import { SystoleError } from "../errors.ts";
 import type { JobRow } from "../store/jobs.ts";
+import { withDeadline } from "../time/clock.ts";
 import type { Work } from "./work.ts";
 
 /** One try at a job. Once it is interrupted or finished, its commits are refused. */
@@ -33,3 +35,12 @@ export interface Performer<W extends Work = Work> {
 }
 
 export type Performers = { readonly [K in Work["kind"]]: Performer<Work & { kind: K }> };
+
+const DELIVERY_TIMEOUT = 30_000;
+
+/** Runs a call to another agent, a webhook or D1 under a time limit. */
+export function inTime<T>({ agent, signal }: Attempt, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const error = (): Error =>
+    new SystoleError("unavailable", `No answer came in ${DELIVERY_TIMEOUT / 1000} s.`);
+  return withDeadline({ clock: agent.host.clock, milliseconds: DELIVERY_TIMEOUT, error, signal }, work);
+}

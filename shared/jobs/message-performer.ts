@@ -12,7 +12,9 @@ import type { Contact } from "../define/message.ts";
 import { Delivered, Undelivered } from "../define/signal.ts";
 import { type Failure, messageOf, SystoleError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { noteUndelivered } from "../questions/boards.ts";
 import type { Attempt, Performer } from "./attempt.ts";
+import { giveNotice } from "./relay-performer.ts";
 import type { MessageWork } from "./work.ts";
 
 function isWindowOpen({ store, host }: Agent, { window }: Channel, to: Contact): boolean {
@@ -61,7 +63,7 @@ function tellRules(agent: Agent, work: MessageWork, error?: Failure): void {
   if (!agent.alive || !(expired || agent.type.program.listeners.has(error ? Undelivered : Delivered))) return;
   const cycle = outcomeCycle(agent, work);
   if (expired) cycle.emit("message.expired", { id: work.id, event: work.origin.event }, "private");
-  postOutcome(cycle, work, error);
+  postOutcome(cycle, work.message, error);
   cycle.close(null);
 }
 
@@ -78,7 +80,8 @@ export const messagePerformer: Performer<MessageWork> = {
       throw new SystoleError("expired", "It expired before it could be sent.");
     const channel = openChannel(agent.catalog, env, message.to.channel);
     const windowOpen = work.progress?.windowOpen ?? isWindowOpen(agent, channel, message.to);
-    const shown = withChoices(channel, message);
+    if (work.notice && !work.progress) work.number = (await giveNotice(attempt, work.notice)) ?? work.number;
+    const shown = withChoices(channel, work);
     const parts = channel.render?.(shown, { env, windowOpen }) ?? [shown];
     const left = (work.progress?.left ?? [...parts.keys()]).filter((part) => part < parts.length);
     const receipt = { space: agent.address.space, agent: pathOf(agent.address), id, windowOpen, ...origin };
@@ -97,6 +100,7 @@ export const messagePerformer: Performer<MessageWork> = {
   },
   giveUp(agent, work, failure) {
     if (agent.alive && failure.code !== "expired") bury(agent, work, failure);
+    if (agent.alive) noteUndelivered(agent, work);
     tellRules(agent, work, failure);
   },
   afterwards: catchUp,

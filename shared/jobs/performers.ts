@@ -12,20 +12,14 @@ import { taskPerformer } from "../runs/task-run.ts";
 import { type PreparedWrite, prepareWrite } from "../sessions/archive.ts";
 import { chatPerformer } from "../sessions/performer.ts";
 import { restore } from "../sessions/restore.ts";
-import { withDeadline } from "../time/clock.ts";
-import type { Attempt, Performer, Performers } from "./attempt.ts";
+import type { Performer, Performers } from "./attempt.ts";
+import { inTime } from "./attempt.ts";
 import { messagePerformer } from "./message-performer.ts";
+import { relayPerformer } from "./relay-performer.ts";
 import type { Delivery, DirectoryWork } from "./work.ts";
 
-const DELIVERY_TIMEOUT = 30_000;
 const CHANGES_PER_BATCH = 25;
 const BATCH_TEXT = 2_000_000;
-
-function inTime<T>({ agent, signal }: Attempt, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const error = (): Error =>
-    new SystoleError("unavailable", `No answer came in ${DELIVERY_TIMEOUT / 1000} s.`);
-  return withDeadline({ clock: agent.host.clock, milliseconds: DELIVERY_TIMEOUT, error, signal }, work);
-}
 
 function deliver({ host, address, catalog }: Agent, work: Delivery, signal: AbortSignal): Promise<unknown> {
   switch (work.kind) {
@@ -117,4 +111,5 @@ export const PERFORMERS: Performers = {
   webhook: deliveryPerformer,
   publish: deliveryPerformer,
   message: messagePerformer,
+  relay: relayPerformer,
 };

@@ -1,11 +1,13 @@
 import type { Act } from "../actions/action.ts";
 import type { Binding, Speech } from "../actions/handler.ts";
-import type { AgentPath } from "../address.ts";
+import type { Address, AgentPath } from "../address.ts";
+import { objectName } from "../address.ts";
 import { type OutgoingMessage, sessionAt } from "../define/channel.ts";
+import type { Contact } from "../define/message.ts";
 import type { WebhookPayload } from "../define/webhook.ts";
 import type { DirectoryChange } from "../directory.ts";
-import type { Envelope } from "../envelope.ts";
-import type { SessionInput } from "../sessions/state.ts";
+import type { Envelope, SignalOrigin } from "../envelope.ts";
+import type { Line, SessionInput } from "../sessions/state.ts";
 
 export interface ChatWork {
   kind: "chat";
@@ -53,11 +55,24 @@ export type Delivery =
 export interface MessageWork {
   kind: "message";
   id: string;
-  message: OutgoingMessage;
+  /** The ids of its buttons are made from `question` when it is sent. */
+  message: OutgoingMessage & { question?: string | undefined };
   /** What said it, and its place in the event feed. */
-  origin: Pick<Envelope, "trace" | "hops" | "cause"> & { event: number };
+  origin: Pick<Envelope, "trace" | "hops" | "cause" | "origin"> & { event: number };
+  /** The number of its first choice, if they are listed. */
+  number?: number | undefined;
+  /** Set if the person's answer may go to another agent, which then has to hear of this line first. */
+  notice?: Envelope | undefined;
   /** Set once a part has gone: the parts that have not, and how the message was cut. */
   progress?: { left: number[]; windowOpen: boolean };
+}
+
+/** Something about an approval, for the agent that a contact's messages go to or for the one that asked. */
+export interface RelayWork {
+  kind: "relay";
+  id: string;
+  to: Contact | Address;
+  signal: Envelope;
 }
 
 export interface DirectoryWork {
@@ -83,7 +98,7 @@ export interface FeedWork {
 
 /** Async work, done as a job. These shapes are stored, so they only ever gain fields. */
 export type Work =
-  ChatWork | TaskWork | CallWork | WillWork | Delivery | MessageWork | FeedWork | DirectoryWork;
+  ChatWork | TaskWork | CallWork | WillWork | Delivery | MessageWork | RelayWork | FeedWork | DirectoryWork;
 
 /** A signal for this agent's own rules. */
 export interface Hearing {
@@ -103,15 +118,27 @@ export interface Refiring {
   matches: string[];
   /** Set when a condition failed, so that the matches are unknown: the facts that the rule did not get to judge. */
   unjudged?: { rule: string; facts: number[] };
+  /** The origin of the cycle in which it failed. */
+  origin?: SignalOrigin | undefined;
+}
+
+/** What a rule meant for the agent's owner: a line, an input for their session, or with neither a cancel. */
+export interface ForOwner {
+  kind: "owner";
+  id: string;
+  rule: string;
+  line?: Line;
+  input?: SessionInput;
 }
 
 /** What a timer or a dead letter holds. */
-export type Pending = Exclude<Work, DirectoryWork | FeedWork> | Hearing | Refiring;
+export type Pending = Exclude<Work, DirectoryWork | FeedWork> | Hearing | Refiring | ForOwner;
 
 export const DIRECTORY_LANE = "directory";
 
 export const sessionLane = (session: string): string => `session:${session}`;
 
+export const contactLane = (contact: Contact): string => `contact:${sessionAt(contact)}`;
 export const isRunLane = (lane: string): boolean => /^(session|task):/.test(lane) || isCallLane(lane);
 
 const WILL_LANE = "will:";
@@ -142,7 +169,9 @@ export function laneOf(work: Work): string {
     case "publish":
       return `route:${work.signal.type}`;
     case "message":
-      return `contact:${sessionAt(work.message.to)}`;
+      return contactLane(work.message.to);
+    case "relay":
+      return `relay:${subjectOf(work)}`;
     case "feed":
       return `feed:${work.feed}`;
     case "directory":
@@ -171,6 +200,10 @@ export function subjectOf(pending: Pending | FeedWork): string {
       return sessionAt(pending.message.to);
     case "webhook":
       return pending.webhook;
+    case "relay":
+      return "channel" in pending.to ? sessionAt(pending.to) : objectName(pending.to);
+    case "owner":
+      return pending.rule;
     case "refire":
       return "time";
     default:

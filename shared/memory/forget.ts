@@ -7,8 +7,10 @@ import { MET } from "../characters/acquaintance.ts";
 import { userAt } from "../define/channel.ts";
 import { dedupeKey, RUNTIME_EVENTS } from "../envelope.ts";
 import type { Pending } from "../jobs/work.ts";
+import { forgetWriter } from "../people/owner.ts";
 import type { RequestOf } from "../protocol.ts";
 import { cancelSession } from "../sessions/control.ts";
+import { dropHeld } from "../sessions/held.ts";
 import { deleteSession } from "../sessions/load.ts";
 import { touch } from "../sessions/touch.ts";
 import { AFTER_ALL } from "../store/turns.ts";
@@ -38,6 +40,7 @@ function personIn(work: Pending): string | null | undefined {
     const { user, speech } = Object(work.payload.data);
     return speech?.user ?? user;
   }
+  if (work.kind === "hear" && work.signal.from.kind === "user") return work.signal.from.user;
   // The data of a signal that the app defined is the app's own, whatever its fields are called.
   return work.kind === "hear" && work.signal.type.startsWith("$") ? Object(work.signal.data).user : undefined;
 }
@@ -56,7 +59,9 @@ export function forgetPerson(agent: Agent, { signal, user }: RequestOf<"forget">
   agent.commit(() => {
     const cycle = new Cycle(agent, signal);
     unshelvePerson(agent, user);
+    dropHeld(agent, (heard) => personIn(heard) === user);
     eraseTurns(cycle, user);
+    forgetWriter(agent, user);
     eraseDeadLetters(agent, user);
     reviewCalls(agent);
     agent.store.log.eraseWordsOf(user);

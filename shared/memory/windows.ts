@@ -1,9 +1,12 @@
 // A memory is a window over transcripts and notes. Of an exchange it stores at most where to find it.
+
 import type { Agent } from "../agent/context.ts";
 import type { Cycle } from "../agent/cycle.ts";
 import { personaOf } from "../characters/persona.ts";
 import { firstOf } from "../collections.ts";
+import { contactNamed, isAnonymous, NOBODY } from "../define/channel.ts";
 import { SystoleError } from "../errors.ts";
+import { isGroup } from "../people/places.ts";
 import type { Turn } from "../sessions/state.ts";
 import { weightOf } from "../weight.ts";
 
@@ -57,6 +60,16 @@ export function localMemory(agent: Agent, user: string): Entry[] {
   return entries.sort((a, b) => a.id - b.id).slice(Math.max(0, entries.length - capacity));
 }
 
+/**
+ * Whether an exchange may be shown to other people: a self chat, a line to everyone, what was said in a group,
+ * or an ordinary message over HTTP with its reply. What the agent says to one person by itself may not.
+ */
+function isShareable({ catalog }: Agent, turn: Turn): boolean {
+  if (turn.private || isAnonymous(turn.user)) return false;
+  const contact = contactNamed(turn.session);
+  return contact ? isGroup(catalog, contact) : turn.user === NOBODY || turn.text !== null;
+}
+
 export function globalMemory(agent: Agent): Entry[] {
   const { shelves, turns } = agent.store;
   const capacity = personaOf(agent).globalMemory;
@@ -64,7 +77,9 @@ export function globalMemory(agent: Agent): Entry[] {
   const entries = shelves
     .backwards<Shelved>(GLOBAL, capacity)
     .map((value) => (isNote(value) ? value : turns.get(value.session, value.id)))
-    .filter((entry) => entry !== undefined);
+    .filter((entry) => entry !== undefined)
+    // Version 0.1.0 let direct messages in.
+    .filter((entry) => isNote(entry) || isShareable(agent, entry));
   return firstOf(entries, sizeOf).reverse();
 }
 
@@ -76,7 +91,7 @@ export function noteTurn(agent: Agent, turn: Turn): void {
   const greets = agent.type.registered || firstPrompt !== undefined;
   if (greets && turn.model !== undefined && turn.text !== null && !personOf(agent, user)?.greeted)
     amendPerson(agent, user, { greeted: true });
-  if (capacity === 0 || turn.private) return;
+  if (capacity === 0 || !isShareable(agent, turn)) return;
   agent.store.shelves.put(GLOBAL, `${padded(id)} ${session}`, { id, session } satisfies Shelved);
   agent.store.shelves.trim(GLOBAL, capacity);
 }

@@ -19,6 +19,10 @@ export interface Entry {
   failure?: Failure;
   /** The class of what was thrown. */
   thrown?: string | undefined;
+  /** Set on an `effect` that the run did not bring about: a signal, or another person's decision. */
+  received?: true | undefined;
+  /** For such a decision, the wording that the person was shown. */
+  asked?: string | undefined;
   /** Set under a budget. */
   used?: Used | undefined;
 }
@@ -54,6 +58,7 @@ export class Journal {
   readonly #stored: Set<string>;
   readonly #changed = new Set<string>();
   #order = 0;
+  #lastEffect = 0;
 
   constructor(run: string, entries: Map<string, string>) {
     this.run = run;
@@ -61,7 +66,9 @@ export class Journal {
     this.#stored = new Set(entries.keys());
     for (const [key, text] of entries) {
       this.bytes += byteLength(key + text);
-      this.#order = Math.max(this.#order, (JSON.parse(text) as Entry).order);
+      const { order, kind, received } = JSON.parse(text) as Entry;
+      this.#order = Math.max(this.#order, order);
+      if (kind === "effect" && !received) this.#lastEffect = Math.max(this.#lastEffect, order);
     }
   }
 
@@ -77,6 +84,11 @@ export class Journal {
   /** In the order made. */
   all(): Array<Entry & { key: string }> {
     return this.under("");
+  }
+
+  /** Whether a step with effects had followed this entry by the time that the journal was read. */
+  hasActedSince({ order }: Entry): boolean {
+    return this.#lastEffect > order;
   }
 
   under(path: string): Array<Entry & { key: string }> {

@@ -11,11 +11,12 @@ import { userAt } from "../define/channel.ts";
 import type { Attempt } from "../jobs/attempt.ts";
 import type { ChatWork } from "../jobs/work.ts";
 import { announceFailure } from "../live/announce.ts";
-import { mindOf } from "../memory/recall.ts";
-import { isNote, localMemory } from "../memory/windows.ts";
+import { conversationAt, mindOf, sessionHistory } from "../memory/recall.ts";
 import { addUsage, NO_USAGE } from "../models/usage.ts";
+import { isGroup, ownerContact } from "../people/places.ts";
+import { sayLine } from "../people/say.ts";
+import { closeOffers } from "../questions/boards.ts";
 import { commitProgress, stageOf } from "../runs/attempt-stage.ts";
-import { AFTER_ALL } from "../store/turns.ts";
 import { showApproval } from "./approvals.ts";
 import { endTurn } from "./control.ts";
 import type { Session, SessionState, Turn } from "./state.ts";
@@ -31,14 +32,14 @@ export function agentVenue(attempt: Attempt<ChatWork>, { name, state }: Session)
     work.turn === undefined ? undefined : agent.store.turns.get(name, work.turn);
   const stateNow = (): SessionState => touch(agent, agent.store.sessions.get(name) as Session).state;
   const first = storedTurn();
-  const contact = first ? contactIn(state, first) : state.contact;
+  const contact = first ? contactIn(state, first) : ownerContact(name, state);
   const user = userAt(contact);
 
   /** Without a turn that someone waits for, what is said becomes a turn of its own. */
   function enter(cycle: Cycle): Turn | undefined {
     const turn = storedTurn();
     if (turn) cycle.takeTurn(turn, contact);
-    cycle.contact = contact;
+    cycle.origin = contact;
     return turn;
   }
 
@@ -58,12 +59,14 @@ export function agentVenue(attempt: Attempt<ChatWork>, { name, state }: Session)
         const { seq } = cycle.emit("chain", { session: name, user, ...report }, "private");
         if (turn) turn.chainEvent = seq;
       }
-      for (const line of lines) cycle.speak(line, contact);
+      // A question that has just been answered gives up its numbers before the next one is put.
+      closeOffers(session, runs);
+      for (const line of lines) sayLine(cycle, line, contact);
       const { acts, refusals } = actOnChoices(cycle, choices);
       // No caller is there to be told of the error.
       if (ending?.failure && heardIn(work.origin))
-        cycle.say(phrasesOf(agent.type, state.language).failed, contact);
-      // A yes goes to an open request for approval, so that has to be the last thing asked.
+        sayLine(cycle, { text: phrasesOf(agent.type, state.language).failed }, contact);
+      // An approver's request is put again after each reply, so that a typed yes can count for it.
       if (ending && (turn?.lines.length || lines.length > 0)) showApproval(cycle, session.state);
       setRuns(cycle, session, { runs, hold: session.state.hold });
       Object.assign(session.state, { variables, applied: ending ? undefined : work.id });
@@ -100,14 +103,10 @@ export function agentVenue(attempt: Attempt<ChatWork>, { name, state }: Session)
     warm: agent.warm,
     listener: work.turn === undefined ? undefined : agent.waiters.listenerFor(work.turn),
     turn: () => storedTurn() ?? { at: work.origin.at, user, status: "waiting", text: null, lines: [] },
-    history(ofUser) {
-      const { store, type } = agent;
-      if (ofUser) return localMemory(agent, user).flatMap((entry) => (isNote(entry) ? [] : entry));
-      return store.turns
-        .before(name, work.turn ?? AFTER_ALL, type.memory)
-        .filter(({ status }) => status !== "waiting");
-    },
-    mind: mindOf(agent),
+    group: isGroup(agent.catalog, contact),
+    history: (ofUser) =>
+      ofUser ? conversationAt(agent, contact, work.turn) : sessionHistory(agent, contact, work.turn),
+    mind: mindOf(agent, contact, work.turn),
     view: () => new AgentView(agent),
     commit,
     commitAction(step, action, changes) {
@@ -119,7 +118,7 @@ export function agentVenue(attempt: Attempt<ChatWork>, { name, state }: Session)
           begin(_engine, cycle, self) {
             enter(cycle);
             // What the flow has said so far comes before anything that the action or the rules say.
-            for (const line of changes().lines) cycle.speak(line, contact);
+            for (const line of changes().lines) sayLine(cycle, line, contact);
             stateNow().applied = work.id;
             action(self);
           },

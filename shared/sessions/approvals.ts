@@ -1,54 +1,111 @@
+// The approver's side of an approval. A request waits in their session, in the agent that gets their messages.
+
+import { objectName } from "../address.ts";
 import type { Cycle } from "../agent/cycle.ts";
 import { canonicalContact, checkContact } from "../channels/open.ts";
+import type { Relayed } from "../channels/relay.ts";
+import { isRoutedHere, relayEnvelope } from "../channels/relay.ts";
 import { phrasesOf } from "../define/agent-type.ts";
 import { sessionAt, userAt } from "../define/channel.ts";
 import type { Approval } from "../define/chat.ts";
 import type { Contact } from "../define/message.ts";
+import type { Phrases } from "../define/phrases.ts";
 import { yesOrNo } from "../flows/words.ts";
+import type { RelayWork } from "../jobs/work.ts";
+import { sayLine, targetOf } from "../people/say.ts";
+import { closeOffers, numberFor } from "../questions/boards.ts";
+import { askedLine, questionId } from "../questions/identity.ts";
+import { buttonMeant } from "../questions/press.ts";
 import { inputWork } from "./inputs.ts";
-import type { Session, SessionState, Turn } from "./state.ts";
+import type { ApprovalRequest, Session, SessionInput, SessionState } from "./state.ts";
 import { touch, touchAt } from "./touch.ts";
+import type { ChatMessage } from "./turn.ts";
 
-type Request = SessionState["approvals"][number];
-
-/** An approver is shown one request at a time, so that a plain "yes" is never in doubt. */
+/** An approver is shown one request at a time. It says whether there was one. */
 export function showApproval(cycle: Cycle, { approvals: [first] }: SessionState): boolean {
-  if (first) cycle.speak(first.line, first.approver);
-  return first !== undefined;
+  if (!first) return false;
+  sayLine(cycle, askedLine(first.run, first), first.approver, { number: first.number });
+  return true;
 }
 
-export function requestApproval(cycle: Cycle, request: Request): void {
-  const approver = checkContact(cycle.agent.catalog, request.approver);
-  const { state } = touchAt(cycle.agent, approver);
-  if (state.approvals.push({ ...request, approver }) === 1) showApproval(cycle, state);
-}
-
-export function withdrawApproval(cycle: Cycle, from: Contact, run: string, key: string): void {
+/** Its choices are numbered now, so that they differ from those of the requests before it. */
+export function queueApproval(cycle: Cycle, request: ApprovalRequest): void {
   const { agent } = cycle;
-  const approver = canonicalContact(agent.catalog, from);
-  const session = agent.store.sessions.get(sessionAt(approver));
+  const approver = targetOf(cycle, request.approver) as Contact;
+  const session = touchAt(agent, approver);
+  const number = numberFor(agent, session, askedLine(request.run, request));
+  if (session.state.approvals.push({ ...request, approver, number }) === 1)
+    showApproval(cycle, session.state);
+}
+
+/** It says whether the request was here. */
+export function dropApproval(cycle: Cycle, { approver, run, key }: ApprovalRequest): boolean {
+  const { agent } = cycle;
+  const session = agent.store.sessions.get(sessionAt(targetOf(cycle, approver) as Contact));
   const position =
-    session?.state.approvals.findIndex((request) => request.run === run && request.key === key) ?? -1;
-  if (!session || position < 0) return;
+    session?.state.approvals.findIndex((other) => other.run === run && other.key === key) ?? -1;
+  if (!session || position < 0) return false;
   const { state } = touch(agent, session);
   state.approvals.splice(position, 1);
-  if (position > 0) return;
-  cycle.say(phrasesOf(agent.type, state.language).approvalWithdrawn, approver);
+  if (position > 0) return true;
+  closeOffers(session);
+  sayLine(cycle, { text: phrasesOf(agent.type, state.language).approvalWithdrawn }, approver, {
+    number: undefined,
+  });
   showApproval(cycle, state);
+  return true;
 }
 
-/** Takes a message as the decision on the request that was shown, if it is one, and from the right person. */
-export function takeDecision(cycle: Cycle, { state }: Session, turn: Turn): boolean {
+function relay(cycle: Cycle, to: RelayWork["to"], relayed: Relayed): void {
+  const signal = relayEnvelope(cycle, relayed);
+  cycle.post({ kind: "relay", id: signal.id, to, signal });
+}
+
+export function requestApproval(cycle: Cycle, asked: ApprovalRequest): void {
+  const { agent } = cycle;
+  const request = { ...asked, approver: checkContact(agent.catalog, asked.approver) };
+  if (isRoutedHere(agent, request.approver)) queueApproval(cycle, request);
+  else relay(cycle, request.approver, { kind: "request", request: { ...request, agent: agent.address } });
+}
+
+export function withdrawApproval(cycle: Cycle, asked: ApprovalRequest): void {
+  const { agent } = cycle;
+  const request = { ...asked, approver: canonicalContact(agent.catalog, asked.approver) };
+  if (!dropApproval(cycle, request) && !isRoutedHere(agent, request.approver))
+    relay(cycle, request.approver, { kind: "withdraw", request });
+}
+
+/** A typed yes counts only while the request is the last thing said. The first button is the yes. */
+function decisionIn(
+  { seen, text }: ChatMessage,
+  request: ApprovalRequest,
+  phrases: Phrases,
+): boolean | undefined {
+  if (seen?.question !== questionId(request.run, request)) return undefined;
+  if (seen.button !== undefined) return seen.button === 0;
+  const button = buttonMeant(text, request.line.buttons ?? [], phrases);
+  const approved = button < 0 ? yesOrNo(text, phrases) : button === 0;
+  return approved && !seen.last ? undefined : approved;
+}
+
+/** Takes the cycle's message as the decision on the request that was shown, if it is one, and from the right person. */
+export function takeDecision(cycle: Cycle, session: Session): boolean {
+  const { agent } = cycle;
+  const { state } = session;
+  const message = cycle.signal.data as ChatMessage;
   const [request] = state.approvals;
-  if (!request || userAt(request.approver) !== turn.user) return false;
-  const phrases = phrasesOf(cycle.agent.type, state.language);
-  const approved = yesOrNo(turn.text ?? "", phrases);
+  if (!request || userAt(request.approver) !== message.user) return false;
+  const phrases = phrasesOf(agent.type, state.language);
+  const approved = decisionIn(message, request, phrases);
   if (approved === undefined) return false;
   state.approvals.shift();
-  const value: Approval = { approved, by: turn.user };
-  cycle.post(
-    inputWork(cycle, request.session, { kind: "resolve", run: request.run, key: request.key, value }),
-  );
-  cycle.say(phrases.approvalRecorded, undefined);
+  closeOffers(session);
+  const { run, key, line } = request;
+  const value: Approval = { approved, by: message.user };
+  const input: SessionInput = { kind: "resolve", run, key, value, asked: line.text };
+  if (request.agent && objectName(request.agent) !== objectName(agent.address))
+    relay(cycle, request.agent, { kind: "decide", session: request.session, input });
+  else cycle.post(inputWork(cycle, request.session, input));
+  sayLine(cycle, { text: phrases.approvalRecorded });
   return true;
 }

@@ -12,7 +12,10 @@ import { frozenJson } from "../json.ts";
 import { generatorFor } from "../models/generator.ts";
 import { addUsage, NO_USAGE } from "../models/usage.ts";
 import { notify } from "../observe.ts";
+import { isGroup } from "../people/places.ts";
 import type { ChatAnswer, SessionStatus } from "../protocol.ts";
+import { asSaid, openQuestions } from "../questions/identity.ts";
+import { recoverShown, seenIn, TURNS_READ } from "../questions/shown.ts";
 import { answerOf } from "./answer.ts";
 import { checkApplied, checkMessage, checkText } from "./check-message.ts";
 import { asksToStop } from "./control.ts";
@@ -21,6 +24,7 @@ import { checkSerializing, deserialize, serialize } from "./document.ts";
 import { MemoryJournals } from "./memory-journals.ts";
 import { rehearse, type SessionChange } from "./rehearse.ts";
 import { headOf, type Snapshot, settled, shortened, writeJournals } from "./snapshot.ts";
+import type { Seen } from "./state.ts";
 import {
   newState,
   nextTimeout,
@@ -155,7 +159,7 @@ export class DetachedSession {
       type: this.#type,
       prompt: () =>
         typeof prompt === "function"
-          ? prompt(this.#view(), { user: this.#state.owner, session: this.#name })
+          ? prompt(this.#view(), { user: this.#state.owner, session: this.#name, group: this.#group })
           : prompt,
     });
   }
@@ -163,6 +167,13 @@ export class DetachedSession {
   /** Replays the session against the app's code, without effects, and lists what would not go on as it was. */
   check(): Promise<SessionChange[]> {
     return rehearse(this.#venue(this.#blankTurn(""), this.#wanted.signal));
+  }
+
+  /** The calling program decides when a person has been shown a reply, so each earlier turn counts as seen. */
+  #seenBefore(turn: TurnContent): Seen {
+    const open = openQuestions(this.#state);
+    const end = this.#turns.lastIndexOf(turn);
+    return seenIn(recoverShown(this.#state, this.#turns.slice(Math.max(0, end - TURNS_READ), end)), open);
   }
 
   #blankTurn(text: string): TurnContent {
@@ -206,7 +217,13 @@ export class DetachedSession {
       if (turn.failure) return;
     }
     // If a timeout has just said something, the message was written without seeing it, and answers nothing.
-    if (input.kind !== "message" || turn.lines.length === 0) await takeTurn(this.#venue(turn, signal), input);
+    if (input.kind !== "message") await takeTurn(this.#venue(turn, signal), input);
+    else if (turn.lines.length === 0)
+      await takeTurn(this.#venue(turn, signal), { ...input, seen: this.#seenBefore(turn) });
+  }
+
+  get #group(): boolean {
+    return isGroup(this.#catalog, this.#state.contact);
   }
 
   get #address(): Address {
@@ -249,7 +266,7 @@ export class DetachedSession {
         scope: scope ?? turn.scope,
         result: ending?.result,
         failure: ending?.failure,
-        lines: [...turn.lines, ...lines],
+        lines: [...turn.lines, ...lines.map(asSaid)],
       });
       if (usage.calls > 0) Object.assign(turn, { model, usage: addUsage(turn.usage ?? NO_USAGE, usage) });
     };
@@ -275,6 +292,7 @@ export class DetachedSession {
       type,
       session: this.#name,
       state: this.#state,
+      group: this.#group,
       journals: this.#journals,
       warm: this.#warm,
       listener: undefined,

@@ -1,4 +1,5 @@
 // The second half of a turn: the session's flows run until each waits, ends or fails.
+
 import { failureOf } from "../env.ts";
 import { type ErrorCode, messageOf, quote, SystoleError } from "../errors.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
@@ -7,6 +8,7 @@ import { checkpointAt, Unresumable } from "../flows/frame.ts";
 import { lineOf } from "../flows/line.ts";
 import { CorrectionRefused } from "../flows/questions.ts";
 import { executionOf } from "../flows/start-run.ts";
+import { askedLine } from "../questions/identity.ts";
 import { storable } from "../runs/execution.ts";
 import { askAgain, type FlowRun, questionOf } from "./state.ts";
 import type { TurnStage } from "./turn-stage.ts";
@@ -37,11 +39,15 @@ export async function driveRuns(venue: Venue, stage: TurnStage): Promise<Ending>
 
 /** Puts the latest flow that has a question on top. It asks again if anything has been said since. */
 export function returnToQuestion(stage: TurnStage): void {
-  const run = stage.runs.findLast(questionOf);
+  const latest = stage.runs.findLast(questionOf);
+  const { consent, again } = questionOf(latest) ?? {};
+  // An approval that the person has passed over stays open, and gives way to a question that was asked before it.
+  const givesWay = consent === "approval" && !again && !stage.endsInQuestion;
+  const run = (givesWay && stage.runs.findLast((other) => questionOf(other)?.again)) || latest;
   const question = questionOf(run);
   if (!run || !question?.line) return;
   stage.lift(run);
-  if (question.again) stage.add(question.line);
+  if (question.again) stage.add(askedLine(run.id, question));
   question.again = undefined;
 }
 
@@ -74,17 +80,21 @@ function putToRest(stage: TurnStage, run: FlowRun, waiting: readonly Waiting[]):
   const questions = waiting.filter(({ kind }) => kind === "question");
   const question =
     questions.find(({ key }) => before.has(key)) ?? questions.find(({ reason }) => reason) ?? questions[0];
+  const asked = question && before.get(question.key);
+  // A yes must fit the wording that the code has now. Any other question stays as it was shown.
+  const isReworded = question?.consent !== undefined && asked?.line?.text !== question.line?.text;
+  const stands = asked !== undefined && !asked.again && !isReworded;
   run.waits = waiting
     .filter((wait) => wait.kind !== "question" || wait === question)
     .map(({ timeout, reason, ...wait }) => {
       const due =
         timeout === undefined ? undefined : (before.get(wait.key)?.due ?? stage.clock.now() + timeout);
-      return { ...wait, due };
+      return { ...wait, due, ...(stands && wait.key === asked.key && { line: asked.line }) };
     });
   [run.busy, run.failures] = [false, 0];
-  const asked = question && before.get(question.key);
-  if (!question?.line || (asked && !asked.again)) return;
-  const { key, line, reason } = question;
+  if (!question?.line || stands) return;
+  const { key, reason } = question;
+  const line = askedLine(run.id, question);
   stage.journalOf(run).remove(key);
   stage.add(reason ? { ...line, text: `${reason} ${line.text}` } : line);
 }

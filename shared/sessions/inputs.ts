@@ -1,10 +1,12 @@
 import type { Cycle } from "../agent/cycle.ts";
+import { REPLY } from "../flows/built-in.ts";
 import type { ChatWork } from "../jobs/work.ts";
-import type { SessionInput } from "./state.ts";
+import type { SessionInput, SkillUse } from "./state.ts";
 
 /** Work for a session that no person waits for, and that therefore has no turn yet. */
 export function inputWork(cycle: Cycle, session: string, input: SessionInput): ChatWork {
-  const origin = cycle.envelope(`$${input.kind}`, {});
+  // What the session then does is for its own person, whoever gave it cause.
+  const origin = { ...cycle.envelope(`$${input.kind}`, {}), origin: undefined };
   return { kind: "chat", id: origin.id, session, input, origin };
 }
 
@@ -13,7 +15,15 @@ export function inputWork(cycle: Cycle, session: string, input: SessionInput): C
  * the message's place: it is answered in that turn, and the message is no answer to any question.
  */
 export function sendInput(cycle: Cycle, session: string, input: SessionInput): void {
-  const { incoming } = cycle;
-  if (incoming?.session === session && !incoming.input) incoming.input = input;
+  const incoming = cycle.incoming?.session === session ? cycle.incoming : undefined;
+  const [earlier, later] = [incoming?.input, input].map(forcedIn);
+  // The skills that rules force on one message all join its reply.
+  if (earlier && later) earlier.push(...later);
+  else if (incoming && !incoming.input) incoming.input = input;
   else cycle.post(inputWork(cycle, session, input));
 }
+
+const forcedIn = (input: SessionInput | undefined): SkillUse[] | undefined =>
+  input?.kind === "apply" && input.name === REPLY.name
+    ? (input.args as { skills: SkillUse[] }).skills
+    : undefined;

@@ -1,9 +1,12 @@
-import type { Agent } from "../agent/context.ts";
 import type { Cycle } from "../agent/cycle.ts";
 import { tellDirectory, unbury } from "../agent/outbox.ts";
 import { meet } from "../characters/acquaintance.ts";
-import { sessionAt } from "../define/channel.ts";
-import { cancelSession } from "./control.ts";
+import { NOBODY, userAt } from "../define/channel.ts";
+import type { Pending } from "../jobs/work.ts";
+import { checkUser } from "../people/names.ts";
+import { noteWriter, settlePeople } from "../people/owner.ts";
+import { isGroup, leaveGroup } from "../people/places.ts";
+import { isWrittenIn, stopSession } from "./held.ts";
 import { inputWork } from "./inputs.ts";
 import { forked, type Snapshot, settled, writeJournals } from "./snapshot.ts";
 import { isMidTurn, type Session } from "./state.ts";
@@ -20,11 +23,17 @@ export function install(cycle: Cycle, session: Session, snapshot: Snapshot, aske
     store.turns.save({ ...settled(turn), session: name, id: position - turns.length });
   });
   for (const user of new Set(turns.map(({ user }) => user))) meet(cycle.agent, user);
+  for (const user of new Set(turns.flatMap(({ user, text }) => (text === null ? [] : user))))
+    noteWriter(
+      cycle.agent,
+      user === userAt(state.contact) ? state.contact : contactOf({ user, session: name }),
+    );
   writeJournals(snapshot, store.steps);
   session.state = {
     ...state,
     runs: [],
     hold: undefined,
+    shown: session.state.shown,
     approvals: [...state.approvals, ...session.state.approvals],
   };
   setRuns(cycle, session, state, asked);
@@ -33,11 +42,16 @@ export function install(cycle: Cycle, session: Session, snapshot: Snapshot, aske
 }
 
 function empty(cycle: Cycle, session: Session): void {
-  cancelSession(cycle, session);
+  settlePeople(cycle.agent);
+  stopSession(cycle, session);
   const { agent } = cycle;
   agent.store.turns.removeSession(session.name);
   // Retrying one would move whatever conversation next has this name.
   for (const id of agent.store.deadLetters.idsOf("chat", session.name)) unbury(agent, id);
+  for (const id of ["rule", "hear"].flatMap((kind) => agent.store.deadLetters.idsOf(kind))) {
+    const work = JSON.parse(agent.store.deadLetters.workOf(id) as string) as Pending;
+    if (work.kind === "hear" && isWrittenIn(session.name, work.signal)) unbury(agent, id);
+  }
 }
 
 /** Replaces a session with a fork of the snapshot. */
@@ -47,12 +61,15 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   const former = fork.state.owner;
   // A session that was named after its user passes to the user of its new name.
   const owner = user ?? (former === snapshot.name ? name : former);
+  // Lines to that user are public, so no person's conversation may become theirs.
+  if (owner === NOBODY && former !== NOBODY) checkUser(owner, "A session's owner");
   const known = agent.store.sessions.get(name);
   // A fork never writes to the original's contact. A session that is only put back keeps its own.
   const contact =
     known?.state.owner === owner ? known.state.contact : contactOf({ user: owner, session: name });
   const session = known ?? blankSession(agent, contact);
   empty(cycle, session);
+  session.state.shown = undefined;
   session.marks = { ...session.marks, epoch: session.marks.epoch + 1, through: null, unrestored: undefined };
   const turns = fork.turns.map((turn) => ({ ...turn, user: turn.user === former ? owner : turn.user }));
   install(cycle, session, { ...fork, state: { ...fork.state, owner, contact }, turns }, false);
@@ -62,7 +79,7 @@ export function deleteSession(cycle: Cycle, session: Session): void {
   const { agent } = cycle;
   const { name } = session;
   empty(cycle, session);
-  forgetContact(agent, name);
+  if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent, session.state.contact);
   agent.store.sessions.remove(name);
   // The type may have archived it before it stopped doing so.
   if (agent.type.archives || session.marks.through !== null)
@@ -72,10 +89,4 @@ export function deleteSession(cycle: Cycle, session: Session): void {
       incarnation: agent.store.record.incarnation,
       revision: cycle.seq,
     });
-}
-
-/** Or the next nudge would bring the session back. */
-function forgetContact({ store }: Agent, name: string): void {
-  const { lastContact } = store.record;
-  if (lastContact && sessionAt(lastContact) === name) store.amend({ lastContact: undefined });
 }

@@ -9,12 +9,15 @@ import { dedupeKey } from "../envelope.ts";
 import { quote, SystoleError } from "../errors.ts";
 import { lineOf } from "../flows/line.ts";
 import { LIMITS } from "../limits.ts";
+import { isGroup, ownerContact } from "../people/places.ts";
+import { sayLine } from "../people/say.ts";
 import type { ChatAnswer, RequestOf, ResultOf, SessionStatus } from "../protocol.ts";
 import { asJson, fromPlain } from "../runs/plain.ts";
 import { AFTER_ALL, BEFORE_ALL } from "../store/turns.ts";
-import { cancelSession, endTurn, holdSession, releaseSession } from "./control.ts";
+import { endTurn, holdSession, releaseSession } from "./control.ts";
 import { describeSession } from "./describe.ts";
 import { serialize, tooLongToExport } from "./document.ts";
+import { stopSession } from "./held.ts";
 import { deleteSession, loadSession } from "./load.ts";
 import { openTurn } from "./receive.ts";
 import { adopt, restore, withArchive } from "./restore.ts";
@@ -131,7 +134,11 @@ export async function exportSession(
       ? prompt
       : archived
         ? undefined
-        : prompt(new AgentView(agent), { user: snapshot.state.owner, session: name });
+        : prompt(new AgentView(agent), {
+            user: snapshot.state.owner,
+            session: name,
+            group: isGroup(catalog, snapshot.state.contact),
+          });
   return serialize(snapshot, format, { host, catalog, type, prompt: promptNow });
 }
 
@@ -154,8 +161,9 @@ export function controlSession(
         if (request.action === "hold") holdSession(cycle, session);
         if (request.action === "release") releaseSession(cycle, session);
         if (request.action === "delete") deleteSession(cycle, session);
-        if (request.action === "cancel" && cancelSession(cycle, session) && !session.state.hold) {
-          cycle.say(phrasesOf(agent.type, session.state.language).cancelled, session.state.contact);
+        if (request.action === "cancel" && stopSession(cycle, session) && !session.state.hold) {
+          const text = phrasesOf(agent.type, session.state.language).cancelled;
+          sayLine(cycle, { text }, ownerContact(name, session.state));
         }
         cycle.close(dedupeKey(signal));
         return request.action === "delete" ? null : statusOf(agent, session);
@@ -169,18 +177,17 @@ export async function directTurn(
   agent: Agent,
   { signal, input, agentLine }: RequestOf<"directTurn">,
 ): Promise<ChatAnswer> {
-  const message = signal.data as Partial<ChatMessage> & { session: string };
-  const opened = await openTurn(agent, signal, (id, key) => {
+  const opened = await openTurn(agent, signal, (addressed, id, key) => {
+    const message = addressed.data as ChatMessage;
     const known = agent.store.sessions.get(message.session)?.state;
     if (!known && (agentLine || input?.kind === "correct"))
       throw new SystoleError("not_found", `There is no session ${quote(message.session)}.`);
     if (known?.hold && input)
       throw new SystoleError("conflict", "A person has taken this session over. Release it first.");
-    const user = message.user ?? known?.owner ?? message.session;
-    const cycle = new Cycle(agent, { ...signal, data: { ...message, user } });
+    const cycle = new Cycle(agent, addressed);
     const turn = beginTurn(cycle, id);
     cycle.incoming = undefined;
-    if (agentLine) cycle.speak({ ...lineOf(agentLine.text), author: agentLine.author }, known?.contact);
+    if (agentLine) sayLine(cycle, { ...lineOf(agentLine.text), author: agentLine.author });
     if (input) queueTurn(cycle, turn, input);
     else endTurn(agent, turn, "done");
     cycle.close(key);

@@ -6,16 +6,20 @@ import { hearing } from "../agent/hearing.ts";
 import { enqueue, unbury } from "../agent/outbox.ts";
 import { runCycle } from "../agent/rule-cycle.ts";
 import type { LoopReport } from "../define/chain.ts";
+import { NOBODY } from "../define/channel.ts";
 import { failureOf } from "../env.ts";
 import { dedupeKey, type Envelope } from "../envelope.ts";
-import { errorFrom, SystoleError } from "../errors.ts";
+import { errorFrom, quote, SystoleError } from "../errors.ts";
 import type { ChatWork, Hearing } from "../jobs/work.ts";
 import type { TextListener } from "../models/generate.ts";
+import { checkUser, spareSession } from "../people/names.ts";
+import { homeSession } from "../people/places.ts";
 import { problemOf } from "../problem.ts";
 import type { ChatAnswer, RequestOf } from "../protocol.ts";
+import { withSeen } from "../questions/arrival.ts";
 import { audioPathOf } from "../skills/speech.ts";
 import { answerOf } from "./answer.ts";
-import { adopt, withArchive } from "./restore.ts";
+import { adopt, ownerOfSession, withArchive } from "./restore.ts";
 import type { Turn } from "./state.ts";
 import { beginTurn, type ChatMessage, reopenTurn, workOfTurn } from "./turn.ts";
 
@@ -39,7 +43,61 @@ function retryIfFailed(agent: Agent, session: string, turn: number): void {
 }
 
 /** Opens a turn, inside the commit that admits its request. `ready` is false if rules cannot run yet. */
-export type TurnOpener = (turn: number, key: string, ready: boolean) => void;
+export type TurnOpener = (signal: Envelope, turn: number, key: string, ready: boolean) => void;
+
+/**
+ * The request with its user and session as this agent knows them. One that names only a session is its
+ * owner's. One for a user's own session goes elsewhere if someone else has that name.
+ */
+function addressed(agent: Agent, signal: Envelope, owner: string | undefined): Envelope {
+  const { unnamed, ...message } = signal.data as ChatMessage;
+  const { user, session } = message;
+  if (unnamed || user === undefined)
+    return { ...signal, data: { ...message, user: owner ?? checkUser(session, "A new session") } };
+  if (session.startsWith(spareSession("")) && session !== spareSession(user))
+    checkUser(session, "The session");
+  if (session === user && user !== NOBODY)
+    return { ...signal, data: { ...message, session: homeSession(agent, user, owner) } };
+  const nameIsMine = (name: string): boolean => session === name || session.startsWith(`${name}/`);
+  if (owner !== undefined && owner !== user && nameIsMine(user) && nameIsMine(owner))
+    throw new SystoleError(
+      "conflict",
+      `The session ${quote(session)} belongs to another user. Choose another name.`,
+    );
+  return signal;
+}
+
+function admitTurn(
+  agent: Agent,
+  request: Envelope,
+  open: TurnOpener,
+  listener: TextListener | undefined,
+): Promise<{ answer: Promise<ChatAnswer> }> {
+  const session = sessionOf(request);
+  return withArchive<{ answer: Promise<ChatAnswer> } | { redirected: Envelope }>(
+    agent,
+    session,
+    (recalled) => {
+      const signal = addressed(agent, request, ownerOfSession(agent, session, recalled));
+      if (sessionOf(signal) !== session) return { redirected: signal };
+      const key = dedupeKey(signal, session);
+      return withBirthPause(agent, (pause) => {
+        const known = agent.stored?.log.withKey(key);
+        if (known?.trace === null) throw gone();
+        if (known) retryIfFailed(agent, session, known.seq);
+        const turn =
+          known?.seq ??
+          admit(agent, signal, pause, (ready) => {
+            adopt(agent, recalled);
+            const turn = agent.store.log.head.seq + 1;
+            open(signal, turn, key, ready);
+            return turn;
+          });
+        return { answer: awaitAnswer(agent, signal, turn, listener) };
+      });
+    },
+  ).then((opened) => ("redirected" in opened ? admitTurn(agent, opened.redirected, open, listener) : opened));
+}
 
 /** Commits the request unless it is known. The answer is wrapped, so that it is not awaited here. */
 export function openTurn(
@@ -48,25 +106,8 @@ export function openTurn(
   open: TurnOpener,
   listener?: TextListener,
 ): Promise<{ answer: Promise<ChatAnswer> }> {
-  const session = sessionOf(signal);
-  const key = dedupeKey(signal, session);
   const leave = agent.waiters.enter(signal.data);
-  const opened = withArchive(agent, session, (recalled) =>
-    withBirthPause(agent, (pause) => {
-      const known = agent.stored?.log.withKey(key);
-      if (known?.trace === null) throw gone();
-      if (known) retryIfFailed(agent, session, known.seq);
-      const turn =
-        known?.seq ??
-        admit(agent, signal, pause, (ready) => {
-          adopt(agent, recalled);
-          const turn = agent.store.log.head.seq + 1;
-          open(turn, key, ready);
-          return turn;
-        });
-      return { answer: awaitAnswer(agent, signal, turn, listener) };
-    }),
-  );
+  const opened = admitTurn(agent, signal, open, listener);
   opened.then(({ answer }) => answer).then(leave, leave);
   return opened;
 }
@@ -100,8 +141,9 @@ function reportOf({ store }: Agent, { chainEvent }: Turn): LoopReport | undefine
 }
 
 export const hearMessage =
-  (agent: Agent, signal: Envelope): TurnOpener =>
-  (turn, key, ready) => {
+  (agent: Agent): TurnOpener =>
+  (arrived, turn, key, ready) => {
+    const signal = withSeen(agent, arrived);
     const heard: Hearing = { kind: "hear", id: workOfTurn(agent, turn), signal, turn };
     if (ready) {
       runCycle(agent, { ...hearing(agent, heard), key });
@@ -114,7 +156,7 @@ export const hearMessage =
   };
 
 export async function receiveChat(agent: Agent, { signal }: RequestOf<"chat">): Promise<ChatAnswer> {
-  return (await openTurn(agent, signal, hearMessage(agent, signal))).answer;
+  return (await openTurn(agent, signal, hearMessage(agent))).answer;
 }
 
 /** Server-sent events: `delta` and `reset` are provisional, and `done` or `error` ends the stream. */
@@ -138,7 +180,7 @@ export async function streamChat(
     delta: (text: string, before?: string) => send("delta", { text, before }),
     reset: () => send("reset", {}),
   };
-  const { answer } = await openTurn(agent, signal, hearMessage(agent, signal), listener);
+  const { answer } = await openTurn(agent, signal, hearMessage(agent), listener);
   const user = userIn(signal.from);
   void answer
     .then(

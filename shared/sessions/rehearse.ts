@@ -33,7 +33,13 @@ function compareWaits({ waits: stored }: FlowRun, waiting: readonly Waiting[]): 
     step: stepNameIn(key),
     detail: detail(quote(stepNameIn(key))),
   });
+  const reworded = waiting.filter(({ key, consent, approver, line }) =>
+    stored.some((wait) => wait.key === key && (consent ?? approver) && wait.line?.text !== line?.text),
+  );
   return [
+    ...reworded.map(({ key }) =>
+      finding("asks", key, (name) => `It would ask ${name} again, since its wording has changed.`),
+    ),
     ...added.map(({ key, reason }) =>
       finding("asks", key, (name) =>
         reason ? `It would ask ${name} again. ${reason}` : `It would wait at ${name}, where it has not been.`,

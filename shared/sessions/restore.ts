@@ -133,3 +133,13 @@ export async function restorePending(agent: Agent, pause: FleetPause): Promise<v
     admit(agent, reason, pause, () => adopt(agent, recalled));
   });
 }
+
+/** Who owns a session, in the object or else in what D1 said. */
+export function ownerOfSession(
+  agent: Agent,
+  name: string,
+  recalled: Recalled | undefined,
+): string | undefined {
+  const kept = agent.stored?.sessions.get(name);
+  return (kept && !kept.marks.unrestored ? kept : recalled?.snapshot)?.state.owner;
+}

@@ -8,6 +8,8 @@ const Entry = z.object({
   value: z.unknown().optional(),
   failure: FailureSchema.optional(),
   thrown: z.string().optional(),
+  received: z.literal(true).optional(),
+  asked: z.string().optional(),
   used: z.object({ start: z.number(), end: z.number(), units: z.record(z.string(), z.number()) }).optional(),
 });
 
@@ -23,7 +25,7 @@ export type Head = z.infer<typeof Head>;
 export const Snapshot = Head.extend({ name: z.string(), turns: z.array(TurnContent) });
 export type Snapshot = z.infer<typeof Snapshot>;
 
-export function headOf({ applied, ...state }: SessionState, store: Pick<JournalStore, "of">): Head {
+export function headOf({ applied, shown, ...state }: SessionState, store: Pick<JournalStore, "of">): Head {
   const journalOf = (run: string): Head["journals"][string] =>
     Object.fromEntries([...store.of(run)].map(([key, entry]) => [key, JSON.parse(entry)]));
   return { state, journals: Object.fromEntries(state.runs.map(({ id }) => [id, journalOf(id)])) };
@@ -75,6 +77,7 @@ export function forked(snapshot: Snapshot, newId: () => string): Snapshot {
       ...snapshot.state,
       runs,
       approvals: [],
+      choices: undefined,
       applied: undefined,
       hold: hold && deferred && { ...hold, deferred },
     },

@@ -20,6 +20,10 @@ const Line = z.object({
   seq: z.int().optional(),
   data: z.unknown().optional(),
   buttons: z.array(z.string()).readonly().optional(),
+  /** One for each button, if any has a value. They never leave the agent. */
+  values: z.array(z.unknown()).readonly().optional(),
+  /** The id that a press of one of its buttons must bring back. */
+  question: z.string().optional(),
   attachments: AttachmentsSchema.optional(),
   template: TemplateSchema.optional(),
   expiresAt: z.number().optional(),
@@ -97,6 +101,8 @@ const Wait = z.object({
   due: Time.optional(),
   /** What was asked. */
   line: Line.optional(),
+  /** Set on a question that takes a yes or a no. An `approval` is a skill's, and lets other messages pass. */
+  consent: z.enum(["confirm", "approval"]).optional(),
   /** Set on a question that something else has come after, until it has been put again. */
   again: z.literal(true).optional(),
   /** The type and key of the signal waited for. */
@@ -122,12 +128,72 @@ export const FlowRun = z.object({
 });
 export type FlowRun = z.infer<typeof FlowRun>;
 
+/** What a person had before them when their message arrived. */
+export const Seen = z.object({
+  /** The question whose button they pressed, or else the latest that they had been shown. */
+  question: z.string().optional(),
+  /** The place of that button among the others. */
+  button: z.int().optional(),
+  /** Nothing had been said after that question. */
+  last: z.literal(true).optional(),
+  /** Its choices were numbered on from earlier ones, so a number is not a place among them. */
+  runOn: z.literal(true).optional(),
+  /** The place in the event feed up to which lines had reached them. */
+  through: z.int().optional(),
+  /** All the open questions that they had been shown. */
+  open: z.array(z.string()).optional(),
+});
+export type Seen = z.infer<typeof Seen>;
+
+/** A message whose buttons may yet be pressed. */
+export interface Offer {
+  id: string;
+  /** Its place in the event feed. */
+  seq: number;
+  text: string;
+  data?: unknown;
+  buttons: readonly string[];
+  values?: readonly unknown[] | undefined;
+  /** The number of its first choice, on a channel that lists them. */
+  number?: number | undefined;
+  /** Set if a flow waits for the answer. It is then open only for as long as the flow does. */
+  awaited?: true | undefined;
+  /** Such a question has been answered or withdrawn. */
+  closed?: true | undefined;
+  /** Where several people see it: a fingerprint of each who has pressed. */
+  pressedBy?: string[] | undefined;
+}
+
+/** What has been said in one place, as far as that decides what an answer answers. */
+export interface Shown {
+  /** The last line's place in the event feed. */
+  last: number;
+  /** The latest line that asked something. One that has no buttons, and that no flow waits on, has no id. */
+  latest?: { id?: string | undefined; seq: number; at: number; recovered?: true } | undefined;
+  /** Oldest first. */
+  offers?: Offer[] | undefined;
+}
+
+export const ApprovalRequest = z.object({
+  /** The agent that asks, if it is another. */
+  agent: z.object({ space: z.string(), type: z.string(), id: z.string() }).optional(),
+  session: z.string(),
+  run: z.string(),
+  key: z.string(),
+  line: Line,
+  approver: ContactSchema,
+  /** The number of its first choice, on a channel that lists them. */
+  number: z.int().optional(),
+});
+export type ApprovalRequest = z.infer<typeof ApprovalRequest>;
+
 /** What can move a session on. Inputs wait in its lane, and are taken one at a time. */
 export const SessionInput = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("message"),
     args: z.unknown().optional(),
     skills: z.array(SkillUse).optional(),
+    seen: Seen.optional(),
   }),
   z.object({
     kind: z.literal("apply"),
@@ -137,7 +203,14 @@ export const SessionInput = z.discriminatedUnion("kind", [
     run: z.string().optional(),
   }),
   z.object({ kind: z.literal("correct"), name: z.string(), value: z.unknown() }),
-  z.object({ kind: z.literal("resolve"), run: z.string(), key: z.string(), value: z.unknown() }),
+  z.object({
+    kind: z.literal("resolve"),
+    run: z.string(),
+    key: z.string(),
+    value: z.unknown(),
+    /** The wording that the approver was shown. */
+    asked: z.string().optional(),
+  }),
   z.object({ kind: z.literal("timeout") }),
   z.object({ kind: z.literal("resume"), repeat: z.boolean() }),
 ]);
@@ -148,7 +221,7 @@ export const SessionState = z.object({
   contact: ContactSchema,
   /** When the person last wrote through a channel, by the platform's clock. */
   heardAt: Time.optional(),
-  /** The labels that a bare number in the next message picks from. */
+  /** Only version 0.1.0 wrote this: the labels that a bare number in the next message picks from. */
   choices: z.array(z.string()).readonly().optional(),
   language: z.string().optional(),
   createdAt: Time,
@@ -159,13 +232,12 @@ export const SessionState = z.object({
   /** Set while a person has taken over. */
   hold: z.object({ since: Time, deferred: z.array(SessionInput) }).optional(),
   /** What other sessions want this one's owner to approve. Only the first has been shown. */
-  approvals: z.array(
-    z.object({ session: z.string(), run: z.string(), key: z.string(), line: Line, approver: ContactSchema }),
-  ),
+  approvals: z.array(ApprovalRequest),
   /** The job whose input has been applied, so that a retry does not apply it again. */
   applied: z.string().optional(),
 });
-export type SessionState = z.infer<typeof SessionState>;
+/** `shown` refers to the agent's own feed, so it is not exported. Without it, the transcript is read. */
+export type SessionState = z.infer<typeof SessionState> & { shown?: Shown | undefined };
 
 /** How far D1 has a session. It is the object's own bookkeeping, and is never exported. */
 export interface ArchiveMarks {
@@ -200,9 +272,10 @@ export function isMidTurn({ runs }: Pick<SessionState, "runs">): boolean {
   return top?.busy === true && top.failures === 0;
 }
 
-export function askAgain(run: FlowRun | undefined): void {
+/** Has a run's question put again. A skill's approval is not repeated after each aside, only if one `insist`s. */
+export function askAgain(run: FlowRun | undefined, { insist = false } = {}): void {
   const question = questionOf(run);
-  if (question) question.again = true;
+  if (question && (insist || question.consent !== "approval")) question.again = true;
 }
 
 /** The next timeout. Those of a held session are frozen. */

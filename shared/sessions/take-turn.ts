@@ -43,7 +43,7 @@ function keepWarm({ warm }: Venue, stage: TurnStage): void {
 /** Tells a person why their correction was not made, and asks the open question again. */
 function refuse(stage: TurnStage, { reason }: CorrectionRefused): void {
   stage.add(lineOf(reason ?? stage.phrases.cannotCorrect));
-  askAgain(stage.top);
+  askAgain(stage.top, { insist: true });
   returnToQuestion(stage);
   stage.save({});
 }

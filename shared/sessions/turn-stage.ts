@@ -16,6 +16,7 @@ import { LIMITS } from "../limits.ts";
 import { replyPrompt } from "../memory/prompt.ts";
 import type { Generate, Prompt, TextListener } from "../models/generate.ts";
 import { addUsage, NO_USAGE } from "../models/usage.ts";
+import { ownerContact } from "../people/places.ts";
 import { Journal, type JournalStore } from "../runs/journal.ts";
 import { fromPlain, toPlain } from "../runs/plain.ts";
 import type { Clock } from "../time/clock.ts";
@@ -42,6 +43,7 @@ export class TurnStage implements FlowStage {
   readonly signal: AbortSignal;
   readonly session: string;
   readonly user: string;
+  readonly group: boolean;
   readonly phrases: Phrases;
   readonly wouldRun: ((key: string) => void) | undefined;
   readonly runs: FlowRun[];
@@ -52,6 +54,8 @@ export class TurnStage implements FlowStage {
   /** Whether a correction has yet to be checked. Until then nothing is committed. */
   tentative: (() => boolean) | undefined;
   spoken = 0;
+  /** Whether the last line that this turn added is a question. */
+  endsInQuestion = false;
   /** Whether it has committed anything. */
   saved = false;
   readonly #venue: Venue;
@@ -75,6 +79,7 @@ export class TurnStage implements FlowStage {
     this.session = venue.session;
     this.wouldRun = venue.wouldRun;
     this.user = state.owner;
+    this.group = venue.group;
     this.phrases = phrasesOf(venue.type, state.language);
     this.runs = structuredClone(state.runs);
     this.#variables = state.variables;
@@ -153,7 +158,9 @@ export class TurnStage implements FlowStage {
     const { prompt } = type.definition;
     const turn = this.#venue.turn();
     const own =
-      typeof prompt === "function" ? prompt(this.view(), { user: turn.user, session: this.session }) : prompt;
+      typeof prompt === "function"
+        ? prompt(this.view(), { user: turn.user, session: this.session, group: this.group })
+        : prompt;
     return [own, ...(mind?.prompts(turn) ?? [])].filter(Boolean).join("\n\n") || undefined;
   }
 
@@ -164,7 +171,7 @@ export class TurnStage implements FlowStage {
   replyPrompt(): Prompt {
     const venue = this.#venue;
     const turn = venue.turn();
-    const recalled = venue.mind?.recall(turn.user) ?? {
+    const recalled = venue.mind?.recall() ?? {
       conversation: venue.history(true),
       background: [],
       senses: {},
@@ -194,11 +201,19 @@ export class TurnStage implements FlowStage {
   }
 
   get contact(): Contact {
-    return this.#venue.state.contact;
+    return ownerContact(this.session, this.#venue.state);
   }
 
   get isAside(): boolean {
     return this.type.definition.root !== undefined || questionOf(this.runs.at(-2)) !== undefined;
+  }
+
+  repeatApproval(text: string): boolean {
+    const run = this.runs
+      .slice(0, -1)
+      .find((run) => questionOf(run)?.consent === "approval" && questionOf(run)?.line?.text === text);
+    askAgain(run, { insist: true });
+    return run !== undefined;
   }
 
   listSkills(skills: TurnSkills): void {
@@ -213,6 +228,7 @@ export class TurnStage implements FlowStage {
     this.#lines.push(line);
     if (line.thought) return;
     this.spoken++;
+    this.endsInQuestion = line.question !== undefined;
     for (const run of this.runs.slice(0, -1)) askAgain(run);
   }
 

@@ -2,12 +2,18 @@ import type { Agent } from "../agent/context.ts";
 import type { Cycle } from "../agent/cycle.ts";
 import { heardIn } from "../channels/post.ts";
 import { phrasesOf } from "../define/agent-type.ts";
-import { CHAT_CHANNEL, NOBODY } from "../define/channel.ts";
-import type { Attachment, Contact } from "../define/message.ts";
+import { CHAT_CHANNEL } from "../define/channel.ts";
+import type { Attachment, Contact, Press } from "../define/message.ts";
+import { looksLikeConsent } from "../flows/words.ts";
 import type { ChatWork } from "../jobs/work.ts";
-import { sameValue } from "../json.ts";
+import { noteWriter } from "../people/owner.ts";
+import { sayLine } from "../people/say.ts";
+import type { Pressed } from "../questions/identity.ts";
+import { askedLine } from "../questions/identity.ts";
+import { isOutdatedPress } from "../questions/press.ts";
 import { showApproval, takeDecision } from "./approvals.ts";
 import { asksToStop, cancelSession, endTurn, isWorking } from "./control.ts";
+import type { Seen } from "./state.ts";
 import {
   questionOf,
   type Session,
@@ -33,6 +39,13 @@ export interface ChatMessage {
   private?: boolean | undefined;
   addOn?: boolean | undefined;
   attachments?: readonly Attachment[] | undefined;
+  /** The request named only the session. If that exists, its owner is the user. */
+  unnamed?: boolean | undefined;
+  /** Set by a door if a button was pressed. On arrival it becomes part of `seen`. */
+  pressed?: Pressed | undefined;
+  seen?: Seen | undefined;
+  /** Set when the rules hear it, if it presses a button that is still open. */
+  press?: Press | undefined;
 }
 
 export const contactOf = ({ user, session }: Pick<Turn, "user" | "session">): Contact => ({
@@ -74,22 +87,21 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
   };
   const heard = heardIn(cycle.signal);
   const contact = heard?.contact ?? contactIn(agent.store.sessions.get(session)?.state, turn);
+  noteWriter(agent, heard?.contact ?? contactOf(turn));
   const { state } = touchAt(agent, contact);
   if (heard) {
     const heardAt = Math.max(state.heardAt ?? 0, heard.source.at);
-    Object.assign(state, { owner: user, heardAt, choices: undefined });
+    Object.assign(state, { owner: user, contact, heardAt });
   }
-  state.contact = contact;
   state.language = language ?? state.language;
-  if (user !== NOBODY && !sameValue(contact, agent.store.record.lastContact))
-    agent.store.amend({ lastContact: contact });
   cycle.takeTurn(turn, contact);
   cycle.incoming = { session };
   return turn;
 }
 
 export function queueTurn(cycle: Cycle, { session, id: turn }: Turn, input: SessionInput): void {
-  const origin = { ...cycle.signal, data: { ...(cycle.signal.data as object), args: undefined } };
+  const data = { ...(cycle.signal.data as object), args: undefined, seen: undefined, press: undefined };
+  const origin = { ...cycle.signal, data };
   cycle.post({ kind: "chat", id: workOfTurn(cycle.agent, turn), session, turn, input, origin });
 }
 
@@ -97,14 +109,32 @@ export function queueTurn(cycle: Cycle, { session, id: turn }: Turn, input: Sess
 function stops(cycle: Cycle, session: Session, { text }: Turn): boolean {
   const phrases = phrasesOf(cycle.agent.type, session.state.language);
   if (!asksToStop(session.state, text, phrases) || !cancelSession(cycle, session)) return false;
-  cycle.say(phrases.cancelled, undefined);
+  sayLine(cycle, { text: phrases.cancelled });
   return true;
 }
 
-/** After an aside, whatever the person was being asked is asked again. */
-function repeatQuestion(cycle: Cycle, { name, state }: Session): void {
-  const line = questionOf(state.runs.at(-1))?.line;
-  if (!showApproval(cycle, state) && line && !isWorking(cycle.agent, name)) cycle.speak(line, undefined);
+/** After an aside, the open question is put again. A skill's approval waits quietly, unless one `insist`s. */
+function repeatQuestion(cycle: Cycle, { name, state }: Session, insist: boolean): void {
+  if (showApproval(cycle, state)) return;
+  const run = state.runs.at(-1);
+  const question = questionOf(run);
+  if (!run || !question?.line || (question.consent === "approval" && !insist)) return;
+  if (!isWorking(cycle.agent, name)) sayLine(cycle, askedLine(run.id, question));
+}
+
+/** Deals with a message in the cycle that hears it, if it needs no run. It says whether it has. */
+function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: boolean): boolean {
+  const message = cycle.signal.data as ChatMessage;
+  const { seen = {}, text } = message;
+  const phrases = phrasesOf(cycle.agent.type, session.state.language);
+  const isPress = seen.button !== undefined;
+  const isAwaitedPress = isPress && seen.open?.includes(seen.question as string) === true;
+  if (isOutdatedPress(message)) sayLine(cycle, { text: phrases.outdatedButton });
+  else if (consumed)
+    repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
+  else if (takeDecision(cycle, session)) repeatQuestion(cycle, session, true);
+  else return !isAwaitedPress && stops(cycle, session, turn);
+  return true;
 }
 
 /** After the rules: a message that nothing has dealt with waits in its session's lane for a run. */
@@ -113,19 +143,12 @@ export function passTurnOn(cycle: Cycle, turn: Turn, consumed: boolean): void {
   const session = agent.store.sessions.get(turn.session) as Session;
   const input = cycle.incoming?.input;
   cycle.incoming = undefined;
-  if (input) {
-    queueTurn(cycle, turn, input);
-    return;
+  if (input) queueTurn(cycle, turn, input);
+  else if (session.state.hold || answerAtOnce(cycle, session, turn, consumed)) endTurn(agent, turn, "done");
+  else {
+    const { args, skills, seen } = cycle.signal.data as ChatMessage;
+    queueTurn(cycle, turn, { kind: "message", args, skills, seen });
   }
-  if (!session.state.hold) {
-    if (consumed || takeDecision(cycle, session, turn)) repeatQuestion(cycle, session);
-    else if (!stops(cycle, session, turn)) {
-      const { args, skills } = cycle.signal.data as ChatMessage;
-      queueTurn(cycle, turn, { kind: "message", args, skills });
-      return;
-    }
-  }
-  endTurn(agent, turn, "done");
 }
 
 /** Makes a failed turn wait for its answer again. */

@@ -53,13 +53,15 @@ export interface Venue extends Omit<Stage, "save"> {
   readonly type: AgentType;
   readonly session: string;
   readonly state: SessionState;
+  /** Whether other people read along. */
+  readonly group: boolean;
   readonly journals: JournalStore;
   /** By run id. */
   readonly warm: Map<string, Warm>;
   readonly listener: TextListener | undefined;
   /** The present turn, as last committed. */
   turn(): TurnContent;
-  /** The finished turns before it: the session's, or the writer's in all sessions. */
+  /** The finished turns before it: the session's, or outside a group the writer's in all sessions. */
   history(ofUser: boolean): TurnContent[];
   /** Only an agent has one. */
   readonly mind?: Mind;

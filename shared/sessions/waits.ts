@@ -4,6 +4,7 @@ import { sessionAt } from "../define/channel.ts";
 import type { SignalType } from "../define/signal.ts";
 import { topicOf } from "../flows/flow-stage.ts";
 import { storedJson } from "../json.ts";
+import { closeOffers } from "../questions/boards.ts";
 import { LAST_INSTANT } from "../time/duration.ts";
 import { checkName } from "../validate.ts";
 import { requestApproval, withdrawApproval } from "./approvals.ts";
@@ -16,9 +17,9 @@ type Waiting = Pick<SessionState, "runs" | "hold">;
 const waitsOf = (runs: readonly FlowRun[]): Map<string, Wait & { run: string }> =>
   new Map(
     runs.flatMap(({ id, waits }) =>
-      // With the approver, so that a request follows a deploy that names another.
+      // With the approver and the wording, so that a request follows a deploy that changes either.
       waits.map((wait) => [
-        `${id} ${wait.key} ${wait.approver && sessionAt(wait.approver)}`,
+        `${id} ${wait.key} ${wait.approver && `${sessionAt(wait.approver)} ${wait.line?.text}`}`,
         { ...wait, run: id },
       ]),
     ),
@@ -64,10 +65,12 @@ export function setRuns(cycle: Cycle, session: Session, after: Waiting, asked = 
   const before = { runs: state.runs, hold: state.hold };
   Object.assign(state, { runs: after.runs, hold: after.hold });
   const [was, is] = [waitsOf(before.runs), waitsOf(after.runs)];
+  closeOffers(session);
   armTimeout(cycle, name, before, after);
   listen(cycle, name, was.values(), is.values());
-  for (const [id, { approver, run, key }] of was)
-    if (approver && !is.has(id)) withdrawApproval(cycle, approver, run, key);
+  for (const [id, { approver, line, run, key }] of was) {
+    if (approver && line && !is.has(id)) withdrawApproval(cycle, { session: name, run, key, line, approver });
+  }
   for (const [id, { approver, line, run, key }] of is) {
     if (approver && line && !was.has(id) && !asked)
       requestApproval(cycle, { session: name, run, key, line, approver });

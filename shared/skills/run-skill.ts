@@ -3,9 +3,9 @@ import type { ChainMessage, Skill, SkillCall, SkillOutput } from "../define/skil
 import { quote, SystoleError } from "../errors.ts";
 import type { Place } from "../flows/place.ts";
 import { Loss } from "../runs/journal.ts";
-import { asJson } from "../runs/plain.ts";
 import { Scope } from "../runs/scope.ts";
 import { validate } from "../validate.ts";
+import { approvalText } from "./approval-text.ts";
 
 export interface SkillRequest {
   /** As the schema takes it. */
@@ -20,6 +20,8 @@ export interface SkillRequest {
 
 export class NotApproved extends SystoleError {}
 
+const DEFAULT_APPROVAL_TIMEOUT = "1d";
+
 const Output = z.strictObject({ output: z.string().optional(), skillData: z.unknown().optional() }).nullish();
 
 export function inputFor({ name, options }: Skill, given: unknown): unknown {
@@ -31,21 +33,28 @@ export function inputFor({ name, options }: Skill, given: unknown): unknown {
 }
 
 /** Gives the input that was agreed to. It is journaled first, so a replay cannot put another in its place. */
-async function approved({ execution, scope, chat }: Place, skill: Skill, given: unknown): Promise<unknown> {
-  const { phrases } = execution.stage;
-  const { from, text, timeout } = skill.options.approval ?? {};
-  const shown = await execution.note(scope, scope.nextKey("input"), "value", Loss.choice, () => given);
+async function approved(
+  { execution, scope, chat, askApproval }: Place,
+  skill: Skill,
+  given: unknown,
+): Promise<unknown> {
+  const { from, timeout = DEFAULT_APPROVAL_TIMEOUT } = skill.options.approval ?? {};
+  const requestFor = (input: unknown): string => approvalText(skill, input, execution.stage.phrases);
+  const shown = await execution.note(scope, scope.nextKey("input"), "value", Loss.choice, () => {
+    // The model sees the conversation go on, and may well ask for the same deed again.
+    if (from === undefined && execution.stage.repeatApproval(requestFor(inputFor(skill, given))))
+      throw new SystoleError(
+        "conflict",
+        `The skill ${quote(skill.name)} already waits for the person's approval of this input.`,
+      );
+    return given;
+  });
   const input = inputFor(skill, shown);
-  const request = [
-    text?.(input) ?? phrases.approveSkill(skill.name),
-    ...(input === undefined ? [] : [JSON.stringify(asJson(input))]),
-  ].join("\n");
-  const options = timeout === undefined ? {} : { timeout };
   let agreed: boolean | null | undefined;
-  if (from === undefined) agreed = await chat.confirm("approval", request, options);
+  if (from === undefined) agreed = await askApproval(requestFor(input), timeout);
   else {
-    await chat.say("asked", phrases.approvalAsked);
-    agreed = (await chat.approval("approval", request, { ...options, from }))?.approved;
+    await chat.say("asked", execution.stage.phrases.approvalAsked);
+    agreed = (await chat.approval("approval", requestFor(input), { timeout, from }))?.approved;
   }
   if (!agreed) throw new NotApproved("refused", `The skill ${quote(skill.name)} was not approved.`);
   return input;

@@ -76,8 +76,8 @@ const blankEventsOf = write((db) =>
 const blankTracesOf = write((db) =>
   db
     .update(log)
-    .set({ trace: sql`json_remove(trace, '$.signal.data')` })
-    .where(sql`trace ->> '$.signal.data.user' = ${param("user")}`),
+    .set({ trace: sql`json_remove(trace, '$.signal.data', '$.signal.origin')` })
+    .where(sql`${param("user")} in (trace ->> '$.signal.data.user', trace ->> '$.signal.origin.user')`),
 );
 
 export const eventOf = ({ seq, at, type, data, audience }: EventRow): AgentEvent => ({

@@ -18,6 +18,28 @@ export interface Beat {
   paused?: true;
 }
 
+export interface Owner {
+  user: string;
+  /** The private place on a channel where they last wrote, or at which code named them. */
+  contact?: Contact | undefined;
+  wroteInPrivate?: true | undefined;
+  /** Where they last wrote, for as long as they have written only in groups. */
+  group?: Contact | undefined;
+}
+
+/** Who has written to an agent, as far as that decides where a line with no origin goes. */
+export interface People {
+  /** The owner that code or a request has named. */
+  named?: Owner | undefined;
+  /** The owner that the agent's id or connection shows. */
+  found?: Owner | undefined;
+  /** The one who has written, until there are `several`. */
+  writer?: string | undefined;
+  several?: true | undefined;
+  /** Whether anyone has written on a channel. */
+  channel?: true | undefined;
+}
+
 /** What an agent knows about itself. It is rewritten whole, and only when it changes. */
 export interface AgentRecord {
   address: Address;
@@ -40,7 +62,8 @@ export interface AgentRecord {
   paused: boolean;
   fleetPause: FleetPause;
   beat?: Beat;
-  lastContact?: Contact;
+  /** An agent that version 0.1.0 stored has none, until they are worked out from its sessions. */
+  people?: People;
   /** Whether it has asked D1 for sessions from before a loss of its storage. */
   knowsArchive?: true;
   /** Whether it has ever stored a note, senses, a binding or the like. */

@@ -1,4 +1,4 @@
-import { eq, gt } from "drizzle-orm";
+import { eq, gt, sql } from "drizzle-orm";
 import type { SqlStorage } from "../host.ts";
 import { storedJson } from "../json.ts";
 import type { Session } from "../sessions/state.ts";
@@ -16,6 +16,12 @@ const selectNames = read((db) =>
     .where(gt(sessions.name, param("name")))
     .orderBy(sessions.name)
     .limit(LIMIT),
+);
+const selectOwned = read((db) =>
+  db
+    .select({ name: sessions.name })
+    .from(sessions)
+    .where(sql`state ->> 'owner' = ${param("owner")}`),
 );
 const upsertOne = write((db) =>
   db
@@ -53,6 +59,15 @@ export class SessionStore {
 
   namesAfter(name: string, limit: number): string[] {
     return selectNames.all(this.#storage, { name, limit }).map((row) => row.name);
+  }
+
+  /** It reads every session. */
+  namesOf(owner: string): string[] {
+    const stored = selectOwned.all(this.#storage, { owner }).map(({ name }) => name);
+    const changed = [...this.#changed.values()].flatMap(({ name, state }) =>
+      state.owner === owner ? name : [],
+    );
+    return [...new Set([...stored, ...changed])];
   }
 
   put(session: Session): void {

@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { SqlStorage } from "../host.ts";
 import { SmallCache } from "../small-cache.ts";
 import { timers } from "./schema.ts";
@@ -23,6 +23,12 @@ const selectConditions = read((db) =>
     .select(columns)
     .from(timers)
     .where(and(eq(timers.due, param("due")), eq(timers.rank, 0))),
+);
+const selectHearings = read((db) =>
+  db
+    .select({ key: timers.key, payload: timers.payload })
+    .from(timers)
+    .where(sql`due <= ${param("due")} and payload ->> 'kind' = 'hear'`),
 );
 const upsert = write((db) =>
   db
@@ -59,6 +65,11 @@ export class TimerStore {
 
   conditionsAt(due: number): Timer[] {
     return selectConditions.all(this.#storage, { due });
+  }
+
+  /** The signals for the agent's own rules that are due by this time, and have yet to be heard. */
+  hearings(due: number): Generator<{ key: string; payload: string | null }> {
+    return selectHearings.each(this.#storage, { due });
   }
 
   get(key: string): (Timer & { payload: string | null }) | undefined {

@@ -69,7 +69,7 @@ export function Chat({ agent }: ViewProps): VNode {
   });
 
   /** Says whether the text has been stored. If not, the composer gives it back. */
-  async function send(text: string): Promise<boolean> {
+  async function send(text: string, question?: string): Promise<boolean> {
     const id = performance.now();
     const update = (change: (now: Sending) => Sending | undefined): void =>
       setSending((now) => (now?.id === id ? change(now) : now));
@@ -81,6 +81,7 @@ export function Chat({ agent }: ViewProps): VNode {
         await client.chat(text, {
           user,
           session: name,
+          question,
           onText: (draft) => update((now) => ({ ...now, draft })),
         });
       }

@@ -89,7 +89,7 @@ interface TurnProps extends ViewProps {
   /** What has been streamed of its answer. */
   draft: string | undefined;
   /** Set while its buttons can be pressed. */
-  onChoose: ((label: string) => void) | undefined;
+  onChoose: ((label: string, question: string | undefined) => void) | undefined;
 }
 
 /** A draft starts with what the turn has said already, which may by now be in the transcript. */
@@ -102,7 +102,7 @@ export function TurnView({ agent, turn, draft, onChoose }: TurnProps): VNode {
   const { text, lines, status, failure, result, usage, duration, model, chainEvent } = turn;
   // A turn that was loaded or restored has a negative id, and its events and skills are not this agent's.
   const own = turn.id > 0;
-  const buttons = lines.findLast(({ thought }) => !thought)?.buttons ?? [];
+  const { buttons = [], question } = lines.findLast(({ thought }) => !thought) ?? {};
   const costs = [
     model,
     usage && counted(usage.totalTokens, "token"),
@@ -123,7 +123,7 @@ export function TurnView({ agent, turn, draft, onChoose }: TurnProps): VNode {
       {onChoose && buttons.length > 0 && (
         <div class="row choices">
           {buttons.map((label) => (
-            <Button onClick={() => onChoose(label)}>{label}</Button>
+            <Button onClick={() => onChoose(label, question)}>{label}</Button>
           ))}
         </div>
       )}

@@ -143,7 +143,9 @@ test("a crash neither refills the budget nor uses up its time", async () => {
 });
 
 test("waiting for an approval holds no timer and uses no time", async () => {
-  const guarded = skill("guarded", { description: "", approval: {} }, () => ({ output: "Done." }));
+  const guarded = skill("guarded", { description: "", approval: { timeout: "7d" } }, () => ({
+    output: "Done.",
+  }));
   const { world, bot } = start({ chains: only(slow("a", 5), guarded) });
   expect((await bot.chat("hi")).reply).toBe('May I go ahead with "guarded"?');
   await world.advance("1m");

@@ -180,7 +180,7 @@ describe("the loop", () => {
 
   test("only the admin token gets the log", async () => {
     const { world } = start({ chains: [one("a", says("secret"), says("public"))] });
-    const { token } = await world.request("POST", "/v1/tokens", { user: "ana" });
+    const { token } = await world.request("POST", "/v1/tokens", { user: "ana", agents: ["*"] });
     const headers = { authorization: `Bearer ${token}` };
     const texts = [
       await world.fetch("/v1/agents/bot/1/chat", { method: "POST", headers, body: '{"text":"hi"}' }),

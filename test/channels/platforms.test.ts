@@ -107,10 +107,9 @@ describe("Telegram", () => {
   test("a press stops its spinner, also where the label is too long to be the button's data", async () => {
     const { post, friend, user, later } = await met(fake);
     const buttons = ["#1", "長".repeat(30)];
-    await friend.send(Say, { text: "Which?", buttons });
-    const [question] = later();
     for (const label of buttons) {
-      const response = await post(fake, fake.press(user, question, label));
+      await friend.send(Say, { text: "Which?", buttons });
+      const response = await post(fake, fake.press(user, later().at(-1), label));
       expect(await response.json()).toEqual({ method: "answerCallbackQuery", callback_query_id: "query-1" });
     }
     expect(noted(friend, "heard").map(({ text }) => text)).toEqual(["Hello", ...buttons]);

@@ -43,7 +43,11 @@ test.for(seeds(6))("no generated request gets a server error: seed %i", async (s
   const world = simulate(app, { env: { SYSTOLE_TOKEN: TOKEN }, patience: "30s" });
   const known = await stock(world);
   const make = requestMaker(document, random, (name) => known[name] ?? []);
-  const { token: userToken } = await world.request("POST", "/v1/tokens", { user: "ana", expiresIn: "90d" });
+  const { token: userToken } = await world.request("POST", "/v1/tokens", {
+    user: "ana",
+    agents: ["*"],
+    expiresIn: "90d",
+  });
   const faults = [];
 
   // Those that delete or pause come last, or the others would seldom find anything to do.

@@ -214,7 +214,7 @@ export const TABLE = {
     row: "A user's requests are counted",
     async holds(limit) {
       const { world } = idle();
-      const { token } = await world.request("POST", "/v1/tokens", { user: "ana", rate: 1 });
+      const { token } = await world.request("POST", "/v1/tokens", { user: "ana", agents: ["*"], rate: 1 });
       const chat = () =>
         post(world, "/v1/agents/a/1/chat", '{"text":"Hi"}', { authorization: `Bearer ${token}` });
       await chat();

@@ -16,7 +16,7 @@ const STATED = {
     GET /audio/{name}`),
   admin: list("POST /v1/tokens, PUT /v1/models/{name}, GET /v1/channels/{name}/files/{file}, GET /v1/setup"),
   manage: list(`
-    GET A, DELETE A, GET A/facts, POST A/queries/{name}, POST A/pause, POST A/resume
+    GET A, DELETE A, GET A/facts, POST A/queries/{name}, POST A/pause, POST A/resume, PUT A/owner, DELETE A/owner
     POST A/heartbeat, POST A/heartbeat/pause, POST A/heartbeat/resume
     GET A/facts/{fact}/why, GET A/events/{seq}/why, GET A/rules/{name}/why-not, POST A/rules/{name}/why-not
     GET A/dead-letters, POST A/dead-letters/{letter}/retry, DELETE A/dead-letters/{letter}
@@ -62,8 +62,11 @@ const CALLERS = {
   "a chat server": [{ scopes: ["chat"] }, ["chat", "owner", "speaker", "watcher", ...EVERY]],
   "a sense server": [{ scopes: ["sense"] }, ["sense", "watcher", ...EVERY]],
   "an act server": [{ scopes: ["act"] }, ["act", "watcher", ...EVERY]],
-  "the session's user": [{ user: "ana", rate: 1000 }, ["owner", "speaker", "watcher", "anyone"]],
-  "another user": [{ user: "bo", rate: 1000 }, ["speaker", "watcher", "anyone"]],
+  "the session's user": [
+    { user: "ana", agents: ["*"], rate: 1000 },
+    ["owner", "speaker", "watcher", "anyone"],
+  ],
+  "another user": [{ user: "bo", agents: ["*"], rate: 1000 }, ["speaker", "watcher", "anyone"]],
   "the same user at another agent": [{ user: "ana", agent: "crier/other", rate: 1000 }, ["anyone"]],
 };
 
@@ -178,7 +181,7 @@ test("a token opens no route that goes by signature", async () => {
 
 test("a user sends only public signals, and learns no rule's name", async () => {
   const { world, tokenFor } = await town();
-  const crier = over(world, await tokenFor({ user: "bo" })).agent(AGENT);
+  const crier = over(world, await tokenFor({ user: "bo", agents: ["*"] })).agent(AGENT);
   expect(await crier.send("cheer", { text: "hurrah" })).toMatchObject({
     fired: [],
     events: [{ type: "cheer" }],

@@ -77,8 +77,12 @@ test("every route that takes a token has a method, whose request the server unde
   await session.apply("quiz");
   await crier.chat("red", { user: "ana" });
   await session.correct("colour", "blue");
-  await session.write("A note", { author: "kim" });
   const serialized = await session.export({ format: "full" });
+  await session.write("A note", { author: "kim" });
+  expect([await crier.setOwner("ana"), await crier.setOwner(null)]).toEqual([
+    { owner: "ana" },
+    { owner: null },
+  ]);
   expect((await crier.session("fork").load(serialized)).flows[0].answers).toEqual({ colour: "blue" });
   expect((await client.type("crier").reply("yes", { session: serialized })).result).toEqual({
     colour: "blue",
@@ -232,7 +236,7 @@ test("a stream that breaks off is taken up again, with no second model call", as
 test("a user executes a triggered skill", async () => {
   const { world, client, connect } = setUp();
   world.model.script("Hear ye.");
-  const { token } = await client.createToken({ user: "ana/b" });
+  const { token } = await client.createToken({ user: "ana/b", agents: ["*"] });
   const answer = await connect({ token }).agent(PATH).chat("proclaim");
   expect(structuredClone(answer).reply).toBe("Hear ye.");
   expect((await answer.triggeredSkills[0].execute()).output).toBe("HEAR YE.");
@@ -247,7 +251,9 @@ test("everyItem goes through all pages", async () => {
 
 test("a watch misses and repeats nothing across drops, crashes, a long backlog and an expired token", async () => {
   const { world, client, connect } = setUp();
-  const token = vi.fn(async () => (await client.createToken({ user: "ana", expiresIn: "1h" })).token);
+  const token = vi.fn(
+    async () => (await client.createToken({ user: "ana", agents: ["*"], expiresIn: "1h" })).token,
+  );
   const [numbers, connections] = [[], []];
   const onConnection = (connected) => connections.push(connected);
   await closing(

@@ -42,7 +42,7 @@ test("an event that was rolled back is not sent", async () => {
 });
 
 test.for([
-  [{ user: "ana" }, ["message ana", "cheer", "action"]],
+  [{ user: "ana", agents: ["*"] }, ["message ana", "cheer", "action"]],
   [{ scopes: ["sense"] }, ["cheer", "action"]],
   [{ scopes: ["chat"] }, ["message ana", "message bo", "cheer", "action"]],
   [{ scopes: ["act"] }, ["cheer", "action", "handler.call body"]],
@@ -69,7 +69,7 @@ test.for([
 
 test("a call gets the route's own answer, and streamed text before it", async () => {
   const { world, open } = setUp();
-  const socket = await open({ user: "ana" });
+  const socket = await open({ user: "ana", agents: ["*"] });
   world.model.script("Good day to you.");
   const answer = await socket.call({ route: "chat", body: { text: "hi" }, stream: true });
   expect(answer).toMatchObject({ status: 200, body: { reply: "Good day to you." } });
@@ -136,11 +136,11 @@ test("once its token has expired, nothing crosses a socket in either direction",
 
 test("a user's seventeenth socket closes their oldest, and nobody else's", async () => {
   const { world, crier, open } = setUp();
-  const other = await open({ user: "bo" });
+  const other = await open({ user: "bo", agents: ["*"] });
   const own = [];
   for (const _ of range(1, 17)) {
     await world.advance("1s");
-    own.push(await open({ user: "ana" }));
+    own.push(await open({ user: "ana", agents: ["*"] }));
   }
   await crier.send(Cheer, { text: "all" });
   expect(await own[0].closed).toBe(4429);
@@ -183,7 +183,7 @@ test("only a manager who asks is told of commits that have no events", async () 
       .agent(PATH)
       .watch(() => {}, { onChange });
   await crier.send(Count, { from: 1, to: 1 });
-  const others = [await open(), await open({ user: "$changes" })];
+  const others = [await open(), await open({ user: "$changes", agents: ["*"] })];
   let changes = 0;
   const watch = await watching("simulated-token", () => changes++);
   await crier.status();

@@ -134,7 +134,9 @@ export async function tellStory(world, outside) {
   await world.agent("lender/main").send(Borrow, { title: "L'Étranger", email: "ana" }, { id: "loan-1" });
   await world.advance("5s");
 
-  const files = { "token.txt": `${(await world.request("POST", "/v1/tokens", { user: "ana" })).token}\n` };
+  const files = {
+    "token.txt": `${(await world.request("POST", "/v1/tokens", { user: "ana", agents: ["*"] })).token}\n`,
+  };
   for (const format of FORMATS) {
     const headers = { authorization: `Bearer ${ENV.SYSTOLE_TOKEN}` };
     const response = await world.fetch(`/v1/agents/lender/desk/sessions/ana/export?format=${format}`, {

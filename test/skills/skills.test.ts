@@ -49,7 +49,7 @@ describe("a manual skill", () => {
     const both = await Promise.all([bot.execute(answer, slow), bot.execute(answer, slow)]);
     world.crash();
     await world.advance("7d");
-    const { token } = await world.request("POST", "/v1/tokens", { user: "ana" });
+    const { token } = await world.request("POST", "/v1/tokens", { user: "ana", agents: ["*"] });
     const path = `/v1/agents/bot/1/sessions/ana/turns/${answer.triggeredSkills[0].turn}/skills/pay/execute`;
     const third = await world.fetch(path, { method: "POST", headers: { authorization: `Bearer ${token}` } });
     expect([...both, await third.json()].map(({ output }) => output)).toEqual(["Paid 1", "Paid 1", "Paid 1"]);
@@ -257,7 +257,7 @@ describe("triggers", () => {
     expect(bot.said.at(-1)).toBe("listed undefined");
     await expect(bot.chat("hi", { skills: [{ name: "nope" }] })).rejects.toThrow('It has "roll", "other"');
     await expect(bot.chat("hi", { skills: [{ name: "roll", input: {} }] })).rejects.toThrow("input.count");
-    const { token } = await world.request("POST", "/v1/tokens", { user: "ana" });
+    const { token } = await world.request("POST", "/v1/tokens", { user: "ana", agents: ["*"] });
     const init = {
       method: "POST",
       headers: { authorization: `Bearer ${token}` },
@@ -327,7 +327,7 @@ describe("in flows, as tools, and with approval", () => {
       { tool: "refund", input: { amount: "lots" } },
       { tool: "refund", input: { amount: 7 } },
     );
-    expect((await bot.chat("My money!")).reply).toBe('May I go ahead with "refund"?\n{"amount":7}');
+    expect((await bot.chat("My money!")).reply).toBe('May I go ahead with "refund"?\namount: 7');
     expect(world.model.calls[1].prompt).toContain("input.amount");
     expect(paid).toEqual([]);
     world.redeploy();
@@ -344,7 +344,7 @@ describe("in flows, as tools, and with approval", () => {
     await world.advance("1s");
     expect(bot.events.at(-1).data).toMatchObject({
       user: "kim",
-      text: expect.stringContaining('{"amount":5}'),
+      text: expect.stringMatching(/\namount: 5$/),
     });
     amount = 5000;
     world.redeploy();
@@ -358,7 +358,7 @@ describe("in flows, as tools, and with approval", () => {
       approval: { timeout: "1h", text: ({ amount }) => `Pay ${amount}?` },
     });
     const { world, bot } = start({ skills: [refund] });
-    expect((await bot.chat("refund 9")).reply).toBe('Pay 9?\n{"amount":9}');
+    expect((await bot.chat("refund 9")).reply).toBe("Pay 9?\namount: 9");
     expect(await bot.chat("no")).toMatchObject({
       reply: "That was not approved, so I have not done it.",
       executedSkills: [{ error: { code: "refused" } }],

@@ -13,6 +13,8 @@ export interface Interaction {
 const [PING, COMMAND, PRESS, AUTOCOMPLETE] = [1, 2, 3, 4];
 const [PONG, THINKING, SEEN, SUGGESTIONS] = [1, 5, 6, 8];
 const ATTACHMENT_OPTION = 11;
+/** An app that a person has installed can be used where they talk with others outside any server. */
+const [CONTEXT_WITH_OTHERS, GROUP_DM] = [2, 3];
 
 const User = z.object({ id: z.string(), bot: z.boolean().optional() });
 
@@ -36,12 +38,18 @@ const File = z.object({
   content_type: z.string().optional(),
 });
 
+const Component = z.object({ custom_id: z.string().optional(), label: z.string().optional() });
 const Payload = z.object({
   id: z.string(),
   application_id: z.string(),
   token: z.string(),
   guild_id: z.string().optional(),
   channel_id: z.string().optional(),
+  context: z.int().optional(),
+  channel: z.object({ type: z.int().optional() }).optional(),
+  message: z
+    .object({ components: z.array(z.object({ components: z.array(Component).optional() })).optional() })
+    .optional(),
   member: z.object({ user: User }).optional(),
   user: User.optional(),
   data: z.object({
@@ -83,13 +91,18 @@ export async function readDiscord(
       mediaType: content_type,
     }),
   );
+  const button = thinks || data.values ? undefined : data.custom_id;
+  const components = payload.message?.components?.flatMap((row) => row.components ?? []);
+  const label = components?.find(({ custom_id }) => custom_id === button)?.label;
   const text = thinks
     ? wordsOf(data.options).join(" ") || (attachments.length > 0 ? "" : `/${data.name}`)
-    : (data.values?.join(", ") ?? data.custom_id ?? "");
-  const from = { recipient: user.id, thread: payload.guild_id && payload.channel_id };
+    : (data.values?.join(", ") ?? label ?? button ?? "");
+  const inGroup =
+    payload.guild_id || payload.context === CONTEXT_WITH_OTHERS || payload.channel?.type === GROUP_DM;
+  const from = { recipient: user.id, thread: inGroup ? payload.channel_id : undefined };
   const source = { id, at: now, handle: await seal({ application: payload.application_id, token, thinks }) };
   return {
-    updates: [{ kind: "message", id, from, text, attachments, source }],
+    updates: [{ kind: "message", id, from, text, button, attachments, source }],
     answer: Response.json({ type: thinks ? THINKING : SEEN }),
   };
 }

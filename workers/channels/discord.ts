@@ -32,9 +32,15 @@ const UNKNOWN_TOKEN: unknown[] = [10015, 10062];
 /** Also: the token is invalid, has had its most follow-ups, or its message has been deleted. */
 const SPENT_TOKEN: unknown[] = [...UNKNOWN_TOKEN, 50027, 40094, 10008];
 
-function bodyOf({ text, markup, buttons = [], attachments: [file] = [] }: OutgoingMessage): object {
+function bodyOf({
+  text,
+  markup,
+  buttons = [],
+  buttonIds = [],
+  attachments: [file] = [],
+}: OutgoingMessage): object {
   const components = chunksOf(
-    buttons.map((label) => ({ type: 2, style: 2, label, custom_id: label })),
+    buttons.map((label, position) => ({ type: 2, style: 2, label, custom_id: buttonIds[position] })),
     5,
   ).map((row) => ({ type: 1, components: row }));
   const content =

@@ -10,11 +10,11 @@ export interface PartLimits {
 
 /** One part for each file, then the text. The buttons go with the end of it. */
 export function partsOf(
-  { id, to, answers, text, buttons, attachments = [] }: OutgoingMessage,
+  { id, to, answers, text, buttons, buttonIds, attachments = [] }: OutgoingMessage,
   dialect: Dialect,
   limits: PartLimits,
 ): OutgoingMessage[] {
-  const labels = buttons?.length ? [...new Set(buttons)] : undefined;
+  const labels = buttons?.length ? buttons : undefined;
   const parts = [
     ...attachments.map((attachment) => ({ text: "", attachments: [attachment] })),
     ...cut(text, dialect, limits.text, labels && limits.withButtons),
@@ -24,7 +24,7 @@ export function partsOf(
     id: `${id}.${position}`,
     to,
     answers: answers && { ...answers, first: answers.first && position === 0 },
-    buttons: position === parts.length - 1 ? labels : undefined,
+    ...(position === parts.length - 1 && labels && { buttons: labels, buttonIds }),
   }));
 }
 

@@ -11,6 +11,7 @@ import { Delivered, Edited, Message } from "../../shared/define/signal.ts";
 import type { Env } from "../../shared/env.ts";
 import { quote, SystoleError } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
+import { readButtonId } from "../../shared/questions/identity.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { readBytes } from "../http/body.ts";
 import { type Endpoint, endpoint, envelopeOf, type SignedRoute } from "../http/endpoint.ts";
@@ -34,7 +35,7 @@ async function passOn(env: Env, catalog: Catalog, channel: Channel, update: Upda
     if ((await visitAll(env, catalog, [visit])).postponed > 0) throw tryAgain();
     return;
   }
-  const { kind, id, from, text, attachments, source } = update;
+  const { kind, id, from, text, button, attachments, source } = update;
   if (kind === "edit" && !catalog.channelRoutes.get(channel.name)?.type.program.listeners.has(Edited)) return;
   const contact = { ...from, channel: channel.name };
   const data = {
@@ -43,6 +44,7 @@ async function passOn(env: Env, catalog: Catalog, channel: Channel, update: Upda
     session: sessionAt(contact),
     contact,
     attachments: attachments?.length ? attachments : undefined,
+    pressed: button === undefined ? undefined : readButtonId(button),
     source,
   };
   // Without its undefined fields, it is the same whether or not it has been stored on the way.

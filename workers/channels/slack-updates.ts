@@ -37,7 +37,7 @@ const Press = z.object({
   user: z.object({ id: z.string() }),
   channel: z.object({ id: z.string() }),
   message: z.object({ ts: z.string(), thread_ts: z.string().optional() }),
-  actions: z.tuple([z.object({ value: z.string() })], z.unknown()),
+  actions: z.tuple([z.object({ action_id: z.string().default(""), value: z.string() })], z.unknown()),
 });
 
 const Command = z.object({
@@ -117,7 +117,9 @@ function readForm(form: URLSearchParams, now: number): Parsed {
     const { trigger_id: id, user, channel, message, actions } = press;
     const source = { id: message.ts, at: now, handle: `${channel.id}/${message.thread_ts ?? message.ts}` };
     const from = contactOf(user.id, channel.id, message.thread_ts);
-    return { updates: [{ kind: "message", id, from, text: actions[0].value, source }] };
+    return {
+      updates: [{ kind: "message", id, from, text: actions[0].value, button: actions[0].action_id, source }],
+    };
   }
   const command = Command.safeParse(Object.fromEntries(form)).data;
   if (!command) return IGNORED;

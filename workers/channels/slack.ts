@@ -35,12 +35,12 @@ function placeOf({ recipient, thread = recipient }: Contact): object {
   return { channel, thread_ts };
 }
 
-function bodyOf({ text, markup, buttons }: OutgoingMessage): object {
+function bodyOf({ text, markup, buttons, buttonIds = [] }: OutgoingMessage): object {
   const body = { text: markup ?? text, mrkdwn: markup !== undefined };
   if (!buttons) return body;
   const elements = buttons.map((label, position) => ({
     type: "button",
-    action_id: `choice-${position}`,
+    action_id: buttonIds[position],
     text: { type: "plain_text", text: label },
     value: label,
   }));
@@ -82,6 +82,8 @@ export function slack(options: ChannelOptions & GroupOptions): Channel {
   return {
     ...base,
     buttons: { count: 25, length: 75 },
+    // A direct conversation has threads too, and only its id starts with "D".
+    isGroup: (thread) => !thread.startsWith("D"),
     async verify({ headers, body }, { env, now }) {
       const timestamp = headers.get("x-slack-request-timestamp");
       checkTimestamp(timestamp, now);

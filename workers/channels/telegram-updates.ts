@@ -3,15 +3,13 @@ import type { Parsed } from "../../shared/define/channel.ts";
 import type { Attachment, Contact } from "../../shared/define/message.ts";
 import { type GroupOptions, IGNORED, isHeardInGroup, kindOf } from "./adapter.ts";
 
-/** Starts the data of a button whose label is too long to be its data. */
-export const BY_POSITION = "#";
-
 const User = z.object({ id: z.number(), is_bot: z.boolean().optional() });
 const File = z.object({
   file_id: z.string(),
   mime_type: z.string().optional(),
   file_name: z.string().optional(),
 });
+const Key = z.object({ text: z.string(), callback_data: z.string().optional() });
 const Entity = z.object({ type: z.string(), offset: z.int(), length: z.int(), user: User.optional() });
 
 const Message = z
@@ -25,7 +23,7 @@ const Message = z
     entities: z.array(Entity),
     caption_entities: z.array(Entity),
     reply_to_message: z.object({ from: User.optional() }),
-    reply_markup: z.object({ inline_keyboard: z.array(z.array(z.object({ text: z.string() }))) }),
+    reply_markup: z.object({ inline_keyboard: z.array(z.array(Key)) }),
     location: z.object({ latitude: z.number(), longitude: z.number() }),
     photo: z.array(File),
     sticker: File,
@@ -106,13 +104,12 @@ export async function readTelegram(
     // Telegram runs the method in a webhook's answer. This one stops the button's spinner.
     const answer = Response.json({ method: "answerCallbackQuery", callback_query_id: press.id });
     const { message, data } = press;
-    const text = data?.startsWith(BY_POSITION)
-      ? message?.reply_markup?.inline_keyboard.flat()[Number(data.slice(1))]?.text
-      : data;
-    if (!message || !text) return { updates: [], answer };
+    if (!message || !data) return { updates: [], answer };
+    const keys = message.reply_markup?.inline_keyboard.flat();
+    const text = keys?.find(({ callback_data }) => callback_data === data)?.text ?? data;
     const source = { id: String(message.message_id), at: now };
     return {
-      updates: [{ kind: "message", id, from: contactOf(message, press.from.id), text, source }],
+      updates: [{ kind: "message", id, from: contactOf(message, press.from.id), text, button: data, source }],
       answer,
     };
   }

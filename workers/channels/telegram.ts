@@ -1,13 +1,12 @@
 import { chunksOf } from "../../shared/collections.ts";
 import type { Channel, ChannelContext, OutgoingMessage } from "../../shared/define/channel.ts";
 import type { Contact } from "../../shared/define/message.ts";
-import { fitsBytes } from "../../shared/json.ts";
 import { sameSecret } from "../../shared/signatures.ts";
 import { type ChannelOptions, type GroupOptions, jsonIn, setUp } from "./adapter.ts";
 import { TELEGRAM } from "./markup/dialects.ts";
 import { partsOf } from "./parts.ts";
 import { type Api, callApi, fetchFile, PlatformError, verdictOn } from "./platform-api.ts";
-import { BY_POSITION, readTelegram } from "./telegram-updates.ts";
+import { readTelegram } from "./telegram-updates.ts";
 
 interface Answer {
   ok?: boolean;
@@ -40,11 +39,8 @@ function placeOf({ recipient, thread = recipient }: Contact): object {
   };
 }
 
-function keyboardOf(labels: readonly string[]): object {
-  const buttons = labels.map((text, position) => ({
-    text,
-    callback_data: fitsBytes(text, 64) && !text.startsWith(BY_POSITION) ? text : BY_POSITION + position,
-  }));
+function keyboardOf(labels: readonly string[], ids: readonly string[] = []): object {
+  const buttons = labels.map((text, position) => ({ text, callback_data: ids[position] }));
   return { inline_keyboard: chunksOf(buttons, labels.some((label) => label.length > 12) ? 1 : 3) };
 }
 
@@ -53,6 +49,7 @@ function requestOf({
   text,
   markup,
   buttons,
+  buttonIds,
   attachments: [file] = [],
   answers,
 }: OutgoingMessage): [string, object] {
@@ -70,7 +67,7 @@ function requestOf({
       ...place,
       text: markup ?? text,
       parse_mode: markup && "HTML",
-      reply_markup: buttons && keyboardOf(buttons),
+      reply_markup: buttons && keyboardOf(buttons, buttonIds),
     },
   ];
 }
@@ -93,6 +90,8 @@ export function telegram(options: ChannelOptions & GroupOptions): Channel {
   return {
     ...base,
     buttons: { count: 100, length: 128 },
+    // A private chat can have topics too. Only the id of a group is negative.
+    isGroup: (thread) => thread.startsWith("-"),
     verify: ({ headers }, { env }) =>
       sameSecret(headers.get("x-telegram-bot-api-secret-token"), read(env, "WEBHOOK_SECRET")),
     parse(request, context) {

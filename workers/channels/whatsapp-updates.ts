@@ -15,7 +15,7 @@ const Media = z.object({
   caption: z.string().optional(),
   filename: z.string().optional(),
 });
-const Choice = z.object({ title: z.string() });
+const Choice = z.object({ id: z.string().default(""), title: z.string() });
 
 const Message = z
   .object({
@@ -60,9 +60,10 @@ function updatesOf(message: z.infer<typeof Message>, account: string | undefined
   const { id, interactive, location, edit } = message;
   const recipient = message.from ? canonicalPhone(message.from) : message.from_user_id;
   const file = message.image ?? message.sticker ?? message.audio ?? message.video ?? message.document;
+  const choice = interactive?.button_reply ?? interactive?.list_reply;
   const text =
     (edit?.message ?? message).text?.body ??
-    (interactive?.button_reply ?? interactive?.list_reply)?.title ??
+    choice?.title ??
     message.button?.text ??
     (location && `geo:${location.latitude},${location.longitude}`) ??
     file?.caption;
@@ -77,6 +78,8 @@ function updatesOf(message: z.infer<typeof Message>, account: string | undefined
       id,
       from: { account, recipient },
       text: text ?? "",
+      // The buttons of a template are the platform's own, and have no id of ours.
+      button: choice?.id ?? (message.button && ""),
       attachments,
       source,
     },

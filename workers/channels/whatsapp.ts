@@ -39,8 +39,13 @@ const WINDOW = 86_100_000;
 const TEMPLATE_TEXT = 800;
 const LONGEST_RECEIPT = 512;
 
-function interactiveOf(text: string, labels: readonly string[], button: string): object {
-  const choices = labels.map((title) => ({ id: title, title }));
+function interactiveOf(
+  text: string,
+  labels: readonly string[],
+  ids: readonly string[],
+  button: string,
+): object {
+  const choices = labels.map((title, position) => ({ id: ids[position], title }));
   return labels.length <= 3 && labels.every((label) => label.length <= 20)
     ? {
         type: "button",
@@ -61,19 +66,20 @@ function templateOf({ name, language, parameters = [] }: Template): object {
 }
 
 function contentOf(
-  { text, markup = text, buttons, template, attachments: [file] = [] }: OutgoingMessage,
+  { text, markup = text, buttons, buttonIds = [], template, attachments: [file] = [] }: OutgoingMessage,
   listLabel: string,
 ): object {
   if (template) return { type: "template", template: templateOf(template) };
   if (file?.kind === "file") return { type: "document", document: { link: file.url, filename: file.name } };
   if (file) return { type: file.kind, [file.kind]: { link: file.url } };
-  if (buttons) return { type: "interactive", interactive: interactiveOf(markup, buttons, listLabel) };
+  if (buttons)
+    return { type: "interactive", interactive: interactiveOf(markup, buttons, buttonIds, listLabel) };
   return { type: "text", text: { body: markup } };
 }
 
 /** All of a message as the one parameter of a template, its files as links. */
 function inTemplate(message: OutgoingMessage, template: Template): OutgoingMessage[] {
-  const listed = withListedButtons(withLinkedFiles(message), false);
+  const listed = withListedButtons(withLinkedFiles(message));
   return partsOf(listed, SMS, { text: TEMPLATE_TEXT }).map((part) => ({
     ...part,
     template: { ...template, parameters: [part.text] },

@@ -1,6 +1,10 @@
 import { z } from "zod";
 import { sees } from "../../shared/access/grant.ts";
 import { unknownAgent } from "../../shared/address.ts";
+import { checkContact } from "../../shared/channels/open.ts";
+import type { Contact } from "../../shared/define/message.ts";
+import { ContactSchema } from "../../shared/define/message.ts";
+import { UserName } from "../../shared/people/names.ts";
 import { Name } from "../../shared/validate.ts";
 import { eraseListed } from "../directory/agents.ts";
 import {
@@ -11,6 +15,7 @@ import {
   SignalResultSchema,
   StatusSchema,
 } from "./answers.ts";
+import type { Exchange } from "./endpoint.ts";
 import { AGENT, addressOf, ask, type Endpoint, endpoint, envelopeOf, Paged, PagedBySeq } from "./endpoint.ts";
 
 const pausing = (action: "pause" | "resume", summary: string): Endpoint =>
@@ -32,6 +37,11 @@ const heartbeat = (action: "beat" | "pause" | "resume", summary: string): Endpoi
     answer: SignalResultSchema,
     handle: (exchange) => ask(exchange, "heartbeat", { action, signal: envelopeOf(exchange, action, {}) }),
   });
+
+const OwnerSchema = z.object({ owner: z.string().nullable() });
+
+const setOwner = (exchange: Exchange, owner: string | Contact | null): Promise<z.infer<typeof OwnerSchema>> =>
+  ask(exchange, "setOwner", { owner, signal: envelopeOf(exchange, "$owner", {}) });
 
 export const AGENT_ENDPOINTS: Endpoint[] = [
   endpoint({
@@ -88,6 +98,32 @@ export const AGENT_ENDPOINTS: Endpoint[] = [
       ...(await ask(exchange, "query", { name: exchange.param("name"), args: exchange.body?.args })),
       next: null,
     }),
+  }),
+  endpoint({
+    method: "put",
+    path: `${AGENT}/owner`,
+    access: "manage",
+    summary:
+      "Name the person whom an agent speaks to when no person caused it, creating the agent if need be",
+    body: z
+      .strictObject({ user: UserName.optional(), contact: ContactSchema.optional() })
+      .refine(
+        ({ user, contact }) => (user === undefined) !== (contact === undefined),
+        "Give either user or contact",
+      ),
+    answer: OwnerSchema,
+    handle(exchange) {
+      const { user, contact } = exchange.body;
+      return setOwner(exchange, user ?? checkContact(exchange.catalog, contact as Contact));
+    },
+  }),
+  endpoint({
+    method: "delete",
+    path: `${AGENT}/owner`,
+    access: "manage",
+    summary: "Take back the name of an agent's owner",
+    answer: OwnerSchema,
+    handle: (exchange) => setOwner(exchange, null),
   }),
   pausing("pause", "Pause an agent. Signals are stored, and nothing runs or leaves."),
   pausing("resume", "Resume an agent"),

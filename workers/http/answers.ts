@@ -58,6 +58,10 @@ export const ChatAnswerSchema = z
         text: z.string(),
         data: Json.optional(),
         buttons: z.array(z.string()).readonly().optional(),
+        question: z
+          .string()
+          .optional()
+          .describe("Set with buttons. Send it with a label to press that button."),
         attachments: AttachmentsSchema.optional(),
         author: z.string().optional(),
         fallback: z.literal(true).optional(),
@@ -85,6 +89,7 @@ export const StatusSchema = z
     incarnation: z.int(),
     createdAt: Time,
     paused: z.boolean(),
+    owner: z.string().nullable(),
     nextWake: Time.nullable(),
     counts: z.record(z.string(), z.int()),
     today: z.object({ usage: Usage, resetsAt: Time }).optional(),
@@ -102,6 +107,7 @@ export const EnvelopeSchema = z.object({
   from: Json,
   trace: z.string(),
   hops: z.int(),
+  origin: Json.optional().describe("The person and the place that caused it"),
 });
 
 const Link = z.object({

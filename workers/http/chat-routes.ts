@@ -26,10 +26,13 @@ const ChatBody = z.strictObject({
   language: Language,
   skills: Forced,
   user: Name.optional().describe(
-    `Whose memory is used. By default the session's name, else "${DEFAULT_USER}".`,
+    `Whose memory is used. By default the session's owner or its name, else "${DEFAULT_USER}".`,
   ),
   session: Name.optional().describe("By default the user's name"),
   id: Name.optional(),
+  question: Name.optional().describe(
+    "Presses a button of the message that has this `question`. The text is its label.",
+  ),
   addOn: z.boolean().optional().describe("Whether the model gets the add-on prompt"),
   private: z.boolean().optional().describe("Keeps the exchange out of global memory"),
 });
@@ -51,6 +54,7 @@ export const CHAT_ENDPOINTS: Endpoint[] = [
         args: body.args,
         language: body.language,
         skills: forcedSkills(exchange, body.skills),
+        pressed: body.question === undefined ? undefined : { question: body.question },
         addOn: body.addOn,
         private: body.private,
       };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { turnsFor } from "../../shared/access/user-view.ts";
 import { LIMITS } from "../../shared/limits.ts";
+import { checkSession, UserName } from "../../shared/people/names.ts";
 import type { ChatAnswer, RequestOf, SessionStatus } from "../../shared/protocol.ts";
 import { checkApplied, checkText } from "../../shared/sessions/check-message.ts";
 import { deserialize } from "../../shared/sessions/document.ts";
@@ -88,7 +89,7 @@ async function direct(
   const signal = turnSignal(
     exchange,
     `$${kind}`,
-    { text: checkText(text, true), user, session: sessionIn(exchange) },
+    { text: checkText(text, true), user, session: checkSession(sessionIn(exchange)) },
     id,
   );
   return turnAnswer(await ask(exchange, "directTurn", { signal, ...rest }));
@@ -150,7 +151,7 @@ export const SESSION_ENDPOINTS: Endpoint[] = [
     path: SESSION,
     access: "manage",
     summary: "Load a serialized session in place of this one. Under another name or agent, that is a fork.",
-    query: z.object({ user: Name.optional().describe("Its new owner") }),
+    query: z.object({ user: UserName.optional().describe("Its new owner") }),
     body: SessionDocument,
     bodyLimit: LIMITS.session,
     answer: SessionStatusSchema,
@@ -190,7 +191,7 @@ export const SESSION_ENDPOINTS: Endpoint[] = [
       name: Name,
       args: z.unknown().optional(),
       text: ChatText.optional(),
-      user: Name.optional(),
+      user: UserName.optional(),
       id: Name.optional(),
     }),
     handle(exchange) {
@@ -222,7 +223,7 @@ export const SESSION_ENDPOINTS: Endpoint[] = [
     body: z.strictObject({
       text: ChatText,
       author: Name.optional(),
-      user: Name.optional(),
+      user: UserName.optional(),
       id: Name.optional(),
     }),
     handle(exchange) {

@@ -3,6 +3,7 @@ import { type Grant, SCOPES } from "../../shared/access/grant.ts";
 import { addressAt } from "../../shared/address.ts";
 import { typeNamed } from "../../shared/define/catalog.ts";
 import { LIMITS } from "../../shared/limits.ts";
+import { UserName } from "../../shared/people/names.ts";
 import { millisecondsOf } from "../../shared/time/duration.ts";
 import { Name } from "../../shared/validate.ts";
 import { surroundingsOf } from "../bindings.ts";
@@ -30,8 +31,8 @@ const TokenBody = z
       .min(1)
       .max(LIMITS.tokenPatterns)
       .optional()
-      .describe('The agents that it reaches, such as "character/*@server-7"'),
-    user: Name.optional(),
+      .describe('The agents that it reaches, such as "character/*@server-7". "*" is all of them.'),
+    user: UserName.optional(),
     scopes: z.array(z.enum(SCOPES)).max(SCOPES.length).optional(),
     rate: z.int().min(1).optional().describe("The requests that the user may make in 10 seconds"),
     expiresIn: Lifetime,
@@ -39,6 +40,10 @@ const TokenBody = z
   .refine(({ agent, agents }) => agent === undefined || !agents, {
     path: ["agents"],
     message: "Give agent or agents, not both",
+  })
+  .refine(({ user, agent, agents }) => user === undefined || agent !== undefined || agents !== undefined, {
+    path: ["agents"],
+    message: 'A user\'s token must name its agents. Give agent: "type/id", or agents: ["*"] to open all',
   })
   .refine(({ user, scopes = [] }) => user === undefined || scopes.every((scope) => scope === "chat"), {
     path: ["scopes"],
@@ -71,7 +76,7 @@ export const TOKEN_ENDPOINTS: Endpoint[] = [
     async handle({ env, catalog, space, body = TokenBody.parse({}) }) {
       const { expiresIn, ...wanted } = body;
       for (const path of wanted.agents ?? (wanted.agent === undefined ? [] : [wanted.agent]))
-        typeNamed(catalog, addressAt(space, path).type);
+        if (path !== "*" || wanted.agent !== undefined) typeNamed(catalog, addressAt(space, path).type);
       const defaults: Omit<Grant, "space"> =
         wanted.user === undefined
           ? { scopes: ["chat", "sense", "act"] }

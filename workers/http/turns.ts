@@ -1,4 +1,5 @@
 // What the routes that open a turn have in common.
+
 import { z } from "zod";
 import { forbidden } from "../../shared/access/grant.ts";
 import type { AgentType } from "../../shared/define/agent-type.ts";
@@ -6,7 +7,9 @@ import { DEFAULT_USER } from "../../shared/define/channel.ts";
 import type { Envelope } from "../../shared/envelope.ts";
 import { quote } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
+import { checkSession, checkUser } from "../../shared/people/names.ts";
 import type { ChatAnswer } from "../../shared/protocol.ts";
+import type { ChatMessage } from "../../shared/sessions/turn.ts";
 import { Name } from "../../shared/validate.ts";
 import { ChatAnswerSchema } from "./answers.ts";
 import { accepted, baseOf, type Exchange, envelopeOf, typeIn } from "./endpoint.ts";
@@ -23,11 +26,13 @@ export const TAKES_TURN = { method: "post", answer: ChatAnswerSchema, statuses: 
 export function speakerOf(
   { grant }: Exchange,
   named: { user?: string | undefined; session?: string | undefined },
-): { user: string; session: string } {
+): Pick<ChatMessage, "user" | "session" | "unnamed"> {
   if (grant.user !== undefined && (named.user ?? grant.user) !== grant.user)
     forbidden(`The token is for the user ${quote(grant.user)}. Leave user out.`);
   const user = grant.user ?? named.user ?? named.session ?? DEFAULT_USER;
-  return { user, session: named.session ?? user };
+  const unnamed = grant.user === undefined && named.user === undefined && named.session !== undefined;
+  if (!unnamed) checkUser(user, "The user");
+  return { user, session: checkSession(named.session ?? user), ...(unnamed && { unnamed }) };
 }
 
 /** An agent with a voice is also told where the app is served, for the link in its answer. */

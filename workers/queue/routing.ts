@@ -1,11 +1,18 @@
+import { addressAt, DEFAULT_SPACE } from "../../shared/address.ts";
 import { type Catalog, routesOf, type TypeRoute } from "../../shared/define/catalog.ts";
+import type { Arrival } from "../../shared/define/channel.ts";
+import { userAt } from "../../shared/define/channel.ts";
+import type { Contact } from "../../shared/define/message.ts";
+import { Message } from "../../shared/define/signal.ts";
 import { parseStored } from "../../shared/define/stored.ts";
 import type { Env } from "../../shared/env.ts";
 import type { Envelope } from "../../shared/envelope.ts";
 import { isTransient, messageOf, quote, SystoleError } from "../../shared/errors.ts";
+import type { Fleet } from "../../shared/host.ts";
 import { withDeadline } from "../../shared/time/clock.ts";
 import { checkName } from "../../shared/validate.ts";
 import { surroundingsOf } from "../bindings.ts";
+import { listAgents } from "../directory/agents.ts";
 import { holdersOf } from "../directory/connections.ts";
 import type { Visit } from "./messages.ts";
 import { startSweep } from "./sweeps.ts";
@@ -17,7 +24,7 @@ const LOOKUP_TIMEOUT = 20_000;
  * Runs a route's own function. One that throws at once would do so again, and is not retried.
  * One that fails after a wait depends on something that may come back.
  */
-function consult<T>(env: Env, { type }: Envelope, work: () => T | Promise<T>): Promise<T> {
+function consult<T>(env: Env, { type }: Pick<Envelope, "type">, work: () => T | Promise<T>): Promise<T> {
   const failure = (code: "invalid" | "unavailable", cause: unknown): SystoleError =>
     new SystoleError(code, `A route of ${quote(type)} failed: ${messageOf(cause)}`, { cause });
   let answer: T | Promise<T>;
@@ -44,22 +51,21 @@ function distinct(visits: readonly Visit[]): Visit[] {
   return [...byAgent.values()];
 }
 
-async function visitsFor(
+/** The agents that a route names, other than by "all". With `claim`, it may give a connection to a new one. */
+async function lookUp(
   env: Env,
   space: string,
   { type, target, signal: signalType }: TypeRoute,
-  signal: Envelope,
-): Promise<Visit[]> {
+  signal: Pick<Envelope, "type" | "data">,
+  claim: boolean,
+): Promise<Array<Pick<Visit, "to" | "create" | "connection">>> {
   const data = parseStored(signalType, signal.data) as never;
   const to = (id: string): string =>
     `${type.name}/${checkName(id, `An id that ${quote(signal.type)} is routed to`)}`;
-  if (target.strategy === "all") {
-    await startSweep(env, { space, type: type.name, signal });
-    return [];
-  }
+  if (target.strategy === "all") return [];
   if (target.strategy === "ids") {
     const ids = [(await consult(env, signal, () => target.ids(data, { space, env }))) ?? []].flat();
-    return ids.map((id) => ({ kind: "visit", space, to: to(id), signal, create: true }));
+    return ids.map((id) => ({ to: to(id), create: true }));
   }
   const value = await consult(env, signal, () => target.value(data));
   if (value === null || value === undefined) return [];
@@ -68,8 +74,34 @@ async function visitsFor(
     value: checkName(value, `The value of the connection ${quote(target.name)}`),
   };
   const { create } = target;
-  const ids = await holdersOf(env, { space, type: type.name }, connection, create);
-  return ids.map((id) => ({ kind: "visit", space, to: to(id), signal, create, connection }));
+  const ids = await holdersOf(env, { space, type: type.name }, connection, create && claim);
+  return ids.map((id) => ({ to: to(id), create, connection }));
+}
+
+async function visitsFor(env: Env, space: string, route: TypeRoute, signal: Envelope): Promise<Visit[]> {
+  const found = await lookUp(env, space, route, signal, true);
+  if (route.target.strategy === "all") await startSweep(env, { space, type: route.type.name, signal });
+  return found.map((agent) => ({ kind: "visit", space, signal, ...agent }));
+}
+
+/** Where a contact's message would go. For a route to all agents of a type, one of them stands for the rest. */
+export async function agentsAt(
+  env: Env,
+  catalog: Catalog,
+  contact: Contact,
+  text: string,
+  claim: boolean,
+): ReturnType<Fleet["agentsAt"]> {
+  const route = catalog.channelRoutes.get(contact.channel);
+  if (!route) return [];
+  const space = catalog.channels.get(contact.channel)?.leadsTo?.space ?? DEFAULT_SPACE;
+  if (route.target.strategy === "all") {
+    const { items } = await listAgents(env, space, { type: route.type.name, limit: 1 });
+    return items.map(({ type, id }) => ({ address: { space, type, id } }));
+  }
+  const data: Arrival = { text, user: userAt(contact), contact };
+  const found = await lookUp(env, space, route, { type: Message.name, data }, claim);
+  return found.map(({ to, connection }) => ({ address: addressAt(space, to), connection }));
 }
 
 /** What a channel brings goes where the channel leads. */

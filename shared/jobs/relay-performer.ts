@@ -1,0 +1,62 @@
+import { objectName } from "../address.ts";
+import type { Agent } from "../agent/context.ts";
+import { bury } from "../agent/outbox.ts";
+import type { Relayed } from "../channels/relay.ts";
+import { relayedIn, routedBy } from "../channels/relay.ts";
+import { userAt } from "../define/channel.ts";
+import type { Envelope } from "../envelope.ts";
+import { isTransient, quote, SystoleError } from "../errors.ts";
+import type { Fleet } from "../host.ts";
+import { LIMITS } from "../limits.ts";
+import type { Attempt, Performer } from "./attempt.ts";
+import { inTime } from "./attempt.ts";
+import type { RelayWork } from "./work.ts";
+
+/** The agent that a contact's answer would go to. Of several it is this one if possible, or else the first. */
+async function agentAt(
+  { host, address }: Agent,
+  signal: Envelope,
+): Promise<Awaited<ReturnType<Fleet["agentsAt"]>>[number] | undefined> {
+  const routed = routedBy(signal.data as Relayed);
+  const found = routed ? await host.fleet.agentsAt(routed.contact, routed.text, routed.create) : [];
+  return found.find((other) => objectName(other.address) === objectName(address)) ?? found[0];
+}
+
+/** Tells the agent that will get the answer of a line that is about to be sent. It gives the number of its first choice. */
+export function giveNotice(attempt: Attempt, signal: Envelope): Promise<number | undefined> {
+  const { agent } = attempt;
+  return inTime(attempt, async (ended) => {
+    const found = await agentAt(agent, signal);
+    if (!found || objectName(found.address) === objectName(agent.address)) return undefined;
+    return (
+      await agent.host.fleet.call(found.address, "relay", { signal, connection: found.connection }, ended)
+    ).number;
+  }).catch((error) => {
+    if (isTransient(error)) throw error;
+    // No answer can reach an agent by a route that fails, so there is nobody to tell.
+    return undefined;
+  });
+}
+
+export const relayPerformer: Performer<RelayWork> = {
+  retryFor: LIMITS.retrying,
+  maxCutOffs: Infinity,
+  async perform(attempt) {
+    const { agent, work } = attempt;
+    const { to, signal } = work;
+    await inTime(attempt, async (ended) => {
+      const found = "channel" in to ? await agentAt(agent, signal) : { address: to, connection: undefined };
+      if (found)
+        await agent.host.fleet.call(found.address, "relay", { signal, connection: found.connection }, ended);
+      else if ("channel" in to && relayedIn(signal)?.kind === "request")
+        throw new SystoleError(
+          "no_route",
+          `The approver ${quote(userAt(to))} was not asked, since the route of ${quote(to.channel)} leads them to no agent and their answer would be lost. Connect them to an agent, and retry this.`,
+        );
+    });
+    attempt.finish();
+  },
+  giveUp(agent, work, failure) {
+    if (agent.alive) bury(agent, work, failure);
+  },
+};

@@ -1,0 +1,158 @@
+// Every line leaves through here, so this is where it is decided who gets it.
+
+import { tellChatHandlers } from "../actions/act.ts";
+import type { Cycle } from "../agent/cycle.ts";
+import { bury } from "../agent/outbox.ts";
+import { postOutcome } from "../channels/outcome.ts";
+import { messageWork } from "../channels/post.ts";
+import { isRoutedHere, relayEnvelope } from "../channels/relay.ts";
+import { entryOf } from "../collections.ts";
+import { CHAT_CHANNEL, NOBODY, NOBODY_CONTACT, sessionAt, userAt } from "../define/channel.ts";
+import type { Contact } from "../define/message.ts";
+import { Undelivered } from "../define/signal.ts";
+import type { Failure } from "../errors.ts";
+import { quote } from "../errors.ts";
+import { fingerprint } from "../hash.ts";
+import type { ForOwner } from "../jobs/work.ts";
+import { noteLine } from "../questions/boards.ts";
+import { asSaid } from "../questions/identity.ts";
+import { withLine } from "../questions/shown.ts";
+import type { Line, Turn } from "../sessions/state.ts";
+import { touchAt } from "../sessions/touch.ts";
+import { spareSession } from "./names.ts";
+import { ownerIn, readPeople, settlePeople } from "./owner.ts";
+import { homeContact, isGroup, joinGroup } from "./places.ts";
+import { addPublicLine, readPublicLines } from "./public-lines.ts";
+
+/** A turn that a cycle adds to, and where its lines go. */
+export interface OpenTurn {
+  turn: Turn;
+  contact: Contact;
+}
+
+/** The contact itself, unless its session is another person's, in which case it is the recipient's own. */
+function reachable({ agent, turns }: Cycle, contact: Contact, isNamed: boolean): Contact {
+  if (contact.channel !== CHAT_CHANNEL) return contact;
+  const { recipient } = contact;
+  const session = sessionAt(contact);
+  const speaker = turns.get(session)?.contact;
+  if (speaker && userAt(speaker) === recipient) return contact;
+  const owner = agent.store.sessions.get(session)?.state.owner ?? recipient;
+  if (!speaker && session !== recipient && (isNamed || owner === recipient)) return contact;
+  const home = homeContact(agent, recipient);
+  const other = turns.get(sessionAt(home))?.contact;
+  return other && userAt(other) !== recipient ? { ...home, thread: spareSession(recipient) } : home;
+}
+
+/** Where the cycle's words go: to the contact that the code names, else to its origin, else to the owner. */
+export function targetOf(cycle: Cycle, to: Contact | undefined): Contact | undefined {
+  const contact = to ?? cycle.origin;
+  if (contact) return reachable(cycle, contact, to !== undefined);
+  const owner = ownerIn(settlePeople(cycle.agent));
+  if (!owner || owner.group) return undefined;
+  return reachable(cycle, owner.contact ?? { channel: CHAT_CHANNEL, recipient: owner.user }, false);
+}
+
+function sayAt(cycle: Cycle, line: Line, contact: Contact, asking?: Asking): void {
+  const { agent } = cycle;
+  const [session, user] = [sessionAt(contact), userAt(contact)];
+  const stored = touchAt(agent, contact);
+  const { turn } = entryOf(cycle.turns, session, (): OpenTurn => {
+    const at = cycle.moment.wall;
+    return { contact, turn: { session, id: cycle.seq, at, user, status: "done", text: null, lines: [] } };
+  });
+  if (line.thought) {
+    turn.lines.push(line);
+    return;
+  }
+  const id = cycle.newId();
+  const identified = { ...line, question: line.question ?? (line.buttons && id) };
+  const { scope, ...message } = asSaid(identified);
+  const { seq } =
+    user === NOBODY
+      ? cycle.emit("message", message, "public")
+      : cycle.emit("message", { ...message, session, user }, { user });
+  const first = turn.lines.every((earlier) => earlier.thought);
+  turn.lines.push({ seq, ...asSaid(identified) });
+  const awaited = line.question !== undefined;
+  const number = noteLine(cycle, stored, identified, { seq, awaited, number: asking?.number });
+  tellChatHandlers(cycle, { seq, text: line.text, user: user === NOBODY ? null : user });
+  if (contact.channel === CHAT_CHANNEL) return;
+  if (isGroup(agent.catalog, contact)) joinGroup(agent, contact);
+  const isHeardHere =
+    asking !== undefined || stored.state.heardAt !== undefined || isRoutedHere(agent, contact);
+  const notice = isHeardHere
+    ? undefined
+    : relayEnvelope(cycle, { kind: "said", to: contact, line: identified });
+  cycle.post({
+    ...messageWork(cycle, { id, to: contact, ...message }, { event: seq, first }),
+    number,
+    notice,
+  });
+}
+
+function sayToEveryone(cycle: Cycle, line: Line): void {
+  const { agent, moment } = cycle;
+  if (agent.type.registered) {
+    sayAt(cycle, line, NOBODY_CONTACT);
+    return;
+  }
+  const identified = { ...line, question: line.buttons && cycle.newId() };
+  const { seq } = cycle.emit("message", asSaid(identified), "public");
+  addPublicLine(
+    cycle,
+    line.text,
+    withLine(readPublicLines(agent)?.shown, identified, { seq, at: moment.wall }),
+  );
+  tellChatHandlers(cycle, { seq, text: line.text, user: null });
+}
+
+/** Raises one dead letter for the rule, however often it fires. Retrying it does what the rule first meant to. */
+export function reportNoOwner(cycle: Cycle, meant: Pick<ForOwner, "line" | "input">): Failure {
+  const { agent } = cycle;
+  const rule = cycle.rule();
+  const detail = ownerIn(readPeople(agent))
+    ? `The rule ${quote(rule)} has no private place to reach the owner, who has written only in groups. ` +
+      "Have them write directly, give self.setOwner() their contact, or name a target with { to }."
+    : `The rule ${quote(rule)} has nobody to reach: no person caused its cycle, and the agent has no owner. ` +
+      'Name one with self.setOwner() or PUT /v1/agents/{type}/{id}/owner, or name a target with { to }. self.say() also takes { to: "everyone" }.';
+  const failure: Failure = { code: "no_owner", detail };
+  const id = `${agent.store.record.stem}-owner-${fingerprint(rule)}`;
+  if (agent.store.deadLetters.workOf(id) === undefined) {
+    bury(agent, { kind: "owner", id, rule, ...meant }, failure, rule);
+    cycle.acted = true;
+  }
+  return failure;
+}
+
+/** A line that has no target, no origin and no owner who can be reached in private. */
+function sayWithoutTarget(cycle: Cycle, line: Line): void {
+  const { agent } = cycle;
+  const people = readPeople(agent);
+  const owner = ownerIn(people);
+  if (owner?.group) {
+    sayAt(cycle, line, reachable(cycle, { channel: CHAT_CHANNEL, recipient: owner.user }, false));
+    const error = reportNoOwner(cycle, { line });
+    const { thread, ...to } = owner.group;
+    // A rule that answers each failure with another line would otherwise go round until the hop limit.
+    if (cycle.signal.type !== Undelivered.name)
+      postOutcome(cycle, { id: cycle.newId(), to, text: line.text, data: line.data }, error);
+    return;
+  }
+  if (people.several && !agent.type.registered) cycle.emit("message", asSaid(line), "private");
+  else sayToEveryone(cycle, line);
+  if (!agent.type.registered && (people.several || people.channel)) reportNoOwner(cycle, { line });
+}
+
+/** Set for a request for approval, which has been routed here and has had its numbers since it was queued. */
+export interface Asking {
+  number: number | undefined;
+}
+
+/** Adds a line to the transcript where it belongs and, unless it is a thought, sends it there. */
+export function sayLine(cycle: Cycle, line: Line, to?: Contact | "everyone", asking?: Asking): void {
+  const contact = to === "everyone" ? undefined : targetOf(cycle, to);
+  if (contact) sayAt(cycle, line, contact, asking);
+  else if (to === "everyone") sayToEveryone(cycle, line);
+  else sayWithoutTarget(cycle, line);
+}

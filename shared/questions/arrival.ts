@@ -1,0 +1,106 @@
+// What a message answers is decided when it arrives, and not when its turn comes.
+
+import type { Agent } from "../agent/context.ts";
+import { heardIn } from "../channels/post.ts";
+import { CHAT_CHANNEL } from "../define/channel.ts";
+import type { Contact } from "../define/message.ts";
+import type { Envelope } from "../envelope.ts";
+import { invalid, listOf, quote } from "../errors.ts";
+import { bareNumber, folded } from "../flows/words.ts";
+import type { MessageWork } from "../jobs/work.ts";
+import { contactLane } from "../jobs/work.ts";
+import { LIMITS } from "../limits.ts";
+import { readOrigin } from "../people/origin.ts";
+import type { Offer, Seen, Shown } from "../sessions/state.ts";
+import type { ChatMessage } from "../sessions/turn.ts";
+import { TAKEN } from "../store/jobs.ts";
+import type { Board } from "./boards.ts";
+import { boardsAt } from "./boards.ts";
+import type { Pressed } from "./identity.ts";
+import { openQuestions } from "./identity.ts";
+import { coversNumber, seenIn } from "./shown.ts";
+
+/** A platform's clock counts whole seconds, and may be a little off ours. */
+const CLOCK_TOLERANCE_MS = 2000;
+
+/** The place in the event feed from which lines to a contact have not gone out yet. */
+function firstUnsent({ store }: Agent, contact: Contact): number {
+  const job = contact.channel === CHAT_CHANNEL ? undefined : store.jobs.firstIn(contactLane(contact));
+  if (!job) return Infinity;
+  const { event } = (JSON.parse(job.payload) as MessageWork).origin;
+  // A platform shows a line before it tells us so, and the person may answer in between.
+  return job.due === TAKEN && job.attempts === 1 ? event + 1 : event;
+}
+
+/** Whether a platform says that the message was written before this time, and only brought it late. */
+function isWrittenBefore(signal: Envelope, time: number): boolean {
+  const written = heardIn(signal)?.source.at ?? Infinity;
+  // No platform holds a message for as long as the history lasts, so an older time is a wrong one.
+  return written < time - CLOCK_TOLERANCE_MS && written > signal.at - LIMITS.history;
+}
+
+/** Several boards as one, in the order in which the person saw their lines. */
+function merged(boards: readonly Board[]): Shown {
+  const all = boards.map(({ shown }) => shown);
+  return {
+    last: Math.max(0, ...all.map(({ last }) => last)),
+    latest: all.flatMap(({ latest }) => latest ?? []).sort((a, b) => b.seq - a.seq)[0],
+    offers: all.flatMap(({ offers = [] }) => offers),
+  };
+}
+
+/** The choice that a bare number picks. It picks none while a question without numbers waits for an answer. */
+function pickedBy(text: string, { latest, offers = [] }: Shown): Pressed | undefined {
+  const number = bareNumber(text);
+  const offer = number === undefined ? undefined : offers.findLast((offer) => coversNumber(offer, number));
+  if (!offer || (latest && offers.find(({ id }) => id === latest.id)?.number === undefined)) return undefined;
+  return { question: offer.id, button: (number as number) - (offer.number as number) };
+}
+
+function positionOf(label: string, { buttons }: Offer): number {
+  const position = buttons.includes(label)
+    ? buttons.indexOf(label)
+    : buttons.map(folded).indexOf(folded(label));
+  if (position >= 0) return position;
+  invalid(
+    `That question has no button ${quote(label)}. Send one of ${listOf(buttons)} as the text, or leave question out.`,
+  );
+}
+
+/** Adds to a message what its writer had before them. For a press, the text becomes the button's label. */
+export function withSeen(agent: Agent, signal: Envelope): Envelope {
+  const { pressed, ...message } = signal.data as ChatMessage;
+  if (message.seen) return signal;
+  const contact = readOrigin(agent, signal) as Contact;
+  const session = agent.store.sessions.get(message.session);
+  const open = session ? openQuestions(session.state) : [];
+  const shown = merged(boardsAt(agent, contact, open.length > 0 || pressed !== undefined));
+  const { latest } = shown;
+  const unsent = latest || shown.offers?.length ? firstUnsent(agent, contact) : Infinity;
+  const isUnseen = latest !== undefined && (latest.seq >= unsent || isWrittenBefore(signal, latest.at));
+  const through = Math.min(shown.last, unsent - 1, isUnseen ? latest.seq - 1 : Infinity);
+  const stamped = (seen: Seen, text = message.text): Envelope => ({
+    ...signal,
+    data: { ...message, text, seen: { ...seen, through } },
+  });
+
+  const sent = shown.offers?.filter(({ seq }) => seq <= through);
+  const press =
+    pressed ?? pickedBy(message.text, { ...shown, latest: isUnseen ? undefined : latest, offers: sent });
+  const { question, last, runOn, ...others } = seenIn(shown, open);
+  if (press?.question !== undefined) {
+    const offer = shown.offers?.find(({ id }) => id === press.question);
+    const button = press.button ?? (offer ? positionOf(message.text, offer) : 0);
+    return stamped({ ...others, question: press.question, button }, offer?.buttons[button]);
+  }
+  if (isUnseen)
+    return stamped(
+      seenIn(
+        { last: 0 },
+        open.filter(({ question }) => question !== latest.id),
+      ),
+    );
+  // A button with no id could be under any message. It can only mean a question from before buttons had ids.
+  if (press && !latest?.recovered) return stamped(others);
+  return stamped({ ...others, ...(question !== undefined && { question, last, runOn }) });
+}

@@ -1,0 +1,100 @@
+// A board is a stored record of what was said. Each session has one, and so do the agent's public lines.
+
+import type { Agent } from "../agent/context.ts";
+import type { Cycle } from "../agent/cycle.ts";
+import { isNumbered } from "../channels/choices.ts";
+import { CHAT_CHANNEL, isAnonymous, NOBODY, sessionAt } from "../define/channel.ts";
+import type { Contact } from "../define/message.ts";
+import type { MessageWork } from "../jobs/work.ts";
+import { sameValue } from "../json.ts";
+import { isGroup, othersInGroup } from "../people/places.ts";
+import { readPublicLines, savePublicShown } from "../people/public-lines.ts";
+import type { FlowRun, Line, Session, Shown } from "../sessions/state.ts";
+import { AFTER_ALL } from "../store/turns.ts";
+import { openQuestions } from "./identity.ts";
+import type { Placing } from "./shown.ts";
+import { nextNumber, recoverShown, TURNS_READ, withClosed, withLine } from "./shown.ts";
+
+export interface Board {
+  readonly shown: Shown;
+  /** Whether other people see what is on it too. */
+  readonly shared: boolean;
+  save(shown: Shown): void;
+}
+
+export function readShown({ store }: Agent, { name, state }: Session): Shown {
+  if (state.shown) return state.shown;
+  const hasAsked = state.choices !== undefined || openQuestions(state).length > 0;
+  return hasAsked ? recoverShown(state, store.turns.before(name, AFTER_ALL, TURNS_READ)) : { last: 0 };
+}
+
+function saveShown(agent: Agent, session: Session, shown: Shown): void {
+  Object.assign(session.state, { shown, choices: undefined });
+  agent.store.sessions.put(session);
+}
+
+function sessionBoard(agent: Agent, name: string, shared: boolean): Board[] {
+  const session = agent.store.sessions.get(name);
+  return session
+    ? [{ shown: readShown(agent, session), shared, save: (shown) => saveShown(agent, session, shown) }]
+    : [];
+}
+
+/**
+ * All that a person sees at a contact: their session, and with it the rest of their group or the public
+ * lines. A character's lines cost a query, and are left out unless `thorough`.
+ */
+export function boardsAt(agent: Agent, contact: Contact, thorough: boolean): Board[] {
+  const inGroup = isGroup(agent.catalog, contact);
+  const own = sessionBoard(agent, sessionAt(contact), inGroup);
+  if (inGroup)
+    return [...own, ...othersInGroup(agent, contact).flatMap((name) => sessionBoard(agent, name, true))];
+  // Neither a channel nor a caller of the OpenAI endpoint is sent what is said to everyone.
+  if (contact.channel !== CHAT_CHANNEL || isAnonymous(contact.recipient)) return own;
+  const shown = readPublicLines(agent)?.shown;
+  const everyone: Board[] = shown
+    ? [{ shown, shared: true, save: (next) => savePublicShown(agent, next) }]
+    : [];
+  return [...own, ...everyone, ...(thorough ? sessionBoard(agent, NOBODY, true) : [])];
+}
+
+/** The first number for a line's choices, if the session's channel lists them by number. */
+export function numberFor(agent: Agent, session: Session, line: Line): number | undefined {
+  const channel = agent.catalog.channels.get(session.state.contact.channel);
+  if (!channel || !line.buttons?.length || !isNumbered(channel, line.buttons)) return undefined;
+  return nextNumber(readShown(agent, session), session.state.approvals, line);
+}
+
+/** Notes that a line was said in a session, and gives the number of its first choice. */
+export function noteLine(
+  { agent, moment }: Cycle,
+  session: Session,
+  line: Line,
+  placing: Omit<Placing, "at">,
+): number | undefined {
+  const number = placing.number ?? numberFor(agent, session, line);
+  saveShown(
+    agent,
+    session,
+    withLine(readShown(agent, session), line, { ...placing, number, at: moment.wall }),
+  );
+  return number;
+}
+
+/** Closes the buttons of all the questions that these runs, and the session's approvals, no longer wait on. */
+export function closeOffers({ state }: Session, runs: FlowRun[] = state.runs): void {
+  if (state.shown?.offers) state.shown = withClosed(state.shown, openQuestions({ ...state, runs }));
+}
+
+/** A question that never reached its person must not take the next thing that they type. */
+export function noteUndelivered(agent: Agent, { message, origin }: MessageWork): void {
+  const session = agent.store.sessions.get(sessionAt(message.to));
+  const shown = session?.state.shown;
+  if (!session || !shown) return;
+  const offers = shown.offers?.map((offer) =>
+    offer.seq === origin.event ? { ...offer, number: undefined } : offer,
+  );
+  const latest = shown.latest?.seq === origin.event ? { ...shown.latest, id: undefined } : shown.latest;
+  if (!sameValue([latest, offers], [shown.latest, shown.offers]))
+    saveShown(agent, session, { ...shown, latest, offers });
+}

@@ -1,0 +1,114 @@
+// A press counts once, and only while its question is open. That is decided when the rules hear it.
+
+import type { Agent } from "../agent/context.ts";
+import type { Cycle } from "../agent/cycle.ts";
+import { phrasesOf } from "../define/agent-type.ts";
+import { userAt } from "../define/channel.ts";
+import type { Contact, Press } from "../define/message.ts";
+import type { Phrases } from "../define/phrases.ts";
+import type { Envelope } from "../envelope.ts";
+import { folded, yesOrNo } from "../flows/words.ts";
+import { fingerprint } from "../hash.ts";
+import { readOrigin } from "../people/origin.ts";
+import type { Offer, Session } from "../sessions/state.ts";
+import type { ChatMessage } from "../sessions/turn.ts";
+import { withSeen } from "./arrival.ts";
+import type { Board } from "./boards.ts";
+import { boardsAt, readShown } from "./boards.ts";
+import { openQuestions } from "./identity.ts";
+import { withOffers } from "./shown.ts";
+
+interface Found {
+  offer: Offer;
+  button: number;
+  board: Board;
+}
+
+/** The button that a typed text stands for: the one with that label, or the yes or the no. */
+export function buttonMeant(text: string, buttons: readonly string[], phrases: Phrases): number {
+  const exact = buttons.findIndex((label) => folded(label) === folded(text));
+  const meaning = exact < 0 ? yesOrNo(text, phrases) : undefined;
+  return meaning === undefined ? exact : buttons.findIndex((label) => yesOrNo(label, phrases) === meaning);
+}
+
+function isAwaitedFrom(user: string, { id }: Offer, session: Session | undefined): boolean {
+  if (!session) return false;
+  const [request] = session.state.approvals;
+  const approvals = request && userAt(request.approver) === user ? [request] : [];
+  return openQuestions({ ...session.state, approvals }).some(({ question }) => question === id);
+}
+
+/** The open button that a message presses or, for a question that no flow waits on, types. */
+function findButton(agent: Agent, signal: Envelope): Found | undefined {
+  const { seen, text, user, session: name } = signal.data as ChatMessage;
+  if (seen?.question === undefined) return undefined;
+  const session = agent.store.sessions.get(name);
+  const isPress = seen.button !== undefined;
+  for (const board of boardsAt(agent, readOrigin(agent, signal) as Contact, isPress)) {
+    const offer = board.shown.offers?.find(({ id }) => id === seen.question);
+    if (!offer) continue;
+    if (offer.closed || offer.pressedBy?.includes(fingerprint(user))) return undefined;
+    if (offer.awaited && !(isPress && isAwaitedFrom(user, offer, session))) return undefined;
+    const button =
+      seen.button ?? buttonMeant(text, offer.buttons, phrasesOf(agent.type, session?.state.language));
+    return offer.buttons[button] === undefined ? undefined : { offer, button, board };
+  }
+  return undefined;
+}
+
+/** Adds to a message which button it presses, if that is still open. */
+export function withPress(agent: Agent, arrived: Envelope): Envelope {
+  const signal = withSeen(agent, arrived);
+  const found = findButton(agent, signal);
+  if (!found) return signal;
+  const { id, text, data, buttons, values = buttons } = found.offer;
+  const label = buttons[found.button] as string;
+  const press: Press = {
+    question: id,
+    text,
+    ...(data !== undefined && { data }),
+    label,
+    value: values[found.button],
+  };
+  return { ...signal, data: { ...(signal.data as ChatMessage), press } };
+}
+
+export const isOutdatedPress = ({ seen, press }: ChatMessage): boolean =>
+  seen?.button !== undefined && !press;
+
+function spend({ offer, board }: Found, user: string): void {
+  const pressedBy = [...(offer.pressedBy ?? []), fingerprint(user)];
+  const spent: Offer[] = offer.awaited
+    ? [{ ...offer, closed: true }]
+    : board.shared
+      ? [{ ...offer, pressedBy }]
+      : [];
+  const offers = (board.shown.offers ?? []).flatMap((other) => (other === offer ? spent : other));
+  const { latest } = board.shown;
+  const isOver = latest?.id === offer.id && !offer.awaited && !board.shared;
+  board.save(withOffers({ ...board.shown, latest: isOver ? undefined : latest }, offers));
+}
+
+/** Once a person writes something else, a number no longer picks from what a rule offered, or from a spent question. */
+function moveOn(agent: Agent, session: Session, { seen }: ChatMessage): void {
+  const { latest, offers = [], ...shown } = readShown(agent, session);
+  const through = seen?.through ?? Infinity;
+  const open = openQuestions(session.state).map(({ question }) => question);
+  const kept = offers.flatMap((offer): Offer[] => {
+    if (offer.awaited) return open.includes(offer.id) ? [offer] : [];
+    // One that is still on its way, or is newer than the message, has yet to be answered.
+    return offer.seq > through ? [offer] : [{ ...offer, number: undefined }];
+  });
+  const isOver = latest && !open.includes(latest.id) && latest.seq <= through;
+  session.state.shown = withOffers({ ...shown, latest: isOver ? undefined : latest }, kept);
+  session.state.choices = undefined;
+}
+
+/** Uses up the button that the cycle's message presses. */
+export function notePress({ agent, signal }: Cycle): void {
+  const message = signal.data as ChatMessage;
+  const found = findButton(agent, signal);
+  if (found) spend(found, message.user);
+  else if (!isOutdatedPress(message))
+    moveOn(agent, agent.store.sessions.get(message.session) as Session, message);
+}

@@ -1,0 +1,139 @@
+// The record of what has been said in a place. These functions only compute; `boards.ts` stores.
+
+import { sameValue } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import type {
+  ApprovalRequest,
+  Line,
+  Offer,
+  Seen,
+  SessionState,
+  Shown,
+  TurnContent,
+} from "../sessions/state.ts";
+import { openQuestions } from "./identity.ts";
+
+/** So many turns are read to find what was said last. */
+export const TURNS_READ = 10;
+const OFFER_TEXT = 200;
+/** Numbered choices start again from 1 rather than go past this. */
+const HIGHEST_NUMBER = 99;
+
+/** A question mark that is not inside a web address. */
+const asksSomething = ({ text, buttons }: Line): boolean =>
+  !!buttons?.length || /[?？؟](?![\w=&%])|¿/.test(text);
+
+export interface Placing {
+  seq: number;
+  at: number;
+  awaited?: boolean;
+  number?: number | undefined;
+}
+
+type Numbered = Pick<Offer, "number" | "buttons">;
+
+const endOf = ({ number, buttons }: Numbered): number => (number === undefined ? 1 : number + buttons.length);
+
+export const coversNumber = (offer: Numbered, number: number): boolean =>
+  offer.number !== undefined && number >= offer.number && number < endOf(offer);
+
+/** The first number for a line's choices. It follows all the numbers that are still open. */
+export function nextNumber(shown: Shown | undefined, queued: readonly ApprovalRequest[], line: Line): number {
+  const open = (shown?.offers ?? []).filter(({ closed }) => !closed);
+  const same = shown?.offers?.find(({ id }) => id === line.question)?.number;
+  const taken = [...open, ...queued.map(({ number, line: { buttons = [] } }) => ({ number, buttons }))];
+  const number = same ?? Math.max(1, ...taken.map(endOf));
+  return endOf({ number, buttons: line.buttons ?? [] }) - 1 > HIGHEST_NUMBER ? 1 : number;
+}
+
+/** Drops the oldest offers that are over the limit. Those that a flow waits on are few, and stay. */
+export function withOffers(shown: Shown, offers: readonly Offer[]): Shown {
+  let [count, size] = [0, 0];
+  const kept = offers.toReversed().filter((offer) => {
+    size += JSON.stringify(offer).length;
+    const fits = ++count <= LIMITS.openButtons && size <= LIMITS.openButtonsSize;
+    return fits || offer.awaited || (count === 1 && !offer.pressedBy);
+  });
+  return { ...shown, offers: kept.length > 0 ? kept.reverse() : undefined };
+}
+
+function offerOf(
+  { question = "", text, data, buttons = [], values }: Line,
+  { seq, awaited, number }: Placing,
+): Offer {
+  const offer = {
+    id: question,
+    seq,
+    text: text.slice(0, OFFER_TEXT).toWellFormed(),
+    data,
+    buttons,
+    values,
+    number,
+  };
+  return awaited ? { ...offer, awaited } : offer;
+}
+
+export function withLine(before: Shown | undefined, line: Line, placing: Placing): Shown {
+  const { seq, at } = placing;
+  const { latest, last, offers = [] } = before ?? {};
+  const id = line.question;
+  if (id === undefined && !asksSomething(line)) return { ...before, last: seq };
+  // A question that is put twice in a row has been before the person since the first time.
+  const since = id !== undefined && latest?.id === id && latest.seq === last ? latest.at : at;
+  const shown = { ...before, last: seq, latest: { id, seq, at: since } };
+  if (!line.buttons?.length) return shown;
+  const offer = offerOf(line, placing);
+  const overlaps = (other: Offer): boolean =>
+    coversNumber(offer, other.number ?? 0) || coversNumber(other, offer.number ?? 0);
+  const others = offers.filter((other) => other.id !== id && !overlaps(other));
+  return withOffers(shown, [...others, offer]);
+}
+
+/** Closes the offers that no flow waits on any more. A numbered one stays, so that its number is known as spent. */
+export function withClosed(shown: Shown, open: readonly Line[]): Shown {
+  const isOver = (id: string | undefined): boolean => !open.some(({ question }) => question === id);
+  const offers = shown.offers?.flatMap((offer): Offer[] => {
+    if (!offer.awaited || !isOver(offer.id)) return [offer];
+    return offer.number === undefined ? [] : [{ ...offer, closed: true }];
+  });
+  return offers ? withOffers(shown, offers) : shown;
+}
+
+/**
+ * Works the record out from a transcript, for a session that has none: one that was loaded, restored,
+ * stored by version 0.1.0, or is in no agent.
+ */
+export function recoverShown(state: SessionState, turns: readonly TurnContent[]): Shown {
+  const open = openQuestions(state);
+  const said = turns.flatMap(({ lines }) => lines).filter(({ thought }) => !thought);
+  // A question that was put again has the reason before it.
+  const openAs = ({ text }: Line): Line | undefined => open.findLast((asked) => text.endsWith(asked.text));
+  const asking = said.findLast((line) => openAs(line) ?? asksSomething(line));
+  const seq = asking?.seq ?? 0;
+  const id = (asking ? openAs(asking) : open.at(-1))?.question;
+  const numberOf = ({ buttons }: Line): number | undefined =>
+    sameValue(buttons, state.choices) ? 1 : undefined;
+  const offers = open.flatMap((line) =>
+    line.buttons ? offerOf(line, { seq, at: 0, awaited: true, number: numberOf(line) }) : [],
+  );
+  if (asking && id === undefined && numberOf(asking) && asking.buttons)
+    offers.push(offerOf({ ...asking, question: `s${seq}` }, { seq, at: 0, number: 1 }));
+  const latest = {
+    id: id ?? offers.find(({ awaited }) => !awaited)?.id,
+    seq,
+    at: 0,
+    recovered: true,
+  } as const;
+  return withOffers({ last: asking === said.at(-1) ? seq : seq + 1, latest }, offers);
+}
+
+/** What a typed message is written in answer to. */
+export function seenIn({ latest, last, offers }: Shown, open: readonly Line[]): Seen {
+  const number = offers?.find(({ id }) => id === latest?.id)?.number ?? 1;
+  return {
+    ...(latest?.id !== undefined && { question: latest.id }),
+    ...(latest?.id !== undefined && latest.seq === last && { last: true }),
+    ...(number > 1 && { runOn: true }),
+    ...(open.length > 0 && { open: open.map(({ question }) => question as string) }),
+  };
+}
