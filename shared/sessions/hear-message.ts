@@ -27,13 +27,15 @@ function triggered(
   return [...forced, ...detectSkills([...type.skills.values()], text, stage.phrases, report)];
 }
 
+const takesYes = ({ consent, line }: Wait, phrases: Phrases): boolean =>
+  consent !== undefined || line?.buttons?.some((label) => yesOrNo(label, phrases)) === true;
+
 /** Whether a message counts for the question that it was written under. A no is safe to take at any time. */
-function counts({ consent, line }: Wait, text: string, { button, last }: Seen, phrases: Phrases): boolean {
-  if (button !== undefined) return true;
+function counts(question: Wait, text: string, { button, last }: Seen, phrases: Phrases): boolean {
+  if (button !== undefined || !takesYes(question, phrases)) return true;
   const meaning = yesOrNo(text, phrases);
-  if (consent === "approval") return meaning === false || (meaning === true && last === true);
-  const takesYes = consent === "confirm" || line?.buttons?.some((label) => yesOrNo(label, phrases));
-  return !takesYes || last === true || meaning === false;
+  if (meaning === false) return true;
+  return last === true && (meaning === true || question.consent !== "approval");
 }
 
 /** Files a message under the question that was shown, whatever the code asks by now. */
@@ -46,7 +48,7 @@ function answer(stage: TurnStage, run: FlowRun, text: string, { button, runOn }:
     // Where the numbers ran on from earlier choices, a number is no place among these.
     shown: runOn ? [] : buttons,
     ...(values && position >= 0 && { input: values[position] }),
-    ...(question.consent && { asked }),
+    ...(takesYes(question, stage.phrases) && { asked }),
   };
   stage.scope = scope;
   settle(stage, run, question, { kind: "answer", value });

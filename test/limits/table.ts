@@ -539,6 +539,14 @@ export const TABLE = {
         }),
       ),
   },
+  openButtons: {
+    row: "Messages in a session whose buttons work",
+    shownBy: ["questions/answers", "outlasts 99 newer messages with buttons"],
+  },
+  openButtonsSize: {
+    row: "Their labels, values and data",
+    shownBy: ["questions/answers", "outlasts only a few messages with large values"],
+  },
   logNodes: {
     row: "Nodes in an execution log",
     async holds(limit) {

@@ -1,20 +1,19 @@
 // npm run promises: adds what is new to the API report, and stores this version's data if it has none yet.
-// With --break, it also drops promises from the report. Stored data is never written over.
+// It drops a promise only if the changelog names it. Stored data is never written over.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseArgs } from "node:util";
 import { simulate } from "systole/testing";
+import { clinic, tellClinicStory } from "./clinic.ts";
 import { ENV, library, tellStory } from "./library.ts";
 import { fingerprintsIn, MIGRATION_FOLDERS, RELEASES, VERSION } from "./releases.ts";
-import { compareReport, REPORT } from "./report.ts";
-
-const { values } = parseArgs({ options: { break: { type: "boolean" } } });
+import { compareReport, REPORT, unexplained } from "./report.ts";
 
 const { text, gone, added } = await compareReport();
-for (const line of gone) console.log(`- ${line}`);
-if (gone.length > 0 && !values.break) {
+const silent = unexplained(gone);
+for (const line of silent) console.log(`- ${line}`);
+if (silent.length > 0) {
   console.error(
-    "These promises are gone or changed, so nothing was written. Restore them, or add: -- --break",
+    `These promises are gone or changed, so nothing was written. Restore them, or name each in CHANGELOG.md under ${VERSION}, with the upgrade step.`,
   );
   process.exit(1);
 }
@@ -25,6 +24,7 @@ const folder = join(RELEASES, VERSION);
 if (!existsSync(folder)) {
   const { app, outside } = library();
   const files = await tellStory(simulate(app, { env: ENV }), outside);
+  files["clinic.sql"] = await tellClinicStory(simulate(clinic().app));
   files["migrations.txt"] = `${MIGRATION_FOLDERS.flatMap(fingerprintsIn).join("\n")}\n`;
   mkdirSync(folder, { recursive: true });
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);

@@ -5,12 +5,27 @@ import { simulate } from "systole/testing";
 import { describe, expect, test } from "vitest";
 import { Arrived, Borrow, Busy, ENV, FORMATS, Hold, Loan, library, Reminder, Return } from "./library.ts";
 import { fingerprintsIn, MIGRATION_FOLDERS, RELEASES, VERSION } from "./releases.ts";
-import { compareReport } from "./report.ts";
+import { compareReport, unexplained } from "./report.ts";
 
 test("the exports, commands and routes are those of api.txt", async () => {
   const { gone, added } = await compareReport();
-  expect(gone, "Users rely on these. To break them on purpose: npm run promises -- --break").toEqual([]);
+  expect(
+    gone,
+    "Users rely on these. To break one, give the upgrade step in CHANGELOG.md: npm run promises",
+  ).toEqual([]);
   expect(added, "To promise these too: npm run promises").toEqual([]);
+});
+
+test("a promise may go only if this version's changelog names it", () => {
+  const gone = [
+    "systole Self.cancelFlow: (): void",
+    "route /v1/agents/{type}/{id}/chat POST body.addOn?: boolean",
+    "route /v1/tokens POST exists",
+    "command systole dev --port <number>",
+  ];
+  const naming = "Rename `self.cancelFlow()`, `addOn`, `POST /v1/tokens` and `--port`.";
+  expect(unexplained(gone, `## 2.0.0\n${naming}\n## 1.0.0\n`, "2.0.0")).toEqual([]);
+  expect(unexplained(gone, `## 2.0.0\nNo addOn.\n## 1.0.0\n${naming}`, "2.0.0")).toEqual(gone);
 });
 
 const versions = readdirSync(RELEASES);
