@@ -59,10 +59,10 @@ export function boardsAt(agent: Agent, contact: Contact, thorough: boolean): Boa
 }
 
 /** The first number for a line's choices, if the session's channel lists them by number. */
-export function numberFor(agent: Agent, session: Session, line: Line): number | undefined {
+export function numberFor(agent: Agent, session: Session, line: Line, awaited: boolean): number | undefined {
   const channel = agent.catalog.channels.get(session.state.contact.channel);
   if (!channel || !line.buttons?.length || !isNumbered(channel, line.buttons)) return undefined;
-  return nextNumber(readShown(agent, session), session.state.approvals, line);
+  return nextNumber(readShown(agent, session), session.state.approvals, line, awaited);
 }
 
 /** Notes that a line was said in a session, and gives the number of its first choice. */
@@ -72,7 +72,7 @@ export function noteLine(
   line: Line,
   placing: Omit<Placing, "at">,
 ): number | undefined {
-  const number = placing.number ?? numberFor(agent, session, line);
+  const number = placing.number ?? numberFor(agent, session, line, placing.awaited ?? false);
   saveShown(
     agent,
     session,

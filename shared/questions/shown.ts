@@ -37,9 +37,18 @@ const endOf = ({ number, buttons }: Numbered): number => (number === undefined ?
 export const coversNumber = (offer: Numbered, number: number): boolean =>
   offer.number !== undefined && number >= offer.number && number < endOf(offer);
 
-/** The first number for a line's choices. It follows all the numbers that are still open. */
-export function nextNumber(shown: Shown | undefined, queued: readonly ApprovalRequest[], line: Line): number {
-  const open = (shown?.offers ?? []).filter(({ closed }) => !closed);
+/**
+ * The first number for a line's choices. It follows all the numbers that are still open. A yes or no that a flow
+ * waits on also follows those just spent, since a number that is sent twice, or late, would otherwise agree to it.
+ */
+export function nextNumber(
+  shown: Shown | undefined,
+  queued: readonly ApprovalRequest[],
+  line: Line,
+  awaited: boolean,
+): number {
+  const avoidsSpent = awaited && (line.buttons?.length ?? 0) <= 2;
+  const open = (shown?.offers ?? []).filter(({ closed }) => avoidsSpent || !closed);
   const same = shown?.offers?.find(({ id }) => id === line.question)?.number;
   const taken = [...open, ...queued.map(({ number, line: { buttons = [] } }) => ({ number, buttons }))];
   const number = same ?? Math.max(1, ...taken.map(endOf));

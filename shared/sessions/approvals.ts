@@ -33,7 +33,7 @@ export function queueApproval(cycle: Cycle, request: ApprovalRequest): void {
   const { agent } = cycle;
   const approver = targetOf(cycle, request.approver) as Contact;
   const session = touchAt(agent, approver);
-  const number = numberFor(agent, session, askedLine(request.run, request));
+  const number = numberFor(agent, session, askedLine(request.run, request), true);
   if (session.state.approvals.push({ ...request, approver, number }) === 1)
     showApproval(cycle, session.state);
 }

@@ -71,9 +71,9 @@ test("a typed yes counts only if the stored question was the last thing said", a
 test("a skill's approval that showed JSON is picked by its number, and asked again in lines", async () => {
   const { world, outside } = open();
   await write(world, "sms", "556", "1");
-  expect([outside.sent.at(-1), outside.paid]).toEqual([expect.stringContaining("amount: 5\n\n1. Yes"), []]);
+  expect([outside.sent.at(-1), outside.paid]).toEqual([expect.stringContaining("amount: 5\n\n3. Yes"), []]);
   await world.advance("1m");
-  await write(world, "sms", "556", "1");
+  await write(world, "sms", "556", "3");
   expect(outside.paid).toEqual([5]);
 });
 
