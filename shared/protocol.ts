@@ -5,6 +5,7 @@ import type { CycleItem, JobItem } from "./agent/activity.ts";
 import type { Learnt } from "./characters/learning.ts";
 import type { HandlerItem, MemoryItem } from "./characters/operations.ts";
 import type { Page } from "./collections.ts";
+import type { PastExchange } from "./completions/history.ts";
 import type { LoopReport } from "./define/chain.ts";
 import type { Attachment, Contact } from "./define/message.ts";
 import type { Connection, DeadLetter, FleetPause } from "./directory.ts";
@@ -137,6 +138,29 @@ export interface Paging<Cursor> {
   limit: number;
 }
 
+/** SHA-256 digests of a request that names no user or session. */
+export interface Digests {
+  /** Of its body. Only a request with the same one can be a repeat. */
+  body: string;
+  /** Of its whole history and its new message. */
+  request: string;
+  /** What `request` was for the last user's message in its history, if there is one. */
+  previous?: string | undefined;
+}
+
+/** A request to the OpenAI endpoint. */
+export interface CompletionCall {
+  signal: Envelope;
+  /** The latest exchanges before its message, as the client has them. */
+  history: PastExchange[];
+  /** The client is known to send its history, so a message without any is a chat's first. */
+  sendsHistory?: boolean | undefined;
+  /** It is a front end's own work, and no message. */
+  task?: boolean | undefined;
+  /** Set if it names nobody. The signal then has the name that a new conversation would get. */
+  digests?: Digests | undefined;
+}
+
 /**
  * Everything that can be asked of an agent. During a deploy new Worker code calls old object code,
  * so operations and fields are only ever added.
@@ -146,8 +170,11 @@ export interface Operations {
   signal(request: { signal: Envelope; create: boolean; connection?: Connection }): SignalResult | null;
   create(request: { signal: Envelope }): null;
   delete(request: { signal: Envelope }): { existed: boolean };
-  chat(request: { signal: Envelope }): ChatAnswer;
-  chatStream(request: { signal: Envelope }): ReadableStream<Uint8Array>;
+  /** With a `history`, these two are the two below, which older code does not have. */
+  chat(request: { signal: Envelope } | CompletionCall): ChatAnswer;
+  chatStream(request: { signal: Envelope } | CompletionCall): ReadableStream<Uint8Array>;
+  complete(request: CompletionCall): ChatAnswer;
+  completeStream(request: CompletionCall): ReadableStream<Uint8Array>;
   directTurn(request: {
     signal: Envelope;
     input?: SessionInput;

@@ -5,6 +5,7 @@ import { receiveRelay } from "../channels/receive-relay.ts";
 import { listHandlers, listMemory, readPolicy, receiveCommand } from "../characters/operations.ts";
 import { refreshCharacter } from "../characters/refresh.ts";
 import { pageOf } from "../collections.ts";
+import { receiveCompletion, streamCompletion } from "../completions/operations.ts";
 import { Heartbeat } from "../define/signal.ts";
 import { dedupeKey } from "../envelope.ts";
 import { quote, SystoleError } from "../errors.ts";
@@ -127,8 +128,12 @@ export const ANY_AGENT = {
     (request.signal.from.kind === "channel" ? receiveUpdate : receiveSignal)(agent, request),
   create: receiveCreation,
   delete: deleteAgent,
-  chat: receiveChat,
-  chatStream: streamChat,
+  chat: (agent, request) =>
+    "history" in request ? receiveCompletion(agent, request) : receiveChat(agent, request),
+  chatStream: (agent, request) =>
+    "history" in request ? streamCompletion(agent, request) : streamChat(agent, request),
+  complete: receiveCompletion,
+  completeStream: streamCompletion,
   directTurn,
   command: receiveCommand,
   setOwner,

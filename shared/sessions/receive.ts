@@ -25,12 +25,12 @@ import { beginTurn, type ChatMessage, reopenTurn, workOfTurn } from "./turn.ts";
 
 const sessionOf = (signal: Envelope): string => (signal.data as ChatMessage).session;
 
-function gone(): SystoleError {
+export function sessionGone(): SystoleError {
   return new SystoleError("deleted", "The session that had this message has been deleted or replaced.");
 }
 
 /** A failed turn has no answer to repeat, so its id asks for another try. The rules do not hear it again. */
-function retryIfFailed(agent: Agent, session: string, turn: number): void {
+export function retryIfFailed(agent: Agent, session: string, turn: number): void {
   const { turns, deadLetters } = agent.store;
   const kept = turns.get(session, turn)?.status === "failed" && deadLetters.workOf(workOfTurn(agent, turn));
   if (!kept) return;
@@ -44,6 +44,17 @@ function retryIfFailed(agent: Agent, session: string, turn: number): void {
 
 /** Opens a turn, inside the commit that admits its request. `ready` is false if rules cannot run yet. */
 export type TurnOpener = (signal: Envelope, turn: number, key: string, ready: boolean) => void;
+
+/** The answer is wrapped, so that waiting for the commit is not waiting for the turn to end. */
+export interface OpenedTurn {
+  answer: Promise<ChatAnswer>;
+}
+
+export interface TurnOptions {
+  listener?: TextListener | undefined;
+  /** Asked just before a new request is committed. If it gives an answer, no turn is opened. */
+  withoutTurn?(signal: Envelope): Promise<ChatAnswer> | undefined;
+}
 
 /**
  * The request with its user and session as this agent knows them. One that names only a session is its
@@ -71,48 +82,53 @@ function admitTurn(
   agent: Agent,
   request: Envelope,
   open: TurnOpener,
-  listener: TextListener | undefined,
-): Promise<{ answer: Promise<ChatAnswer> }> {
+  options: TurnOptions,
+): Promise<OpenedTurn> {
   const session = sessionOf(request);
-  return withArchive<{ answer: Promise<ChatAnswer> } | { redirected: Envelope }>(
-    agent,
-    session,
-    (recalled) => {
-      const signal = addressed(agent, request, ownerOfSession(agent, session, recalled));
-      if (sessionOf(signal) !== session) return { redirected: signal };
-      const key = dedupeKey(signal, session);
-      return withBirthPause(agent, (pause) => {
-        const known = agent.stored?.log.withKey(key);
-        if (known?.trace === null) throw gone();
-        if (known) retryIfFailed(agent, session, known.seq);
-        const turn =
-          known?.seq ??
-          admit(agent, signal, pause, (ready) => {
-            adopt(agent, recalled);
-            const turn = agent.store.log.head.seq + 1;
-            open(signal, turn, key, ready);
-            return turn;
-          });
-        return { answer: awaitAnswer(agent, signal, turn, listener) };
-      });
-    },
-  ).then((opened) => ("redirected" in opened ? admitTurn(agent, opened.redirected, open, listener) : opened));
+  return withArchive<OpenedTurn | { redirected: Envelope }>(agent, session, (recalled) => {
+    const signal = addressed(agent, request, ownerOfSession(agent, session, recalled));
+    if (sessionOf(signal) !== session) return { redirected: signal };
+    const key = dedupeKey(signal, session);
+    return withBirthPause(agent, (pause) => {
+      const known = agent.stored?.log.withKey(key);
+      if (known?.trace === null) throw sessionGone();
+      if (known) retryIfFailed(agent, session, known.seq);
+      const answer = known ? undefined : options.withoutTurn?.(signal);
+      if (answer) return { answer };
+      const turn =
+        known?.seq ??
+        admit(agent, signal, pause, (ready) => {
+          adopt(agent, recalled);
+          const turn = agent.store.log.head.seq + 1;
+          open(signal, turn, key, ready);
+          return turn;
+        });
+      return { answer: awaitAnswer(agent, signal, turn, options.listener) };
+    });
+  }).then((opened) => ("redirected" in opened ? admitTurn(agent, opened.redirected, open, options) : opened));
 }
 
-/** Commits the request unless it is known. The answer is wrapped, so that it is not awaited here. */
-export function openTurn(
+/** Counts a request and the data that it holds against the agent's limits, until it has its answer. */
+export function whileWaiting(
   agent: Agent,
-  signal: Envelope,
-  open: TurnOpener,
-  listener?: TextListener,
-): Promise<{ answer: Promise<ChatAnswer> }> {
-  const leave = agent.waiters.enter(signal.data);
-  const opened = admitTurn(agent, signal, open, listener);
+  data: unknown,
+  open: () => Promise<OpenedTurn>,
+): Promise<OpenedTurn> {
+  const leave = agent.waiters.enter(data);
+  const opened = open();
   opened.then(({ answer }) => answer).then(leave, leave);
   return opened;
 }
 
-async function awaitAnswer(
+/** Commits the request unless it is known. */
+export const openTurn = (
+  agent: Agent,
+  signal: Envelope,
+  open: TurnOpener,
+  options: TurnOptions = {},
+): Promise<OpenedTurn> => whileWaiting(agent, signal.data, () => admitTurn(agent, signal, open, options));
+
+export async function awaitAnswer(
   agent: Agent,
   signal: Envelope,
   id: number,
@@ -124,7 +140,7 @@ async function awaitAnswer(
     await agent.waiters.wait(id, signal.trace, listener);
     turn = agent.store.turns.get(session, id);
   }
-  if (!turn) throw gone();
+  if (!turn) throw sessionGone();
   if (turn.failure) throw errorFrom(turn.failure);
   const chain = signal.from.kind === "admin" ? reportOf(agent, turn) : undefined;
   const audio = await audioPathOf(agent, turn);
@@ -160,9 +176,10 @@ export async function receiveChat(agent: Agent, { signal }: RequestOf<"chat">): 
 }
 
 /** Server-sent events: `delta` and `reset` are provisional, and `done` or `error` ends the stream. */
-export async function streamChat(
+export async function streamTurn(
   agent: Agent,
-  { signal }: RequestOf<"chatStream">,
+  signal: Envelope,
+  start: (listener: TextListener) => Promise<OpenedTurn>,
 ): Promise<ReadableStream<Uint8Array>> {
   const encoder = new TextEncoder();
   let open: ReadableStreamDefaultController<Uint8Array> | undefined;
@@ -180,7 +197,7 @@ export async function streamChat(
     delta: (text: string, before?: string) => send("delta", { text, before }),
     reset: () => send("reset", {}),
   };
-  const { answer } = await openTurn(agent, signal, hearMessage(agent), listener);
+  const { answer } = await start(listener);
   const user = userIn(signal.from);
   void answer
     .then(
@@ -190,3 +207,9 @@ export async function streamChat(
     .then(() => open?.close());
   return stream;
 }
+
+export const streamChat = (
+  agent: Agent,
+  { signal }: RequestOf<"chatStream">,
+): Promise<ReadableStream<Uint8Array>> =>
+  streamTurn(agent, signal, (listener) => openTurn(agent, signal, hearMessage(agent), { listener }));

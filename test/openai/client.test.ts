@@ -3,6 +3,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest"
 import { eventually } from "../support/client.ts";
 import { startFakeModel } from "../support/fake-model.ts";
 import { startWorkerd } from "../support/workerd.ts";
+import { assistant, Chat, GUESTS, NAME, titleTask, user } from "./harness.ts";
 
 let model, server, openai;
 
@@ -102,7 +103,7 @@ describe("the openai client", () => {
   test("gets the first answer again for the same Idempotency-Key", async () => {
     const headers = { "Idempotency-Key": "k" };
     for (const text of ["One", "Two"])
-      expect(await replyTo(asking("guide/4", text), { headers })).toBe("You said: One");
+      expect(await replyTo(asking("guide/4", text, { user: "ana" }), { headers })).toBe("You said: One");
     expect(model.calls).toHaveLength(1);
   });
 
@@ -181,5 +182,46 @@ describe("the openai client", () => {
       [clientWith(await tokenFor({ scopes: ["sense"] })), asking("guide/9", "Hi")],
     ])
       await expect(client.chat.completions.create(request)).rejects.toMatchObject({ status: 403 });
+  });
+});
+
+describe("a front end that sends its history", () => {
+  const forwarded = { "X-OpenWebUI-User-Id": "ana", "X-OpenWebUI-Chat-Id": "1" };
+
+  test.for([
+    ["no name", { stream: false }],
+    ["no name, streamed", { stream: true }],
+    ["Open WebUI's ids", { stream: true, headers: forwarded }],
+  ])("books a table with %s, through titles, regenerates and another caller", async ([name, options]) => {
+    const [ana, bo] = [new Chat(openai, `booking/${name}`, options), new Chat(openai, `booking/${name}`)];
+    expect([await ana.say("Hi"), await bo.say("Hi")]).toEqual([NAME, NAME]);
+    await bo.say("Bo");
+    for (const text of ["Ana", "2"]) {
+      model.script("A table");
+      expect((await ana.request(titleTask(ana.messages))).content).toBe("A table");
+      const reply = await ana.say(text);
+      expect(await ana.regenerate()).toBe(reply);
+    }
+    expect(await ana.say("yes")).toBe("Booked. See you soon, Ana!");
+    expect(await bo.say("4")).toContain("A table for 4, under the name Bo.");
+  });
+
+  test("continues a conversation with only one of many requests at once", async () => {
+    const first = new Chat(openai, "booking/race");
+    await first.say("Hi");
+    const names = Array.from({ length: 10 }, (_, n) => `Guest ${n}`);
+    const answers = await Promise.all(names.map((name) => first.request([...first.messages, user(name)])));
+    expect(answers.map(({ content }) => content).sort()).toEqual([GUESTS, ...Array(9).fill(NAME)]);
+    expect(new Set(answers.map(({ systole }) => systole.session)).size).toBe(10);
+  });
+
+  test("continues a conversation whose stream showed a draft that was withdrawn", async () => {
+    const seen = Promise.withResolvers();
+    model.script({ text: "One", cut: "reset", until: seen.promise }, "Two\n\n---\n\nThree");
+    const { content, completion } = await streamed(asking("guide/draft", "Count"), seen.resolve);
+    expect(content).toBe("One\n\n---\n\nTwo\n\n---\n\nThree");
+    const history = [user("Count"), assistant(content), user("More")];
+    const { systole } = await new Chat(openai, "guide/draft").request(history);
+    expect(systole.session).toBe(completion.systole.session);
   });
 });

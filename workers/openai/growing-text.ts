@@ -1,5 +1,4 @@
-/** Stands between a draft that was withdrawn and the reply. In Markdown it is a rule. */
-const CORRECTION = "\n\n---\n\n";
+import { CORRECTION } from "../../shared/completions/history.ts";
 
 /**
  * Turns drafts, which may be withdrawn, into text that only ever grows, as a completion's does.

@@ -1,25 +1,31 @@
 import { z } from "zod";
 import { hasScope, permit, reaches } from "../../shared/access/grant.ts";
 import { type Address, type AgentPath, addressAt, pathOf } from "../../shared/address.ts";
+import type { AgentType } from "../../shared/define/agent-type.ts";
 import { typeNamed } from "../../shared/define/catalog.ts";
+import { ANONYMOUS } from "../../shared/define/channel.ts";
 import { Message } from "../../shared/define/signal.ts";
 import { quote, SystoleError } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { checkMessage } from "../../shared/sessions/check-message.ts";
+import type { CompletionCall } from "../../shared/protocol.ts";
+import { checkMessage, checkText } from "../../shared/sessions/check-message.ts";
+import { clipped } from "../../shared/text.ts";
 import { checkName } from "../../shared/validate.ts";
+import { surroundingsOf } from "../bindings.ts";
 import { callAgent } from "../call-agent.ts";
 import { listAgents } from "../directory/agents.ts";
 import { type Endpoint, type Exchange, endpoint } from "../http/endpoint.ts";
-import { percentDecoded } from "../http/headers.ts";
-import { speakerOf, turnSignal } from "../http/turns.ts";
+import { turnSignal } from "../http/turns.ts";
+import { forwardedChat, isTask, readSpeaker } from "./caller.ts";
+import { digestsOf, latestExchanges, readMessages } from "./messages.ts";
 import { streamCompletion } from "./stream.ts";
 import {
+  type CompletionBody,
   CompletionRequest,
   CompletionSchema,
   completionOf,
   ErrorSchema,
   ModelSchema,
-  newTextIn,
 } from "./wire.ts";
 
 /** The id under which each type is listed, so that a front end has something to pick before any agent exists. */
@@ -37,9 +43,25 @@ function agentNamed({ catalog, grant, space }: Exchange, model: string): Address
   return address;
 }
 
-function nameIn(headers: Headers, header: string): string | undefined {
-  const value = headers.get(header);
-  return value ? checkName(percentDecoded(value, header), header) : undefined;
+async function readCall(exchange: Exchange, body: CompletionBody, type: AgentType): Promise<CompletionCall> {
+  const { env, headers } = exchange;
+  const speaker = await readSpeaker(exchange, body);
+  const messages = readMessages(body);
+  const task = isTask(headers, messages.text, messages.history.length === 0);
+  // A task quotes whole messages, so it may well be longer than one.
+  const text = task
+    ? checkText(clipped(messages.text, LIMITS.messageCharacters - 1), false)
+    : checkMessage(type, messages).text;
+  const key = headers.get("idempotency-key");
+  const id = key ? checkName(key, "Idempotency-Key") : undefined;
+  const name = speaker ? undefined : `${ANONYMOUS}${surroundingsOf(env).uuid()}`;
+  const data = { text, ...(speaker ?? { user: name, session: name }) };
+  const signal = turnSignal(exchange, Message.name, data, id, type);
+  if (task) return { signal, history: [], task };
+  const chat = forwardedChat(headers);
+  const history = latestExchanges(messages.history);
+  if (speaker) return { signal, history, sendsHistory: chat !== undefined };
+  return { signal, history, digests: await digestsOf(body, messages, chat) };
 }
 
 const modelOf = (id: string, createdAt = 0): z.infer<typeof ModelSchema> => ({
@@ -78,22 +100,19 @@ export const OPENAI_ENDPOINTS: Endpoint[] = [
     error: ErrorSchema,
     streams: true,
     async handle(exchange) {
-      const { env, catalog, grant, headers, body } = exchange;
+      const { env, catalog, grant, body } = exchange;
       const address = agentNamed(exchange, body.model);
-      const speaker = speakerOf(exchange, {
-        session: body.metadata?.session ?? nameIn(headers, "X-Session"),
-        // A front end fills in `user` by itself, so a user's token overrules it without complaint.
-        user: grant.user ?? (body.user || nameIn(headers, "X-User")),
-      });
-      const type = typeNamed(catalog, address.type);
-      const text = checkMessage(type, { text: newTextIn(body) });
-      const key = headers.get("idempotency-key");
-      const id = key ? checkName(key, "Idempotency-Key") : undefined;
-      const signal = turnSignal(exchange, Message.name, { ...text, ...speaker }, id, type);
-      const head = { id: `chatcmpl-${signal.id}`, created: Math.floor(signal.at / 1000), model: body.model };
+      const call = await readCall(exchange, body, typeNamed(catalog, address.type));
+      const { id, at } = call.signal;
+      const head = { id: `chatcmpl-${id}`, created: Math.floor(at / 1000), model: body.model };
+      // During a deploy, an agent with older code can still take a named caller's message, and must refuse the rest.
+      const isChat = !call.task && !call.digests;
       if (!body.stream)
-        return completionOf(head, await callAgent(env, address, "chat", { signal }, grant.user));
-      const turn = await callAgent(env, address, "chatStream", { signal }, grant.user);
+        return completionOf(
+          head,
+          await callAgent(env, address, isChat ? "chat" : "complete", call, grant.user),
+        );
+      const turn = await callAgent(env, address, isChat ? "chatStream" : "completeStream", call, grant.user);
       return streamCompletion(head, turn, body.stream_options?.include_usage ?? false);
     },
   }),

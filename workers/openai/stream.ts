@@ -1,10 +1,11 @@
+import { contentOf } from "../../shared/completions/history.ts";
 import { errorFrom } from "../../shared/errors.ts";
 import { readServerSent } from "../../shared/live/server-sent.ts";
 import { type Problem, problemOf } from "../../shared/problem.ts";
 import type { ChatAnswer } from "../../shared/protocol.ts";
 import { eventStream } from "../http/turns.ts";
 import { GrowingText } from "./growing-text.ts";
-import { contentOf, errorOf, type Head, usageOf } from "./wire.ts";
+import { errorOf, type Head, usageOf } from "./wire.ts";
 
 type Piece = { content: string } | { answer: ChatAnswer } | { problem: Problem };
 

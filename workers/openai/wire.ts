@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
-import { quote, SystoleError } from "../../shared/errors.ts";
+import { contentOf } from "../../shared/completions/history.ts";
 import type { Usage } from "../../shared/models/usage.ts";
 import type { Problem } from "../../shared/problem.ts";
 import type { ChatAnswer } from "../../shared/protocol.ts";
@@ -14,13 +14,17 @@ export const CompletionRequest = z.looseObject({
   model: z.string().describe('The agent, as "type/id"'),
   messages: z
     .array(z.looseObject({ role: z.string(), content: z.union([z.string(), z.array(Part)]).nullish() }))
-    .describe("Only the user's last message is read, since the agent keeps its own transcript"),
+    .describe(
+      "The last is the user's new message. Those before it show which conversation and question it follows",
+    ),
   stream: z.boolean().nullish(),
   stream_options: z.looseObject({ include_usage: z.boolean().nullish() }).nullish(),
   n: z.literal(1, "An agent gives one answer").nullish(),
   user: z.union([Name, z.literal("")]).nullish(),
   metadata: z.looseObject({ session: Name.optional() }).nullish(),
 });
+
+export type CompletionBody = z.infer<typeof CompletionRequest>;
 
 const UsageSchema = z.object({
   prompt_tokens: z.number(),
@@ -58,26 +62,6 @@ export const ErrorSchema = z.object({
 
 /** What a completion and each of its chunks start with. */
 export type Head = Pick<z.infer<typeof CompletionSchema>, "id" | "created" | "model">;
-
-function badMessages(message: string): never {
-  throw new SystoleError("invalid", message, { issues: [{ path: "messages", message }] });
-}
-
-/** Some front ends put instructions of their own after the user's message. */
-export function newTextIn({ messages }: z.infer<typeof CompletionRequest>): string {
-  const last = messages.findLast(({ role }) => role !== "system" && role !== "developer");
-  if (last?.role !== "user") badMessages('The last message must have the role "user".');
-  if (!Array.isArray(last.content)) return last.content ?? "";
-  const other = last.content.find(({ type }) => type !== "text");
-  if (other) badMessages(`An agent takes only text here. Remove the part of type ${quote(other.type)}.`);
-  return last.content.map(({ text = "" }) => text).join("\n");
-}
-
-/** The protocol has no buttons, so those of the last message are listed under it. */
-export function contentOf({ reply, messages }: ChatAnswer): string {
-  const choices = messages.at(-1)?.buttons?.map((label) => `- ${label}`);
-  return choices?.length ? `${reply}\n\n${choices.join("\n")}` : (reply ?? "");
-}
 
 export const usageOf = ({ inputTokens, outputTokens, totalTokens }: Usage): z.infer<typeof UsageSchema> => ({
   prompt_tokens: inputTokens,

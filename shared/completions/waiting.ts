@@ -1,0 +1,64 @@
+// A client of the OpenAI endpoint has no event feed, so only its history shows which question it has seen.
+
+import type { Agent } from "../agent/context.ts";
+import type { Contact } from "../define/message.ts";
+import type { Envelope } from "../envelope.ts";
+import { readOrigin } from "../people/origin.ts";
+import { withSeen } from "../questions/arrival.ts";
+import { boardsAt } from "../questions/boards.ts";
+import { openQuestions } from "../questions/identity.ts";
+import { replyOf } from "../sessions/answer.ts";
+import type { Seen, Turn } from "../sessions/state.ts";
+import type { ChatMessage } from "../sessions/turn.ts";
+import { AFTER_ALL } from "../store/turns.ts";
+import type { PastExchange } from "./history.ts";
+import { MAX_EXCHANGES } from "./history.ts";
+
+/** The state of a session in which a flow, an approval or a rule's buttons wait for an answer. */
+export interface Waiting {
+  /** What a message would be taken to answer if it came through another door. */
+  seen: Seen;
+  /** The wording of that question, if it is one that waits. */
+  question: string | undefined;
+  /** The user's latest turns, oldest first. */
+  turns: Turn[];
+}
+
+const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** Front ends reflow what they were sent, so white space does not count. */
+export const contains = (text: string, part: string): boolean => collapsed(text).includes(collapsed(part));
+
+/** Undefined if nothing waits that the message could answer. */
+export function findWaiting(agent: Agent, signal: Envelope): Waiting | undefined {
+  const { user, session } = signal.data as ChatMessage;
+  const seen = (withSeen(agent, signal).data as ChatMessage).seen as Seen;
+  if (seen.question === undefined && !seen.open) return undefined;
+  const state = agent.store.sessions.get(session)?.state;
+  const asked =
+    (state && openQuestions(state).find(({ question }) => question === seen.question)) ??
+    boardsAt(agent, readOrigin(agent, signal) as Contact, true)
+      .flatMap(({ shown }) => shown.offers ?? [])
+      .find(({ id, closed }) => id === seen.question && !closed);
+  if (!asked && !seen.open) return undefined;
+  const turns = agent.store.turns.before(session, AFTER_ALL, MAX_EXCHANGES);
+  return { seen, question: asked?.text, turns: turns.filter((turn) => turn.user === user) };
+}
+
+/** Whether the last assistant message of a history lacks the waiting question. */
+export function isQuestionUnseen({ question, turns }: Waiting, history: readonly PastExchange[]): boolean {
+  if (question === undefined) return false;
+  const shown = history.at(-1)?.reply ?? "";
+  const position = turns.findLastIndex(({ text }) => text !== null);
+  const [answered, later] = [turns[position], turns.slice(position + 1)];
+  // A question from between turns is not the one in the last reply, even if it has the same wording.
+  const isNewer = later.some((turn) => contains(replyOf(turn) ?? "", question));
+  const stale = isNewer && answered ? (replyOf(answered) ?? "") : "";
+  return !contains(collapsed(shown).replace(collapsed(stale), ""), question);
+}
+
+/** The message as one that answers nothing, so that the question is put again. */
+export const withoutAnswer = (signal: Envelope, { seen: { open, through } }: Waiting): Envelope => ({
+  ...signal,
+  data: { ...(signal.data as ChatMessage), seen: { open, through } satisfies Seen },
+});

@@ -1,0 +1,60 @@
+// Who a request is from, and whether it is a person's message at all.
+
+import { invalid, quote } from "../../shared/errors.ts";
+import type { ChatMessage } from "../../shared/sessions/turn.ts";
+import { checkName, isName } from "../../shared/validate.ts";
+import type { Exchange } from "../http/endpoint.ts";
+import { percentDecoded } from "../http/headers.ts";
+import { speakerOf } from "../http/turns.ts";
+import { digestOf } from "./messages.ts";
+import type { CompletionBody } from "./wire.ts";
+
+const FORWARDED_USER = "X-OpenWebUI-User-Id";
+const FORWARDED_CHAT = "X-OpenWebUI-Chat-Id";
+const TASK_HEADERS = ["X-Task", "X-OpenWebUI-Task"];
+const HASHED_CHAT_LENGTH = 16;
+
+/** Open WebUI's tasks start like this. So does a person's message that it has wrapped in a file's contents. */
+const TASK_PROMPT = /^\s*### Task:(?!\s*Respond to the user query)/;
+
+function nameIn(headers: Headers, header: string): string | undefined {
+  const value = headers.get(header);
+  return value ? checkName(percentDecoded(value, header), header) : undefined;
+}
+
+/** Open WebUI does not encode the ids that it forwards. */
+function forwardedId(headers: Headers, header: string): string | undefined {
+  const value = headers.get(header);
+  return value ? checkName(value, header) : undefined;
+}
+
+export const forwardedChat = (headers: Headers): string | undefined => forwardedId(headers, FORWARDED_CHAT);
+
+/** An id with a slash is hashed too, or the chat "b/c" of "a" would be the chat "c" of "a/b". */
+async function sessionForChat(user: string, chat: string): Promise<string> {
+  if (!chat.includes("/") && isName(`${user}/${chat}`)) return `${user}/${chat}`;
+  const hashed = `${user}/${(await digestOf(chat)).slice(0, HASHED_CHAT_LENGTH)}`;
+  if (isName(hashed)) return hashed;
+  invalid(
+    `The user ${quote(user)} is too long to name a session for ${FORWARDED_CHAT}. Shorten it, or send X-Session.`,
+  );
+}
+
+/** Undefined if the request names neither a user nor a session. A chat's id alone names nobody. */
+export async function readSpeaker(
+  exchange: Exchange,
+  body: CompletionBody,
+): Promise<Pick<ChatMessage, "user" | "session" | "unnamed"> | undefined> {
+  const { grant, headers } = exchange;
+  // A front end fills in `user` by itself, so a user's token overrules it without complaint.
+  const user = grant.user ?? (body.user || nameIn(headers, "X-User") || forwardedId(headers, FORWARDED_USER));
+  const session = body.metadata?.session ?? nameIn(headers, "X-Session");
+  if (session !== undefined) return speakerOf(exchange, { user, session });
+  if (user === undefined) return undefined;
+  const chat = forwardedChat(headers);
+  return speakerOf(exchange, { user, session: chat && (await sessionForChat(user, chat)) });
+}
+
+/** Whether a request is a front end's own work, such as writing a title. */
+export const isTask = (headers: Headers, text: string, isLone: boolean): boolean =>
+  TASK_HEADERS.some((header) => headers.get(header)) || (isLone && TASK_PROMPT.test(text));

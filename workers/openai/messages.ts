@@ -1,0 +1,80 @@
+// Reads a request's messages: the new one, and the history before it.
+
+import type { PastExchange } from "../../shared/completions/history.ts";
+import { MAX_EXCHANGES, normalized } from "../../shared/completions/history.ts";
+import { quote, SystoleError } from "../../shared/errors.ts";
+import { LIMITS } from "../../shared/limits.ts";
+import type { Digests } from "../../shared/protocol.ts";
+import { sha256, toHex } from "../../shared/signatures.ts";
+import { clipped } from "../../shared/text.ts";
+import type { CompletionBody } from "./wire.ts";
+
+type WireMessage = CompletionBody["messages"][number];
+
+/** A character may take two units, and a stream may have shown a draft before the reply. */
+const MAX_TEXT_LENGTH = 2 * LIMITS.messageCharacters;
+const MAX_REPLY_LENGTH = 2 * LIMITS.replyCharacters;
+/** Older exchanges are left out once the later ones have so many characters. */
+const MAX_HISTORY_LENGTH = 131_072;
+
+function badMessages(message: string): never {
+  throw new SystoleError("invalid", message, { issues: [{ path: "messages", message }] });
+}
+
+const textOf = ({ content }: WireMessage): string =>
+  Array.isArray(content)
+    ? content.flatMap(({ type, text = "" }) => (type === "text" ? text : [])).join("\n")
+    : (content ?? "");
+
+/** An assistant message that is empty counts as none, since some front ends keep those and others drop them. */
+function exchangesIn(messages: readonly WireMessage[]): PastExchange[] {
+  const history: PastExchange[] = [];
+  for (const message of messages) {
+    const text = normalized(textOf(message));
+    const last = history.at(-1);
+    if (message.role === "user") history.push({ text, reply: "" });
+    else if (message.role !== "assistant" || text === "") continue;
+    else if (last) last.reply += last.reply === "" ? text : `\n\n${text}`;
+    else history.push({ text: null, reply: text });
+  }
+  return history;
+}
+
+/** Some front ends put instructions of their own after the user's message. */
+export function readMessages({ messages }: CompletionBody): { text: string; history: PastExchange[] } {
+  const position = messages.findLastIndex(({ role }) => role !== "system" && role !== "developer");
+  const last = messages[position];
+  if (last?.role !== "user") badMessages('The last message must have the role "user".');
+  const other = Array.isArray(last.content) && last.content.find(({ type }) => type !== "text");
+  if (other) badMessages(`An agent takes only text here. Remove the part of type ${quote(other.type)}.`);
+  return { text: textOf(last), history: exchangesIn(messages.slice(0, position)) };
+}
+
+/** The end of a history, which is all that the agent is sent. */
+export function latestExchanges(history: readonly PastExchange[]): PastExchange[] {
+  const kept: PastExchange[] = [];
+  let length = 0;
+  for (const { text, reply } of history.slice(-MAX_EXCHANGES).reverse()) {
+    length += (text?.length ?? 0) + reply.length;
+    if (kept.length > 0 && length > MAX_HISTORY_LENGTH) break;
+    kept.unshift({ text: text && clipped(text, MAX_TEXT_LENGTH), reply: clipped(reply, MAX_REPLY_LENGTH) });
+  }
+  return kept;
+}
+
+export const digestOf = async (value: unknown): Promise<string> => toHex(await sha256(JSON.stringify(value)));
+
+/** Requests that differ in `chat` never meet, whatever their messages. */
+export async function digestsOf(
+  { stream, stream_options, ...body }: CompletionBody,
+  { text, history }: { text: string; history: readonly PastExchange[] },
+  chat: string | undefined,
+): Promise<Digests> {
+  const last = history.at(-1);
+  const hasPrevious = last !== undefined && last.text !== null;
+  return {
+    body: await digestOf([chat, body]),
+    request: await digestOf([chat, history, normalized(text)]),
+    previous: hasPrevious ? await digestOf([chat, history.slice(0, -1), last.text]) : undefined,
+  };
+}
