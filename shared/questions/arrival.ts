@@ -13,7 +13,6 @@ import { LIMITS } from "../limits.ts";
 import { readOrigin } from "../people/origin.ts";
 import type { Offer, Seen, Shown } from "../sessions/state.ts";
 import type { ChatMessage } from "../sessions/turn.ts";
-import { TAKEN } from "../store/jobs.ts";
 import type { Board } from "./boards.ts";
 import { boardsAt } from "./boards.ts";
 import type { Pressed } from "./identity.ts";
@@ -26,10 +25,8 @@ const CLOCK_TOLERANCE_MS = 2000;
 /** The place in the event feed from which lines to a contact have not gone out yet. */
 function firstUnsent({ store }: Agent, contact: Contact): number {
   const job = contact.channel === CHAT_CHANNEL ? undefined : store.jobs.firstIn(contactLane(contact));
-  if (!job) return Infinity;
-  const { event } = (JSON.parse(job.payload) as MessageWork).origin;
-  // A platform shows a line before it tells us so, and the person may answer in between.
-  return job.due === TAKEN && job.attempts === 1 ? event + 1 : event;
+  // A line that is being sent counts too, since the platform may yet hang or refuse it.
+  return job ? (JSON.parse(job.payload) as MessageWork).origin.event : Infinity;
 }
 
 /** Whether a platform says that the message was written before this time, and only brought it late. */

@@ -8,7 +8,7 @@ import type { Stage } from "./stage.ts";
 
 /** What any run that is an agent's job gets from that agent. */
 export function stageOf(
-  { agent, signal }: Attempt,
+  { agent, signal }: Pick<Attempt, "agent" | "signal">,
   { user, session }: Pick<ModelCaller, "user" | "session"> = { user: null, session: null },
 ): Omit<Stage, "save"> {
   const { host, catalog, type, address, spending } = agent;

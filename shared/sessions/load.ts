@@ -1,7 +1,8 @@
 import type { Cycle } from "../agent/cycle.ts";
 import { tellDirectory, unbury } from "../agent/outbox.ts";
 import { meet } from "../characters/acquaintance.ts";
-import { NOBODY, userAt } from "../define/channel.ts";
+import { unindexSession } from "../completions/conversation-index.ts";
+import { userAt } from "../define/channel.ts";
 import type { Pending } from "../jobs/work.ts";
 import { checkUser } from "../people/names.ts";
 import { noteWriter, settlePeople } from "../people/owner.ts";
@@ -46,6 +47,7 @@ function empty(cycle: Cycle, session: Session): void {
   stopSession(cycle, session);
   const { agent } = cycle;
   agent.store.turns.removeSession(session.name);
+  unindexSession(agent, session.name);
   // Retrying one would move whatever conversation next has this name.
   for (const id of agent.store.deadLetters.idsOf("chat", session.name)) unbury(agent, id);
   for (const id of ["rule", "hear"].flatMap((kind) => agent.store.deadLetters.idsOf(kind))) {
@@ -61,8 +63,7 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   const former = fork.state.owner;
   // A session that was named after its user passes to the user of its new name.
   const owner = user ?? (former === snapshot.name ? name : former);
-  // Lines to that user are public, so no person's conversation may become theirs.
-  if (owner === NOBODY && former !== NOBODY) checkUser(owner, "A session's owner");
+  if (name !== snapshot.name) checkUser(name, "The session");
   const known = agent.store.sessions.get(name);
   // A fork never writes to the original's contact. A session that is only put back keeps its own.
   const contact =
