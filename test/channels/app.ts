@@ -2,6 +2,7 @@ import { agent, createApp, Delivered, Edited, Message, rule, signal, task, Undel
 import { discord, download, slack, telegram, twilio, whatsapp } from "systole/channels";
 import { z } from "zod";
 import { booking } from "../../examples/booking.ts";
+import { aide, shop } from "./aide.ts";
 
 export const ADAPTERS = { telegram, slack, discord, whatsapp, twilio };
 
@@ -50,6 +51,14 @@ export const friend = agent("friend", {
 const channels = Object.entries(ADAPTERS).flatMap(([name, adapter]) => [
   adapter({ agent: friend }),
   adapter({ agent: booking, name: `${name}-booking` }),
+  adapter({ agent: aide, name: `${name}-aide` }),
 ]);
 
-export const app = createApp({ agents: [friend, booking], channels });
+export const app = createApp({ agents: [friend, booking, aide, shop], channels });
+
+/** An app whose one channel leads to `aide` with other options, such as a route. */
+export const aideApp = (name, options) =>
+  createApp({
+    agents: [aide, shop],
+    channels: [ADAPTERS[name]({ agent: aide, name: `${name}-aide`, ...options })],
+  });

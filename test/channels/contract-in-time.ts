@@ -175,7 +175,7 @@ export function timedContract(fake, start) {
   });
 
   test.runIf(fake.inGroup)(
-    "in a group it answers when it is addressed, in the thread, and nudges there",
+    "in a group it answers when it is addressed, in the thread, and never nudges there",
     async () => {
       const { world, post, friendOf } = start();
       const user = fake.newUser();
@@ -186,7 +186,7 @@ export function timedContract(fake, start) {
       await post(fake, update);
       await friendOf(fake, user).send(Say, { text: "Well?", after: "1d" });
       await world.advance("1d");
-      expect([fake.textsTo(place), fake.textsTo(user)]).toEqual([["You said: Hello", "Well?"], []]);
+      expect([fake.textsTo(place), fake.textsTo(user)]).toEqual([["You said: Hello"], []]);
     },
   );
 

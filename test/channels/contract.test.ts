@@ -3,15 +3,30 @@ import { eventually } from "../support/client.ts";
 import { startFakeModel } from "../support/fake-model.ts";
 import { startMetered } from "../support/workerd.ts";
 import { channelContract } from "./contract.ts";
+import { approvalContract, timedApprovalContract } from "./contract-approvals.ts";
+import { groupContract, timedGroupContract } from "./contract-groups.ts";
 import { timedContract } from "./contract-in-time.ts";
+import { timedOwnerContract } from "./contract-owners.ts";
+import { pressContract, timedPressContract } from "./contract-presses.ts";
+import { timedTypedAnswerContract } from "./contract-typed-answers.ts";
 import { posterOn, settingsOf, simulated, useFakes } from "./hosts.ts";
 
 const fakes = useFakes();
 
+const ON_ANY_HOST = [channelContract, groupContract, pressContract, approvalContract];
+const IN_SIMULATOR = [
+  timedContract,
+  timedGroupContract,
+  timedOwnerContract,
+  timedPressContract,
+  timedTypedAnswerContract,
+  timedApprovalContract,
+];
+
 for (const fake of Object.values(fakes)) {
   describe(`${fake.name} in the simulator`, () => {
-    channelContract(fake, () => simulated(fakes));
-    timedContract(fake, (options) => simulated(fakes, options));
+    for (const contract of [...ON_ANY_HOST, ...IN_SIMULATOR])
+      contract(fake, (options) => simulated(fakes, options));
   });
 }
 
@@ -29,13 +44,15 @@ describe("on workerd", () => {
 
   const fetch = (path, init) => globalThis.fetch(server.url + path, init);
   for (const fake of Object.values(fakes)) {
-    describe(fake.name, () =>
-      channelContract(fake, () => ({
-        fetch,
-        post: posterOn(fetch),
-        request: server.request,
-        until: eventually,
-      })),
-    );
+    describe(fake.name, () => {
+      for (const contract of ON_ANY_HOST)
+        contract(fake, () => ({
+          fetch,
+          post: posterOn(fetch),
+          request: server.request,
+          until: eventually,
+          model,
+        }));
+    });
   }
 });

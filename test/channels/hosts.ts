@@ -22,7 +22,9 @@ export function useFakes() {
 export const settingsOf = (fakes) =>
   Object.assign(
     {},
-    ...Object.values(fakes).flatMap((fake) => [fake.settings(), fake.settings(`${fake.name}-booking`)]),
+    ...Object.values(fakes).flatMap((fake) =>
+      ["", "-booking", "-aide"].map((ending) => fake.settings(fake.name + ending)),
+    ),
   );
 
 /** Posts an update as the platform would. The options may name another `channel`, `secret` or time (`at`). */
@@ -45,6 +47,7 @@ export function simulated(fakes, { app = usualApp, env = {} } = {}) {
     fetch,
     post: posterOn(fetch),
     request: world.request,
+    model: world.model,
     until: async (check) => check(),
     /** The agent of a person. */
     friendOf: (fake, user) => world.agent(`friend/${fake.idOf(user)}`),

@@ -5,6 +5,7 @@ import { Say } from "./app.ts";
 import { FILE } from "./fakes/platform.ts";
 import { shownBy } from "./fakes/readers.ts";
 import { noted, simulated, useFakes } from "./hosts.ts";
+import { castOn, OUTDATED } from "./people.ts";
 
 const fakes = useFakes();
 
@@ -130,6 +131,32 @@ describe("Telegram", () => {
     expect(fake.shownTo("-42").at(-1).quotes).toBe(reply.message.message_id);
   });
 
+  test("a group that is given by its public name is no private place for an owner", async () => {
+    const { world } = simulated(fakes);
+    const desk = world.agent("friend/desk");
+    await desk.request("PUT", "/owner", {
+      contact: { channel: "telegram", recipient: "1", thread: "@the_club" },
+    });
+    await desk.send(Say, { text: "Take your pill" });
+    expect(fake.textsTo("@the_club")).toEqual([]);
+    expect(await desk.deadLetters()).toMatchObject([{ error: { code: "no_owner" } }]);
+  });
+
+  test("a press on a message that the bot can no longer read counts once, and no id passes for the person's words", async () => {
+    const { post, friend, user, later } = await met(fake);
+    await friend.send(Say, { text: "Which?", buttons: ["Red", "Green"] });
+    const [question] = later();
+    for (const _ of [1, 2]) {
+      const update = fake.press(user, question, "Green");
+      const { message_id, chat } = update.callback_query.message;
+      update.callback_query.message = { message_id, chat, date: 0 };
+      await post(fake, update);
+    }
+    expect(textsOf(later())).toEqual(["Which?", "You said: Green", OUTDATED]);
+    const { items } = await friend.request("GET", `/sessions/telegram::${user}:/turns`);
+    expect(items.flatMap(({ text }) => text ?? [])).toEqual(["Hello", "Green"]);
+  });
+
   test("a group that has become a supergroup is followed", async () => {
     const { world } = simulated(fakes);
     fake.moved.set(-7, -1007);
@@ -189,6 +216,21 @@ describe("Slack", () => {
         .slice(1)
         .map(({ text }) => text),
     ).toEqual(["a < b &amp; example.com this (https://example.com/x) #general @U2", "Why?"]);
+  });
+
+  test("a question's buttons still work once someone has begun a thread under it", async () => {
+    const ana = castOn(simulated(fakes), fake).person();
+    await ana.writes("Close");
+    const [copy] = await ana.sees("A copy of your data?");
+    await ana.presses({ ...copy, hasReplies: true }, "Yes");
+    await ana.sees("Delete your account?");
+  });
+
+  test("the edit of a direct message stays in its session once a thread has begun under it", async () => {
+    const { post, friend, user } = await met(fake);
+    const { event } = fake.message(user, "Helo");
+    await post(fake, fake.edit({ event: { ...event, thread_ts: event.ts } }, "Hello"));
+    expect(noted(friend, "edited")).toMatchObject([{ session: noted(friend, "heard")[0].session }]);
   });
 
   test("its longest message, which is longer than the chat route takes, is heard whole", async () => {
@@ -256,6 +298,16 @@ describe("Discord", () => {
     const session = await friend.request("GET", `/sessions/discord::${user}:/turns`);
     const why = await friend.why(friend.events.findLast(({ type }) => type === "message"));
     expect(JSON.stringify([session, why, friend.events])).not.toContain(command.token);
+  });
+
+  test("a command in a server is never taken for a private one, whichever field names its channel", async () => {
+    const { person, group, post, promptFor } = castOn(simulated(fakes), fake);
+    const [ana, club] = [person(), group()];
+    const { channel_id, ...current } = fake.message(ana.recipient, "Hello all", club.place);
+    const { channel, ...nameless } = { ...current, id: "1" };
+    for (const update of [current, nameless]) await post(update);
+    await club.sees("You said: Hello all");
+    expect(promptFor("Hello all")).toContain("In a group.");
   });
 
   test("an answer that outruns its acknowledgement is tried again", async () => {

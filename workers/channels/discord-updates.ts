@@ -46,7 +46,7 @@ const Payload = z.object({
   guild_id: z.string().optional(),
   channel_id: z.string().optional(),
   context: z.int().optional(),
-  channel: z.object({ type: z.int().optional() }).optional(),
+  channel: z.object({ id: z.string().optional(), type: z.int().optional() }).optional(),
   message: z
     .object({ components: z.array(z.object({ components: z.array(Component).optional() })).optional() })
     .optional(),
@@ -99,7 +99,10 @@ export async function readDiscord(
     : (data.values?.join(", ") ?? label ?? button ?? "");
   const inGroup =
     payload.guild_id || payload.context === CONTEXT_WITH_OTHERS || payload.channel?.type === GROUP_DM;
-  const from = { recipient: user.id, thread: inGroup ? payload.channel_id : undefined };
+  const thread = inGroup ? (payload.channel?.id ?? payload.channel_id) : undefined;
+  // Without a thread it would pass for a direct message, whose answer the whole group would read.
+  if (inGroup && !thread) return IGNORED;
+  const from = { recipient: user.id, thread };
   const source = { id, at: now, handle: await seal({ application: payload.application_id, token, thinks }) };
   return {
     updates: [{ kind: "message", id, from, text, button, attachments, source }],

@@ -50,6 +50,10 @@ const Command = z.object({
 
 const WRITTEN: unknown[] = [undefined, "file_share", "thread_broadcast", "me_message"];
 
+/** A message that has replies names itself as its thread, but is still where it was first posted. */
+const threadOf = ({ ts, thread_ts }: { ts: string; thread_ts?: string | undefined }): string | undefined =>
+  thread_ts === ts ? undefined : thread_ts;
+
 function contactOf(
   recipient: string,
   channel: string,
@@ -97,7 +101,7 @@ function readEvent(
     kind: edit ? "edit" : "message",
     // One mention comes as two events, under two event ids.
     id: [channel, ts, edit].filter(Boolean).join(":"),
-    from: contactOf(user, channel, direct ? posted.thread_ts : root, direct),
+    from: contactOf(user, channel, direct ? threadOf(posted) : root, direct),
     text: typed(rest.trim() || text),
     attachments: files.map(({ id, name, mimetype }) => ({
       kind: kindOf(mimetype),
@@ -116,7 +120,7 @@ function readForm(form: URLSearchParams, now: number): Parsed {
   if (press) {
     const { trigger_id: id, user, channel, message, actions } = press;
     const source = { id: message.ts, at: now, handle: `${channel.id}/${message.thread_ts ?? message.ts}` };
-    const from = contactOf(user.id, channel.id, message.thread_ts);
+    const from = contactOf(user.id, channel.id, threadOf(message));
     return {
       updates: [{ kind: "message", id, from, text: actions[0].value, button: actions[0].action_id, source }],
     };

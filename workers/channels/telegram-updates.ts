@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Parsed } from "../../shared/define/channel.ts";
 import type { Attachment, Contact } from "../../shared/define/message.ts";
+import { readButtonId } from "../../shared/questions/identity.ts";
 import { type GroupOptions, IGNORED, isHeardInGroup, kindOf } from "./adapter.ts";
 
 const User = z.object({ id: z.number(), is_bot: z.boolean().optional() });
@@ -106,7 +107,9 @@ export async function readTelegram(
     const { message, data } = press;
     if (!message || !data) return { updates: [], answer };
     const keys = message.reply_markup?.inline_keyboard.flat();
-    const text = keys?.find(({ callback_data }) => callback_data === data)?.text ?? data;
+    const label = keys?.find(({ callback_data }) => callback_data === data)?.text;
+    // A message that the bot can no longer read comes without its buttons. Only old ones have a label as data.
+    const text = label ?? (readButtonId(data).question ? "" : data);
     const source = { id: String(message.message_id), at: now };
     return {
       updates: [{ kind: "message", id, from: contactOf(message, press.from.id), text, button: data, source }],

@@ -90,8 +90,8 @@ export function telegram(options: ChannelOptions & GroupOptions): Channel {
   return {
     ...base,
     buttons: { count: 100, length: 128 },
-    // A private chat can have topics too. Only the id of a group is negative.
-    isGroup: (thread) => thread.startsWith("-"),
+    // A private chat can have topics too. Its id is a positive number, and a group's is negative or "@name".
+    isGroup: (thread) => !/^\d/.test(thread),
     verify: ({ headers }, { env }) =>
       sameSecret(headers.get("x-telegram-bot-api-secret-token"), read(env, "WEBHOOK_SECRET")),
     parse(request, context) {

@@ -52,6 +52,8 @@ function updatesIn(form: URLSearchParams, receipt: string | null, own: string, n
         detail: `Twilio could not deliver it (${ErrorCode ?? status}).`,
       },
     ];
+  // What is written in a group text would pass for a direct message, and could answer a private question.
+  if (form.get("OtherRecipients0")) return [];
   const attachments = attachmentsIn(form);
   if (
     status !== "received" ||

@@ -21,6 +21,7 @@ const Message = z
   .object({
     from: z.string(),
     from_user_id: z.string(),
+    group_id: z.string(),
     text: z.object({ body: z.string() }),
     interactive: z.object({ button_reply: Choice, list_reply: Choice }).partial(),
     button: z.object({ text: z.string() }),
@@ -67,7 +68,8 @@ function updatesOf(message: z.infer<typeof Message>, account: string | undefined
     message.button?.text ??
     (location && `geo:${location.latitude},${location.longitude}`) ??
     file?.caption;
-  if (!recipient || !(text || file)) return [];
+  // What is written in a group would pass for a direct message, and could answer a private question.
+  if (!recipient || message.group_id || !(text || file)) return [];
   const attachments = file && [
     { kind: kindOf(file.mime_type), id: file.id, name: file.filename, mediaType: file.mime_type },
   ];

@@ -5,7 +5,7 @@ import type { Env } from "../../shared/env.ts";
 import { badDefinition } from "../../shared/errors.ts";
 import { hmac, sameSecret, toHex } from "../../shared/signatures.ts";
 import { type ChannelOptions, canonicalPhone, jsonIn, setUp } from "./adapter.ts";
-import { SMS, WHATSAPP } from "./markup/dialects.ts";
+import { WHATSAPP, WHATSAPP_PARAMETER } from "./markup/dialects.ts";
 import { partsOf, withLinkedFiles } from "./parts.ts";
 import { type Api, callApi, fetchFile, PlatformError, verdictOn } from "./platform-api.ts";
 import { readWhatsApp } from "./whatsapp-updates.ts";
@@ -80,9 +80,9 @@ function contentOf(
 /** All of a message as the one parameter of a template, its files as links. */
 function inTemplate(message: OutgoingMessage, template: Template): OutgoingMessage[] {
   const listed = withListedButtons(withLinkedFiles(message));
-  return partsOf(listed, SMS, { text: TEMPLATE_TEXT }).map((part) => ({
+  return partsOf(listed, WHATSAPP_PARAMETER, { text: TEMPLATE_TEXT }).map((part) => ({
     ...part,
-    template: { ...template, parameters: [part.text] },
+    template: { ...template, parameters: [part.markup ?? part.text] },
   }));
 }
 

@@ -14,12 +14,17 @@ const PUBLIC_KEY = createPublicKey(keyOf(1))
   .subarray(-32)
   .toString("hex");
 
+const [IN_SERVER, WITH_BOT, WITH_OTHERS] = [0, 1, 2];
+const [TEXT_CHANNEL, DM, GROUP_DM] = [0, 1, 3];
+
 export class FakeDiscord extends Platform {
   name = "discord";
   limit = 2000;
   secrets = { BOT_TOKEN: "discord-bot-token", PUBLIC_KEY };
   /** By token. */
   interactions = new Map();
+  /** The type of each channel where people talk with each other outside any server. */
+  #outside = new Map();
 
   error(kind, rule) {
     const [status, body] = {
@@ -81,8 +86,8 @@ export class FakeDiscord extends Platform {
       "too many buttons",
     );
     this.demand(
-      elements.every(({ label, custom_id }) => label.length <= 80 && custom_id.length <= 100),
-      "a label is too long",
+      elements.every(({ label, custom_id }) => label.length <= 80 && /^.{1,100}$/s.test(custom_id ?? "")),
+      "a label is too long, or a custom id is missing or too long",
     );
     this.demand(
       new Set(elements.map(({ custom_id }) => custom_id)).size === elements.length,
@@ -93,7 +98,7 @@ export class FakeDiscord extends Platform {
       isMarkup: true,
       pings,
       buttons: elements.map(({ label }) => label),
-      elements,
+      components,
       file: embeds?.[0].image.url,
       way,
       nonce,
@@ -110,10 +115,15 @@ export class FakeDiscord extends Platform {
   interaction(type, user, data, channel = undefined) {
     const token = `interaction-token-${newId()}`;
     this.interactions.set(token, { at: this.now(), place: channel ?? user, thinking: type === 2 });
-    const where = channel
-      ? { guild_id: "1", channel_id: channel, member: { user: { id: user } } }
-      : { channel_id: `dm${user}`, user: { id: user } };
-    return { id: String(newId()), application_id: "app", type, token, data, ...where };
+    return { id: String(newId()), application_id: "app", type, token, data, ...this.#where(user, channel) };
+  }
+
+  #where(user, place) {
+    const at = (context, id, type) => ({ context, channel_id: id, channel: { id, type } });
+    if (!place) return { ...at(WITH_BOT, `dm${user}`, DM), user: { id: user } };
+    if (this.#outside.has(place))
+      return { ...at(WITH_OTHERS, place, this.#outside.get(place)), user: { id: user } };
+    return { ...at(IN_SERVER, place, TEXT_CHANNEL), guild_id: "1", member: { user: { id: user } } };
   }
 
   message(user, text, channel = undefined) {
@@ -125,8 +135,15 @@ export class FakeDiscord extends Platform {
     );
   }
 
-  inGroup(user, text) {
-    return { update: this.message(user, text, `9${user}`), place: `9${user}` };
+  /** A channel of a server, unless it is a "group DM" or a "DM between two people". */
+  newGroup(kind = undefined) {
+    const place = `9${newId()}`;
+    if (kind) this.#outside.set(place, kind === "group DM" ? GROUP_DM : DM);
+    return place;
+  }
+
+  inGroup(user, text, { place = this.newGroup() }) {
+    return { update: this.message(user, text, place), place };
   }
 
   picture(user) {
@@ -137,11 +154,17 @@ export class FakeDiscord extends Platform {
     return update;
   }
 
-  press(user, { elements }, label) {
-    return this.interaction(3, user, {
-      component_type: 2,
-      custom_id: elements.find((button) => button.label === label).custom_id,
-    });
+  press(user, { id, to, components }, label) {
+    const { custom_id } = components.flatMap((row) => row.components).find((one) => one.label === label);
+    return {
+      ...this.interaction(3, user, { component_type: 2, custom_id }, to === user ? undefined : to),
+      message: { id: String(id), components },
+    };
+  }
+
+  oldPress(user, label) {
+    const components = [{ type: 1, components: [{ type: 2, label, custom_id: label }] }];
+    return this.press(user, { id: newId(), to: user, components }, label);
   }
 
   own(user) {

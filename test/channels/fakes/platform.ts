@@ -19,6 +19,7 @@ export class Answer {
 /**
  * What the fake platforms share: a server on loopback, and a record of what people have been shown.
  * A subclass plays both sides: `serve` is its API, and `message`, `press` and the like make its webhooks.
+ * A press comes from where its message was shown, whoever presses. `oldPress` is one on a button of version 0.1.0.
  */
 export class Platform {
   /** The host sets these. */

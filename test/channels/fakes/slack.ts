@@ -55,6 +55,10 @@ export class FakeSlack extends Platform {
       "invalid_blocks",
     );
     this.demand(
+      elements.every(({ action_id }) => /^.{1,255}$/s.test(action_id ?? "")),
+      "invalid_blocks",
+    );
+    this.demand(
       new Set(elements.map(({ action_id }) => action_id)).size === elements.length,
       "invalid_blocks",
     );
@@ -105,12 +109,25 @@ export class FakeSlack extends Platform {
     });
   }
 
-  inGroup(user, text, { mention }) {
+  /** A thread of a channel. */
+  newGroup() {
+    return `C${newId()}/1700000000.000100`;
+  }
+
+  /** Without a `place`, the message starts a thread. */
+  inGroup(user, text, { mention, place = "C1" }) {
+    const [channel, thread_ts] = place.split("/");
     const update = this.message(user, mention ? `<@${BOT}> ${text}` : text, {
-      channel: "C1",
+      channel,
       channel_type: "channel",
+      thread_ts,
     });
-    return { update, place: `C1/${update.event.ts}` };
+    return { update, place: `${channel}/${thread_ts ?? update.event.ts}` };
+  }
+
+  inPrivateThread(user, text) {
+    const update = this.message(user, text, { thread_ts: "1700000000.000200" });
+    return { update, place: `${update.event.channel}/${update.event.thread_ts}` };
   }
 
   picture(user) {
@@ -138,8 +155,9 @@ export class FakeSlack extends Platform {
     });
   }
 
-  press(user, { id, to, elements }, label) {
-    const [channel, thread_ts] = to.replace(/^U/, "D").split("/");
+  /** A message that `hasReplies` names itself as its thread. */
+  press(user, { id, to, elements, hasReplies }, label) {
+    const [channel, thread_ts = hasReplies && `${id}.0`] = to.replace(/^U/, "D").split("/");
     const { action_id, value } = elements.find(({ text }) => text.text === label);
     const payload = {
       type: "block_actions",
@@ -150,6 +168,11 @@ export class FakeSlack extends Platform {
       actions: [{ action_id, value }],
     };
     return new URLSearchParams({ payload: JSON.stringify(payload) });
+  }
+
+  oldPress(user, label) {
+    const elements = [{ action_id: "choice-0", text: { text: label }, value: label }];
+    return this.press(user, { id: newId(), to: user, elements }, label);
   }
 
   own(user) {

@@ -9,6 +9,13 @@ const mentionsSomeone = (runs) =>
     runs.map(({ text, styles }) => (/code|block/.test(styles) ? " " : text)).join(""),
   ) || runs.some(({ link }) => link?.startsWith("tg:"));
 
+/** The fields by which a message tells its place, which is "chat" or "chat/topic". */
+function whereIs(place) {
+  const [id, topic] = place.split("/").map(Number);
+  const chat = { id, type: id < 0 ? "supergroup" : "private" };
+  return topic ? { chat, is_topic_message: true, message_thread_id: topic } : { chat };
+}
+
 export class FakeTelegram extends Platform {
   name = "telegram";
   limit = 4096;
@@ -49,7 +56,7 @@ export class FakeTelegram extends Platform {
     const rows = reply_markup?.inline_keyboard ?? [];
     this.demand(rows.every((row) => row.length <= 8) && rows.flat().length <= 100, "too many buttons");
     this.demand(
-      rows.flat().every(({ callback_data }) => Buffer.byteLength(callback_data) <= 64),
+      rows.flat().every(({ callback_data }) => callback_data && Buffer.byteLength(callback_data) <= 64),
       "BUTTON_DATA_INVALID",
     );
     const read = () => {
@@ -85,16 +92,23 @@ export class FakeTelegram extends Platform {
     };
   }
 
-  /** In a topic of a group. `place` is where the answer belongs. */
-  inGroup(user, text, { mention }) {
-    const [chat, topic] = [-100_000 - Number(user), 5];
+  /** A topic of a group. */
+  newGroup() {
+    return `${-100_000 - newId()}/5`;
+  }
+
+  /** `place` is where the answer belongs. */
+  inGroup(user, text, { mention, place = this.newGroup() }) {
     const update = this.message(user, mention ? `@friend_bot ${text}` : text, {
-      chat: { id: chat, type: "supergroup" },
-      is_topic_message: true,
-      message_thread_id: topic,
+      ...whereIs(place),
       entities: mention ? [{ type: "mention", offset: 0, length: 11 }] : [],
     });
-    return { update, place: `${chat}/${topic}` };
+    return { update, place };
+  }
+
+  inPrivateThread(user, text) {
+    const place = `${user}/7`;
+    return { update: this.message(user, text, whereIs(place)), place };
   }
 
   picture(user) {
@@ -108,11 +122,16 @@ export class FakeTelegram extends Platform {
     return { update_id: newId(), edited_message: { ...message, text, edit_date: message.date + 5 } };
   }
 
-  press(user, { id, reply_markup }, label) {
-    const { from, chat } = this.message(user).message;
+  press(user, { id, to, at, reply_markup }, label) {
+    const { from } = this.message(user).message;
     const data = reply_markup.inline_keyboard.flat().find(({ text }) => text === label).callback_data;
-    const message = { message_id: id, date: 1, chat, from: BOT, reply_markup };
+    const message = { message_id: id, date: Math.floor(at / 1000), ...whereIs(to), from: BOT, reply_markup };
     return { update_id: newId(), callback_query: { id: "query-1", from, message, data } };
+  }
+
+  oldPress(user, label) {
+    const reply_markup = { inline_keyboard: [[{ text: label, callback_data: label }]] };
+    return this.press(user, { id: newId(), to: user, at: this.now() - 60_000, reply_markup }, label);
   }
 
   own(user) {

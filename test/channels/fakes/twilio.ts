@@ -96,6 +96,11 @@ export class FakeTwilio extends Platform {
     );
   }
 
+  /** What a person writes in a group text that our number is in. */
+  amongOthers(user, text) {
+    return this.message(user, text, { OtherRecipients0: this.newUser() });
+  }
+
   receipt({ id, to, callback }, status) {
     const outcome =
       status === "failed" ? { MessageStatus: "undelivered", ErrorCode: "30003" } : { MessageStatus: status };

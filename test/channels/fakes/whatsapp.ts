@@ -1,6 +1,6 @@
 import { sign } from "@octokit/webhooks-methods";
 import { Answer, FILE, newId, Platform } from "./platform.ts";
-import { readPlain, readWhatsApp } from "./readers.ts";
+import { readWhatsApp } from "./readers.ts";
 
 const NUMBER = { phone_number_id: "555", display_phone_number: "15550001111" };
 const TEMPLATES = { update: "News: {{1}}", welcome: "Welcome, {{1}}!" };
@@ -23,7 +23,10 @@ export class FakeWhatsApp extends Platform {
   }
 
   settings(name = this.name) {
-    return { ...super.settings(name), WHATSAPP_TEMPLATE: "update/en_GB" };
+    return {
+      ...super.settings(name),
+      [`${name.toUpperCase().replaceAll("-", "_")}_TEMPLATE`]: "update/en_GB",
+    };
   }
 
   error(kind, rule) {
@@ -61,7 +64,8 @@ export class FakeWhatsApp extends Platform {
         !/[\n\t]| {5}/.test(parameter) && whole.length <= 1024,
         "a parameter has a line break, or is too long",
       );
-      return this.show(to, () => readPlain(whole), {
+      // The parameter is put in as text, and the app then reads the whole as markup.
+      return this.show(to, () => readWhatsApp(whole), {
         ...details,
         template: `${template.name}/${template.language.code}`,
       });
@@ -83,7 +87,19 @@ export class FakeWhatsApp extends Platform {
       buttons.every((title) => title.length <= (rows ? 24 : 20)),
       "a title is too long",
     );
-    return this.show(to, () => readWhatsApp(body), { ...details, isMarkup: true, buttons, isList: !!rows });
+    const ids = elements.map(({ id }) => id);
+    this.demand(
+      ids.every((id) => id && id === id.trim() && id.length <= (rows ? 200 : 256)),
+      "an id is missing, too long, or has a space at its edge",
+    );
+    this.demand(new Set(ids).size === ids.length, "an id is repeated");
+    return this.show(to, () => readWhatsApp(body), {
+      ...details,
+      isMarkup: true,
+      buttons,
+      elements,
+      isList: !!rows,
+    });
   }
 
   /** GitHub's library signs in the same way. */
@@ -129,9 +145,24 @@ export class FakeWhatsApp extends Platform {
     });
   }
 
-  press(user, { isList }, title) {
+  press(user, { id, elements, isList }, title) {
     const type = isList ? "list_reply" : "button_reply";
-    return this.#sent(user, { interactive: { type, [type]: { id: title, title } } });
+    const choice = elements.find((element) => element.title === title);
+    return this.#sent(user, { interactive: { type, [type]: choice }, context: { id: `wamid.${id}` } });
+  }
+
+  oldPress(user, title) {
+    return this.press(user, { id: newId(), elements: [{ id: title, title }] }, title);
+  }
+
+  /** Unless the sender gave a template's button a payload, that is its label. */
+  templatePress(user, text) {
+    return this.#sent(user, { button: { payload: text, text }, context: { id: `wamid.${newId()}` } });
+  }
+
+  /** What a person writes in a group that the business's number is in. */
+  amongOthers(user, body) {
+    return this.#sent(user, { text: { body }, group_id: "Y2FwaV9ncm91cA" });
   }
 
   receipt({ id, receipt }, status) {

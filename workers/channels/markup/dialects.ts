@@ -1,4 +1,4 @@
-import { type Dialect, type Notation, quoteWith, type Styled } from "./dialect.ts";
+import { type Dialect, type Notation, PLAIN, quoteWith, type Styled } from "./dialect.ts";
 import type { Span } from "./spans.ts";
 
 /** Takes no room, and keeps a platform from reading the characters around it as one sign. */
@@ -113,6 +113,16 @@ export const WHATSAPP: Dialect = {
     ...SINGLE_MARKERS,
     escape: (text) => text,
     block: ({ text }) => `\`\`\`${withoutFences(text)}\`\`\``,
+  },
+};
+
+/** A template's parameter has no styles of its own, but WhatsApp reads the markers in it like any others. */
+export const WHATSAPP_PARAMETER: Dialect = {
+  bullet: "-",
+  links: false,
+  markup: {
+    ...PLAIN,
+    prepare: (spans) => withLoneMarkers(spans.map(({ text, quote }) => ({ text, quote }))),
   },
 };
 
