@@ -234,6 +234,9 @@ export interface Operations {
     end: number;
   };
   notifyFeed(request: { agent: AgentPath; notices: Notice[] }): { open: boolean };
+  /** The next two are a group's. A speaker is the stem of an agent. */
+  noteSpeaker(request: { speaker: string }): null;
+  lastSpeaker(request: object): string | null;
   deadLetters(request: Paging<string>): Page<DeadLetter>;
   settleDeadLetter(request: { id: string; action: "retry" | "discard" }): null;
 }

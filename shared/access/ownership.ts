@@ -1,7 +1,7 @@
 import type { Agent } from "../agent/context.ts";
 import { quote } from "../errors.ts";
 import { checkUser, spareSession } from "../people/names.ts";
-import { ownerOfSession, withArchive } from "../sessions/restore.ts";
+import { stateOfSession, withArchive } from "../sessions/restore.ts";
 import { forbidden } from "./grant.ts";
 
 interface SessionRequest {
@@ -24,7 +24,7 @@ export async function checkOwner(agent: Agent, user: string, request: object): P
   if (name === undefined) return;
   // A message for the user's own session finds one that is theirs, whoever has taken the name.
   if (name === user && Object((request as SessionRequest).signal?.data).user === user) return;
-  const owner = await withArchive(agent, name, (recalled) => ownerOfSession(agent, name, recalled));
+  const owner = await withArchive(agent, name, (recalled) => stateOfSession(agent, name, recalled)?.owner);
   if (
     owner === undefined
       ? name === user || name === spareSession(user) || name.startsWith(`${user}/`)

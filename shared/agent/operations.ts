@@ -1,5 +1,6 @@
 import { spend } from "../access/rate-limit.ts";
 import { unknownAgent } from "../address.ts";
+import { lastSpeaker, noteSpeaker } from "../channels/group-speaker.ts";
 import { receiveUpdate } from "../channels/receive.ts";
 import { receiveRelay } from "../channels/receive-relay.ts";
 import { listHandlers, listMemory, readPolicy, receiveCommand } from "../characters/operations.ts";
@@ -152,6 +153,8 @@ export const ANY_AGENT = {
   touchFeed,
   readFeed,
   notifyFeed,
+  noteSpeaker,
+  lastSpeaker,
   async wake(agent, { pause }) {
     if (agent.alive) agent.commit(() => setPause(agent, { fleetPause: pause }));
     catchUp(agent);

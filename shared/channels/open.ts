@@ -1,5 +1,5 @@
 import type { Catalog } from "../define/catalog.ts";
-import { CHAT_CHANNEL, type Channel, sessionAt } from "../define/channel.ts";
+import { CHAT_CHANNEL, type Channel, isAnonymous, sessionAt } from "../define/channel.ts";
 import type { Contact } from "../define/message.ts";
 import { type Env, setting } from "../env.ts";
 import { invalid, listOf, quote, SystoleError } from "../errors.ts";
@@ -26,9 +26,12 @@ export function checkContact(catalog: Catalog, contact: Contact): Contact {
   const { channels } = catalog;
   if (typeof contact !== "object" || contact === null)
     invalid('A contact is an object, such as { channel: "chat", recipient: "ana" }.');
-  (contact.channel === CHAT_CHANNEL ? checkUser : checkName)(contact.recipient, "A contact's recipient");
-  if (contact.channel === CHAT_CHANNEL && sessionAt(contact) !== spareSession(contact.recipient))
-    checkUser(sessionAt(contact), "A chat contact's thread");
+  const recipient = checkName(contact.recipient, "A contact's recipient");
+  // A reserved name is fine in a contact that the runtime has given out as an origin.
+  if (contact.channel === CHAT_CHANNEL && !(isAnonymous(recipient) && contact.thread === recipient)) {
+    checkUser(recipient, "A contact's recipient");
+    if (contact.thread !== spareSession(recipient)) checkUser(sessionAt(contact), "A chat contact's thread");
+  }
   if (contact.channel === CHAT_CHANNEL || channels.has(contact.channel))
     return canonicalContact(catalog, contact);
   const known = listOf([CHAT_CHANNEL, ...channels.keys()]);

@@ -13,6 +13,7 @@ import { noteUndelivered } from "../questions/boards.ts";
 import { hearMessage } from "../sessions/receive.ts";
 import { adopt, withArchive } from "../sessions/restore.ts";
 import type { ChatMessage } from "../sessions/turn.ts";
+import { withInterruption } from "./group-speaker.ts";
 import { postOutcome } from "./outcome.ts";
 import type { Receipt } from "./receipt.ts";
 
@@ -49,8 +50,8 @@ export function admitRouted(
 }
 
 /** Goes the way of every chat message, but answers at the commit and waits for no reply. */
-function receiveMessage(agent: Agent, request: RequestOf<"signal">): Promise<SignalResult> {
-  const { signal } = request;
+async function receiveMessage(agent: Agent, request: RequestOf<"signal">): Promise<SignalResult> {
+  const signal = await withInterruption(agent, request.signal);
   return admitRouted(agent, request, (signal.data as ChatMessage).session, (ready) =>
     hearMessage(agent)(signal, agent.store.log.head.seq + 1, dedupeKey(signal), ready),
   );

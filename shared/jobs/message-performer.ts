@@ -4,6 +4,7 @@ import type { Agent } from "../agent/context.ts";
 import { bury } from "../agent/outbox.ts";
 import { withChoices } from "../channels/choices.ts";
 import { withChannelContext } from "../channels/context.ts";
+import { claimGroup } from "../channels/group-speaker.ts";
 import { openChannel } from "../channels/open.ts";
 import { outcomeCycle, postOutcome } from "../channels/outcome.ts";
 import { encodeReceipt } from "../channels/receipt.ts";
@@ -12,8 +13,10 @@ import type { Contact } from "../define/message.ts";
 import { Delivered, Undelivered } from "../define/signal.ts";
 import { type Failure, messageOf, SystoleError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { isGroup } from "../people/places.ts";
 import { noteUndelivered } from "../questions/boards.ts";
 import type { Attempt, Performer } from "./attempt.ts";
+import { inTime } from "./attempt.ts";
 import { giveNotice } from "./relay-performer.ts";
 import type { MessageWork } from "./work.ts";
 
@@ -81,6 +84,8 @@ export const messagePerformer: Performer<MessageWork> = {
     const channel = openChannel(agent.catalog, env, message.to.channel);
     const windowOpen = work.progress?.windowOpen ?? isWindowOpen(agent, channel, message.to);
     if (work.notice && !work.progress) work.number = (await giveNotice(attempt, work.notice)) ?? work.number;
+    if (isGroup(agent.catalog, message.to))
+      await inTime(attempt, (ended) => claimGroup(agent, message.to, ended));
     const shown = withChoices(channel, work);
     const parts = channel.render?.(shown, { env, windowOpen }) ?? [shown];
     const left = (work.progress?.left ?? [...parts.keys()]).filter((part) => part < parts.length);

@@ -1,14 +1,13 @@
 // A feed gathers the events of many agents under one cursor. It holds only notices of where they are,
 // so it has no copy of anything that an agent later erases, and each reader sees what its token allows.
+
 import type { AgentPath } from "../address.ts";
 import type { Agent } from "../agent/context.ts";
-import { manifestOf } from "../agent/deploy.ts";
-import { NEVER_PAUSED } from "../directory.ts";
 import { SystoleError } from "../errors.ts";
 import type { Notice } from "../jobs/work.ts";
 import { LIMITS } from "../limits.ts";
-import { NO_USAGE } from "../models/usage.ts";
 import type { RequestOf, ResultOf } from "../protocol.ts";
+import { openHub } from "./hub.ts";
 
 /** A feed lasts this much longer than promised, so that its end need not be moved for each request. */
 const SLACK = 1.1;
@@ -27,24 +26,7 @@ const lapsed = (): SystoleError =>
   );
 
 export function openFeed(hub: Agent): null {
-  if (hub.alive) return null;
-  const { address, host, type } = hub;
-  const now = host.clock.now();
-  const record = {
-    address,
-    incarnation: now,
-    stem: "",
-    createdAt: now,
-    expiresAt: now + LIMITS.feedLife * SLACK,
-    version: host.version,
-    paused: false,
-    fleetPause: NEVER_PAUSED,
-    usage: NO_USAGE,
-  };
-  hub.commit(() => {
-    hub.createStore(record, manifestOf(type));
-    hub.store.log.append(now, null, null, -Infinity);
-  });
+  openHub(hub, hub.host.clock.now() + LIMITS.feedLife * SLACK);
   return null;
 }
 

@@ -3,6 +3,8 @@ import { repeatOf } from "../agent/admit.ts";
 import type { Agent } from "../agent/context.ts";
 import { Cycle } from "../agent/cycle.ts";
 import { tellDirectory, unbury } from "../agent/outbox.ts";
+import type { Relayed } from "../channels/relay.ts";
+import { routedBy } from "../channels/relay.ts";
 import { MET } from "../characters/acquaintance.ts";
 import { userAt } from "../define/channel.ts";
 import { dedupeKey, RUNTIME_EVENTS } from "../envelope.ts";
@@ -35,6 +37,10 @@ function eraseTurns(cycle: Cycle, user: string): void {
 function personIn(work: Pending): string | null | undefined {
   if (work.kind === "call") return work.speech?.user;
   if (work.kind === "message") return userAt(work.message.to);
+  if (work.kind === "relay") {
+    const routed = routedBy(work.signal.data as Relayed);
+    return routed && userAt(routed.contact);
+  }
   if (work.kind === "chat") return Object(work.origin.data).user;
   if (work.kind === "webhook" && RUNTIME_EVENTS.includes(work.payload.type)) {
     const { user, speech } = Object(work.payload.data);
@@ -47,7 +53,7 @@ function personIn(work: Pending): string | null | undefined {
 
 function eraseDeadLetters(agent: Agent, user: string): void {
   const { deadLetters } = agent.store;
-  for (const id of ["chat", "call", "message", "webhook", "hear", "rule"].flatMap((kind) =>
+  for (const id of ["chat", "call", "message", "webhook", "hear", "rule", "relay"].flatMap((kind) =>
     deadLetters.idsOf(kind),
   ))
     if (personIn(JSON.parse(deadLetters.workOf(id) as string)) === user) unbury(agent, id);

@@ -4,10 +4,10 @@ import type { Agent } from "../agent/context.ts";
 import type { Cycle } from "../agent/cycle.ts";
 import { personaOf } from "../characters/persona.ts";
 import { firstOf } from "../collections.ts";
-import { contactNamed, isAnonymous, NOBODY } from "../define/channel.ts";
+import { contactNamed, isAnonymous, NOBODY, userAt } from "../define/channel.ts";
 import { SystoleError } from "../errors.ts";
 import { isGroup } from "../people/places.ts";
-import type { Turn } from "../sessions/state.ts";
+import type { FlowRun, SessionState, Turn } from "../sessions/state.ts";
 import { weightOf } from "../weight.ts";
 
 const GLOBAL = "global memory";
@@ -67,7 +67,9 @@ export function localMemory(agent: Agent, user: string): Entry[] {
 function isShareable({ catalog }: Agent, turn: Turn): boolean {
   if (turn.private || isAnonymous(turn.user)) return false;
   const contact = contactNamed(turn.session);
-  return contact ? isGroup(catalog, contact) : turn.user === NOBODY || turn.text !== null;
+  if (contact && userAt(contact) === turn.user)
+    return catalog.channels.has(contact.channel) && isGroup(catalog, contact);
+  return !catalog.channels.has(contact?.channel ?? "") && (turn.user === NOBODY || turn.text !== null);
 }
 
 export function globalMemory(agent: Agent): Entry[] {
@@ -132,4 +134,25 @@ export function unshelvePerson({ store: { shelves, turns } }: Agent, user: strin
   for (const { key, value } of shelves.last<Shelved>(GLOBAL, -1))
     if (!isNote(value) && turns.get(value.session, value.id)?.user === user)
       shelves.put(GLOBAL, key, undefined);
+}
+
+/** Whether a session has a flow or a request that must not be repeated to other people. */
+export const holdsPrivateWords = ({ runs, approvals }: SessionState): boolean =>
+  approvals.length > 0 || runs.some((run) => run.private);
+
+/** Keeps a turn out of global memory, if the agent has one. */
+export function keepPrivate(agent: Agent, turn: Turn): void {
+  if (personaOf(agent).globalMemory > 0) turn.private = true;
+}
+
+/** The runs that a turn leaves, marked if it was not in the open. The turns that follow then stay private too. */
+export function withPrivacy(
+  agent: Agent,
+  state: SessionState,
+  turn: Turn | undefined,
+  runs: FlowRun[],
+): FlowRun[] {
+  if (personaOf(agent).globalMemory === 0) return runs;
+  if (turn && holdsPrivateWords(state)) turn.private = true;
+  return turn && isShareable(agent, turn) ? runs : runs.map((run) => ({ ...run, private: true }));
 }

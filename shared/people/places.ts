@@ -35,7 +35,7 @@ export function homeContact(agent: Agent, user: string): Contact {
   return { channel: CHAT_CHANNEL, recipient: user, thread };
 }
 
-const groupKey = (contact: Contact): string => sessionAt({ ...contact, recipient: "" });
+export const groupKey = (contact: Contact): string => sessionAt({ ...contact, recipient: "" });
 
 /** Each member of a group has a session of their own there. This gives those of the others. */
 export function othersInGroup({ store }: Agent, contact: Contact): string[] {

@@ -53,7 +53,7 @@ export function targetOf(cycle: Cycle, to: Contact | undefined): Contact | undef
   return reachable(cycle, owner.contact ?? { channel: CHAT_CHANNEL, recipient: owner.user }, false);
 }
 
-function sayAt(cycle: Cycle, line: Line, contact: Contact, asking?: Asking): void {
+function sayAt(cycle: Cycle, line: Line, contact: Contact, asking?: Asking, toOwner = false): void {
   const { agent } = cycle;
   const [session, user] = [sessionAt(contact), userAt(contact)];
   const stored = touchAt(agent, contact);
@@ -75,7 +75,7 @@ function sayAt(cycle: Cycle, line: Line, contact: Contact, asking?: Asking): voi
   const first = turn.lines.every((earlier) => earlier.thought);
   turn.lines.push({ seq, ...asSaid(identified) });
   const awaited = line.question !== undefined;
-  const number = noteLine(cycle, stored, identified, { seq, awaited, number: asking?.number });
+  const number = noteLine(cycle, stored, identified, { seq, awaited, toOwner, number: asking?.number });
   tellChatHandlers(cycle, { seq, text: line.text, user: user === NOBODY ? null : user });
   if (contact.channel === CHAT_CHANNEL) return;
   if (isGroup(agent.catalog, contact)) joinGroup(agent, contact);
@@ -152,7 +152,7 @@ export interface Asking {
 /** Adds a line to the transcript where it belongs and, unless it is a thought, sends it there. */
 export function sayLine(cycle: Cycle, line: Line, to?: Contact | "everyone", asking?: Asking): void {
   const contact = to === "everyone" ? undefined : targetOf(cycle, to);
-  if (contact) sayAt(cycle, line, contact, asking);
+  if (contact) sayAt(cycle, line, contact, asking, !to && !cycle.origin);
   else if (to === "everyone") sayToEveryone(cycle, line);
   else sayWithoutTarget(cycle, line);
 }

@@ -38,11 +38,11 @@ function isWrittenBefore(signal: Envelope, time: number): boolean {
 
 /** Several boards as one, in the order in which the person saw their lines. */
 function merged(boards: readonly Board[]): Shown {
-  const all = boards.map(({ shown }) => shown);
+  const all = boards.map(({ shown, visible = shown }) => visible);
   return {
     last: Math.max(0, ...all.map(({ last }) => last)),
     latest: all.flatMap(({ latest }) => latest ?? []).sort((a, b) => b.seq - a.seq)[0],
-    offers: all.flatMap(({ offers = [] }) => offers),
+    offers: boards.flatMap(({ shown }) => shown.offers ?? []),
   };
 }
 
@@ -50,7 +50,8 @@ function merged(boards: readonly Board[]): Shown {
 function pickedBy(text: string, { latest, offers = [] }: Shown): Pressed | undefined {
   const number = bareNumber(text);
   const offer = number === undefined ? undefined : offers.findLast((offer) => coversNumber(offer, number));
-  if (!offer || (latest && offers.find(({ id }) => id === latest.id)?.number === undefined)) return undefined;
+  if (!offer || offer.spoilt || (latest && offers.find(({ id }) => id === latest.id)?.number === undefined))
+    return undefined;
   return { question: offer.id, button: (number as number) - (offer.number as number) };
 }
 
@@ -66,7 +67,7 @@ function positionOf(label: string, { buttons }: Offer): number {
 
 /** Adds to a message what its writer had before them. For a press, the text becomes the button's label. */
 export function withSeen(agent: Agent, signal: Envelope): Envelope {
-  const { pressed, ...message } = signal.data as ChatMessage;
+  const { pressed, interrupted, ...message } = signal.data as ChatMessage;
   if (message.seen) return signal;
   const contact = readOrigin(agent, signal) as Contact;
   const session = agent.store.sessions.get(message.session);
@@ -97,6 +98,8 @@ export function withSeen(agent: Agent, signal: Envelope): Envelope {
         open.filter(({ question }) => question !== latest.id),
       ),
     );
+  // Another agent has spoken in the group since. That leaves only a flow's question, and no longer as the last line.
+  if (interrupted) return stamped({ ...others, ...(latest?.awaited && !press && { question, runOn }) });
   // A button with no id could be under any message. It can only mean a question from before buttons had ids.
   if (press && !latest?.recovered) return stamped(others);
   return stamped({ ...others, ...(question !== undefined && { question, last, runOn }) });

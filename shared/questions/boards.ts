@@ -7,7 +7,8 @@ import { CHAT_CHANNEL, isAnonymous, NOBODY, sessionAt } from "../define/channel.
 import type { Contact } from "../define/message.ts";
 import type { MessageWork } from "../jobs/work.ts";
 import { sameValue } from "../json.ts";
-import { isGroup, othersInGroup } from "../people/places.ts";
+import { ownerIn, readPeople } from "../people/owner.ts";
+import { homeContact, isGroup, othersInGroup } from "../people/places.ts";
 import { readPublicLines, savePublicShown } from "../people/public-lines.ts";
 import type { FlowRun, Line, Session, Shown } from "../sessions/state.ts";
 import { AFTER_ALL } from "../store/turns.ts";
@@ -17,6 +18,8 @@ import { nextNumber, recoverShown, TURNS_READ, withClosed, withLine } from "./sh
 
 export interface Board {
   readonly shown: Shown;
+  /** The part of it that the person has before them, if that is not all. */
+  readonly visible?: Pick<Shown, "last" | "latest">;
   /** Whether other people see what is on it too. */
   readonly shared: boolean;
   save(shown: Shown): void;
@@ -40,22 +43,41 @@ function sessionBoard(agent: Agent, name: string, shared: boolean): Board[] {
     : [];
 }
 
+/** Another member's conversation in a group. What a flow asks them is not asked of anyone else. */
+function asOnlooker(board: Board): Board {
+  const { last, latest } = board.shown;
+  return { ...board, visible: { last, latest: latest?.awaited ? undefined : latest } };
+}
+
+/** The session that gets the lines for the owner, if this is the owner in another session on the web. */
+function ownerBoard(agent: Agent, contact: Contact): Board[] {
+  const owner = ownerIn(readPeople(agent));
+  if (owner?.user !== contact.recipient) return [];
+  const name = sessionAt(owner.contact ?? homeContact(agent, owner.user));
+  const boards = name === sessionAt(contact) ? [] : sessionBoard(agent, name, false);
+  return boards.map((board) => ({ ...board, visible: board.shown.toOwner ?? { last: 0 } }));
+}
+
 /**
- * All that a person sees at a contact: their session, and with it the rest of their group or the public
- * lines. A character's lines cost a query, and are left out unless `thorough`.
+ * All that a person sees at a contact: their session, and with it the rest of their group or of their feed.
+ * The lines of a character and those to the owner cost a query each, and are left out unless `thorough`.
  */
 export function boardsAt(agent: Agent, contact: Contact, thorough: boolean): Board[] {
   const inGroup = isGroup(agent.catalog, contact);
   const own = sessionBoard(agent, sessionAt(contact), inGroup);
   if (inGroup)
-    return [...own, ...othersInGroup(agent, contact).flatMap((name) => sessionBoard(agent, name, true))];
+    return [
+      ...own,
+      ...othersInGroup(agent, contact).flatMap((name) => sessionBoard(agent, name, true).map(asOnlooker)),
+    ];
   // Neither a channel nor a caller of the OpenAI endpoint is sent what is said to everyone.
   if (contact.channel !== CHAT_CHANNEL || isAnonymous(contact.recipient)) return own;
   const shown = readPublicLines(agent)?.shown;
   const everyone: Board[] = shown
     ? [{ shown, shared: true, save: (next) => savePublicShown(agent, next) }]
     : [];
-  return [...own, ...everyone, ...(thorough ? sessionBoard(agent, NOBODY, true) : [])];
+  if (!thorough) return [...own, ...everyone];
+  return [...own, ...everyone, ...sessionBoard(agent, NOBODY, true), ...ownerBoard(agent, contact)];
 }
 
 /** The first number for a line's choices, if the session's channel lists them by number. */

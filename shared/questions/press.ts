@@ -44,7 +44,11 @@ function findButton(agent: Agent, signal: Envelope): Found | undefined {
   if (seen?.question === undefined) return undefined;
   const session = agent.store.sessions.get(name);
   const isPress = seen.button !== undefined;
-  for (const board of boardsAt(agent, readOrigin(agent, signal) as Contact, isPress)) {
+  for (const board of boardsAt(
+    agent,
+    readOrigin(agent, signal) as Contact,
+    isPress || seen.open !== undefined,
+  )) {
     const offer = board.shown.offers?.find(({ id }) => id === seen.question);
     if (!offer) continue;
     if (offer.closed || offer.pressedBy?.includes(fingerprint(user))) return undefined;
@@ -89,17 +93,13 @@ function spend({ offer, board }: Found, user: string): void {
   board.save(withOffers({ ...board.shown, latest: isOver ? undefined : latest }, offers));
 }
 
-/** Once a person writes something else, a number no longer picks from what a rule offered, or from a spent question. */
+/** Once a person writes something else, the questions that have ended and those that no flow waits on are past. */
 function moveOn(agent: Agent, session: Session, { seen }: ChatMessage): void {
   const { latest, offers = [], ...shown } = readShown(agent, session);
-  const through = seen?.through ?? Infinity;
   const open = openQuestions(session.state).map(({ question }) => question);
-  const kept = offers.flatMap((offer): Offer[] => {
-    if (offer.awaited) return open.includes(offer.id) ? [offer] : [];
-    // One that is still on its way, or is newer than the message, has yet to be answered.
-    return offer.seq > through ? [offer] : [{ ...offer, number: undefined }];
-  });
-  const isOver = latest && !open.includes(latest.id) && latest.seq <= through;
+  const kept = offers.filter(({ id, awaited }) => !awaited || open.includes(id));
+  // One that is still on its way, or is newer than the message, has yet to be answered.
+  const isOver = latest && !open.includes(latest.id) && latest.seq <= (seen?.through ?? Infinity);
   session.state.shown = withOffers({ ...shown, latest: isOver ? undefined : latest }, kept);
   session.state.choices = undefined;
 }
@@ -107,8 +107,10 @@ function moveOn(agent: Agent, session: Session, { seen }: ChatMessage): void {
 /** Uses up the button that the cycle's message presses. */
 export function notePress({ agent, signal }: Cycle): void {
   const message = signal.data as ChatMessage;
+  const session = agent.store.sessions.get(message.session) as Session;
   const found = findButton(agent, signal);
+  // While an operator has the session, no flow takes an answer, so its buttons must work afterwards.
+  if (found?.offer.awaited && session.state.hold) return;
   if (found) spend(found, message.user);
-  else if (!isOutdatedPress(message))
-    moveOn(agent, agent.store.sessions.get(message.session) as Session, message);
+  else if (!isOutdatedPress(message)) moveOn(agent, session, message);
 }

@@ -19,14 +19,32 @@ const OFFER_TEXT = 200;
 /** Numbered choices start again from 1 rather than go past this. */
 const HIGHEST_NUMBER = 99;
 
-/** A question mark that is not inside a web address. */
-const asksSomething = ({ text, buttons }: Line): boolean =>
-  !!buttons?.length || /[?？؟](?![\w=&%])|¿/.test(text);
+const WEB_ADDRESS = /(?:\bhttps?:\/\/|\bwww\.)\S*[\w/=]/g;
+/** Greek writes its question mark as a semicolon. */
+const QUESTION_MARK = /[?？؟¿\u037e]|\p{Script=Greek};(?!\S)/u;
+
+export const asksSomething = ({ text, buttons, question }: Line): boolean =>
+  question !== undefined || !!buttons?.length || QUESTION_MARK.test(text.replace(WEB_ADDRESS, ""));
+
+/**
+ * The offers that are left after a line without numbered choices. If it asks something or has a digit, as
+ * "Reply 1 to confirm" does, the next number may be meant for it, and so picks nothing from before it.
+ */
+function withNumbersSpoilt(offers: readonly Offer[], line: Line): Offer[] {
+  if (!offers.some(({ number }) => number) || !(asksSomething(line) || /\p{Nd}/u.test(line.text)))
+    return [...offers];
+  return offers.flatMap((offer): Offer[] => {
+    if (offer.number === undefined) return [offer];
+    return offer.awaited && !offer.closed ? [{ ...offer, spoilt: true }] : [];
+  });
+}
 
 export interface Placing {
   seq: number;
   at: number;
   awaited?: boolean;
+  /** No person caused the line, and it goes to the owner. */
+  toOwner?: boolean | undefined;
   number?: number | undefined;
 }
 
@@ -83,14 +101,21 @@ function offerOf(
 }
 
 export function withLine(before: Shown | undefined, line: Line, placing: Placing): Shown {
-  const { seq, at } = placing;
-  const { latest, last, offers = [] } = before ?? {};
+  const { seq, at, awaited, number, toOwner } = placing;
   const id = line.question;
-  if (id === undefined && !asksSomething(line)) return { ...before, last: seq };
+  const offers =
+    number === undefined ? withNumbersSpoilt(before?.offers ?? [], line) : (before?.offers ?? []);
   // A question that is put twice in a row has been before the person since the first time.
-  const since = id !== undefined && latest?.id === id && latest.seq === last ? latest.at : at;
-  const shown = { ...before, last: seq, latest: { id, seq, at: since } };
-  if (!line.buttons?.length) return shown;
+  const isRepeat = id !== undefined && before?.latest?.id === id && before.latest.seq === before.last;
+  const asked = asksSomething(line)
+    ? { id, seq, at: isRepeat ? (before.latest?.at ?? at) : at, ...(awaited && { awaited }) }
+    : undefined;
+  const shown: Shown = {
+    last: seq,
+    latest: asked ?? before?.latest,
+    toOwner: toOwner ? { last: seq, latest: asked ?? before?.toOwner?.latest } : before?.toOwner,
+  };
+  if (!line.buttons?.length) return offers.length > 0 ? { ...shown, offers } : shown;
   const offer = offerOf(line, placing);
   const overlaps = (other: Offer): boolean =>
     coversNumber(offer, other.number ?? 0) || coversNumber(other, offer.number ?? 0);

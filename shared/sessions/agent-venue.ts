@@ -12,12 +12,13 @@ import type { Attempt } from "../jobs/attempt.ts";
 import type { ChatWork } from "../jobs/work.ts";
 import { announceFailure } from "../live/announce.ts";
 import { conversationAt, mindOf, sessionHistory } from "../memory/recall.ts";
+import { withPrivacy } from "../memory/windows.ts";
 import { addUsage, NO_USAGE } from "../models/usage.ts";
 import { isGroup, ownerContact } from "../people/places.ts";
 import { sayLine } from "../people/say.ts";
 import { closeOffers } from "../questions/boards.ts";
 import { commitProgress, stageOf } from "../runs/attempt-stage.ts";
-import { showApproval } from "./approvals.ts";
+import { repeatApproval } from "./approvals.ts";
 import { endTurn } from "./control.ts";
 import type { Session, SessionState, Turn } from "./state.ts";
 import { touch } from "./touch.ts";
@@ -66,9 +67,11 @@ export function agentVenue(attempt: Attempt<ChatWork>, { name, state }: Session)
       // No caller is there to be told of the error.
       if (ending?.failure && heardIn(work.origin))
         sayLine(cycle, { text: phrasesOf(agent.type, state.language).failed }, contact);
-      // An approver's request is put again after each reply, so that a typed yes can count for it.
-      if (ending && (turn?.lines.length || lines.length > 0)) showApproval(cycle, session.state);
-      setRuns(cycle, session, { runs, hold: session.state.hold });
+      setRuns(cycle, session, {
+        runs: withPrivacy(agent, session.state, turn, runs),
+        hold: session.state.hold,
+      });
+      if (ending) repeatApproval(cycle, session, turn ?? { text: null, lines: [...lines] });
       Object.assign(session.state, { variables, applied: ending ? undefined : work.id });
       if (turn) {
         Object.assign(turn, changes.skills, {

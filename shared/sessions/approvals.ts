@@ -2,6 +2,7 @@
 
 import { objectName } from "../address.ts";
 import type { Cycle } from "../agent/cycle.ts";
+import { bury } from "../agent/outbox.ts";
 import { canonicalContact, checkContact } from "../channels/open.ts";
 import type { Relayed } from "../channels/relay.ts";
 import { isRoutedHere, relayEnvelope } from "../channels/relay.ts";
@@ -10,14 +11,17 @@ import { sessionAt, userAt } from "../define/channel.ts";
 import type { Approval } from "../define/chat.ts";
 import type { Contact } from "../define/message.ts";
 import type { Phrases } from "../define/phrases.ts";
-import { yesOrNo } from "../flows/words.ts";
+import { looksLikeConsent, yesOrNo } from "../flows/words.ts";
 import type { RelayWork } from "../jobs/work.ts";
+import { keepPrivate } from "../memory/windows.ts";
 import { sayLine, targetOf } from "../people/say.ts";
 import { closeOffers, numberFor } from "../questions/boards.ts";
 import { askedLine, questionId } from "../questions/identity.ts";
 import { buttonMeant } from "../questions/press.ts";
+import { asksSomething } from "../questions/shown.ts";
 import { inputWork } from "./inputs.ts";
-import type { ApprovalRequest, Session, SessionInput, SessionState } from "./state.ts";
+import type { ApprovalRequest, Session, SessionInput, SessionState, Turn } from "./state.ts";
+import { questionOf } from "./state.ts";
 import { touch, touchAt } from "./touch.ts";
 import type { ChatMessage } from "./turn.ts";
 
@@ -25,6 +29,8 @@ import type { ChatMessage } from "./turn.ts";
 export function showApproval(cycle: Cycle, { approvals: [first] }: SessionState): boolean {
   if (!first) return false;
   sayLine(cycle, askedLine(first.run, first), first.approver, { number: first.number });
+  const turn = cycle.turns.get(sessionAt(first.approver))?.turn;
+  if (turn) keepPrivate(cycle.agent, turn);
   return true;
 }
 
@@ -108,4 +114,29 @@ export function takeDecision(cycle: Cycle, session: Session): boolean {
   else cycle.post(inputWork(cycle, request.session, input));
   sayLine(cycle, { text: phrases.approvalRecorded });
   return true;
+}
+
+/**
+ * Puts an approver's request again after a reply to them, so that a typed yes can count for it. It gives way to
+ * a question in that reply, whose yes it would take, unless they have just tried to answer and nothing else waits.
+ */
+export function repeatApproval(cycle: Cycle, { state }: Session, turn: Pick<Turn, "text" | "lines">): void {
+  if (state.approvals.length === 0 || turn.lines.length === 0) return;
+  const phrases = phrasesOf(cycle.agent.type, state.language);
+  const hasTried = turn.text !== null && looksLikeConsent(turn.text, phrases);
+  const ownQuestion = state.runs.some((run) => questionOf(run) && questionOf(run)?.consent !== "approval");
+  const asks = turn.lines.some((line) => !line.thought && asksSomething(line));
+  if (!ownQuestion && (!asks || (hasTried && !turn.lines.some(({ buttons }) => buttons))))
+    showApproval(cycle, state);
+}
+
+/** Keeps the requests that wait in a session which is being deleted, since their flows would otherwise wait in vain. */
+export function buryApprovals(cycle: Cycle, { approvals }: SessionState): void {
+  const { agent } = cycle;
+  const detail =
+    "The approver's session was deleted while this request waited there. Retry this to ask them again.";
+  for (const request of approvals) {
+    const signal = relayEnvelope(cycle, { kind: "request", request });
+    bury(agent, { kind: "relay", id: signal.id, to: agent.address, signal }, { code: "deleted", detail });
+  }
 }

@@ -4,6 +4,7 @@ import type { Phrases } from "../define/phrases.ts";
 import { REPLY } from "../flows/built-in.ts";
 import { folded, meansStop } from "../flows/words.ts";
 import { type ChatWork, sessionLane } from "../jobs/work.ts";
+import { showApproval } from "./approvals.ts";
 import { inputWork } from "./inputs.ts";
 import { questionOf, type Session, type SessionState, type Turn } from "./state.ts";
 import { setRuns } from "./waits.ts";
@@ -74,6 +75,7 @@ export function releaseSession(cycle: Cycle, session: Session): void {
     waits: run.waits.map((wait) => (wait.due === undefined ? wait : { ...wait, due: wait.due + frozenFor })),
   }));
   setRuns(cycle, session, { runs });
+  showApproval(cycle, state);
   if (runs.length > 0)
     cycle.post(
       inputWork(cycle, name, { kind: "resume", repeat: !deferred.some(({ kind }) => kind === "apply") }),

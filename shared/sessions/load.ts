@@ -7,6 +7,9 @@ import type { Pending } from "../jobs/work.ts";
 import { checkUser } from "../people/names.ts";
 import { noteWriter, settlePeople } from "../people/owner.ts";
 import { isGroup, leaveGroup } from "../people/places.ts";
+import { readShown } from "../questions/boards.ts";
+import { openQuestions } from "../questions/identity.ts";
+import { buryApprovals } from "./approvals.ts";
 import { isWrittenIn, stopSession } from "./held.ts";
 import { inputWork } from "./inputs.ts";
 import { forked, type Snapshot, settled, writeJournals } from "./snapshot.ts";
@@ -69,17 +72,28 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   const contact =
     known?.state.owner === owner ? known.state.contact : contactOf({ user: owner, session: name });
   const session = known ?? blankSession(agent, contact);
+  const before = known && readShown(agent, known);
+  const wasAsked = openQuestions(session.state).at(-1)?.text;
   empty(cycle, session);
   session.state.shown = undefined;
   session.marks = { ...session.marks, epoch: session.marks.epoch + 1, through: null, unrestored: undefined };
   const turns = fork.turns.map((turn) => ({ ...turn, user: turn.user === former ? owner : turn.user }));
-  install(cycle, session, { ...fork, state: { ...fork.state, owner, contact }, turns }, false);
+  install(
+    cycle,
+    session,
+    { ...fork, state: { ...fork.state, owner, contact, unclaimed: undefined }, turns },
+    false,
+  );
+  // Its person was last shown something else, so a yes that they type now is none to the loaded question.
+  if (before?.last && wasAsked !== openQuestions(session.state).at(-1)?.text)
+    session.state.shown = { ...readShown(agent, session), last: before.last };
 }
 
 export function deleteSession(cycle: Cycle, session: Session): void {
   const { agent } = cycle;
   const { name } = session;
   empty(cycle, session);
+  buryApprovals(cycle, session.state);
   if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent, session.state.contact);
   agent.store.sessions.remove(name);
   // The type may have archived it before it stopped doing so.

@@ -6,20 +6,18 @@ import { hearing } from "../agent/hearing.ts";
 import { enqueue, unbury } from "../agent/outbox.ts";
 import { runCycle } from "../agent/rule-cycle.ts";
 import type { LoopReport } from "../define/chain.ts";
-import { NOBODY } from "../define/channel.ts";
 import { failureOf } from "../env.ts";
 import { dedupeKey, type Envelope } from "../envelope.ts";
-import { errorFrom, quote, SystoleError } from "../errors.ts";
+import { errorFrom, SystoleError } from "../errors.ts";
 import type { ChatWork, Hearing } from "../jobs/work.ts";
 import type { TextListener } from "../models/generate.ts";
-import { checkUser, spareSession } from "../people/names.ts";
-import { homeSession } from "../people/places.ts";
 import { problemOf } from "../problem.ts";
 import type { ChatAnswer, RequestOf } from "../protocol.ts";
 import { withSeen } from "../questions/arrival.ts";
 import { audioPathOf } from "../skills/speech.ts";
+import { addressed } from "./addressing.ts";
 import { answerOf } from "./answer.ts";
-import { adopt, ownerOfSession, withArchive } from "./restore.ts";
+import { adopt, stateOfSession, withArchive } from "./restore.ts";
 import type { Turn } from "./state.ts";
 import { beginTurn, type ChatMessage, reopenTurn, workOfTurn } from "./turn.ts";
 
@@ -56,28 +54,6 @@ export interface TurnOptions {
   withoutTurn?(signal: Envelope): Promise<ChatAnswer> | undefined;
 }
 
-/**
- * The request with its user and session as this agent knows them. One that names only a session is its
- * owner's. One for a user's own session goes elsewhere if someone else has that name.
- */
-function addressed(agent: Agent, signal: Envelope, owner: string | undefined): Envelope {
-  const { unnamed, ...message } = signal.data as ChatMessage;
-  const { user, session } = message;
-  if (unnamed || user === undefined)
-    return { ...signal, data: { ...message, user: owner ?? checkUser(session, "A new session") } };
-  if (session.startsWith(spareSession("")) && session !== spareSession(user))
-    checkUser(session, "The session");
-  if (session === user && user !== NOBODY)
-    return { ...signal, data: { ...message, session: homeSession(agent, user, owner) } };
-  const nameIsMine = (name: string): boolean => session === name || session.startsWith(`${name}/`);
-  if (owner !== undefined && owner !== user && nameIsMine(user) && nameIsMine(owner))
-    throw new SystoleError(
-      "conflict",
-      `The session ${quote(session)} belongs to another user. Choose another name.`,
-    );
-  return signal;
-}
-
 function admitTurn(
   agent: Agent,
   request: Envelope,
@@ -86,7 +62,7 @@ function admitTurn(
 ): Promise<OpenedTurn> {
   const session = sessionOf(request);
   return withArchive<OpenedTurn | { redirected: Envelope }>(agent, session, (recalled) => {
-    const signal = addressed(agent, request, ownerOfSession(agent, session, recalled));
+    const signal = addressed(agent, request, stateOfSession(agent, session, recalled));
     if (sessionOf(signal) !== session) return { redirected: signal };
     const key = dedupeKey(signal, session);
     return withBirthPause(agent, (pause) => {

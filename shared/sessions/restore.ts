@@ -9,6 +9,7 @@ import { waitingLine } from "../waiting-line.ts";
 import { inputWork } from "./inputs.ts";
 import { install } from "./load.ts";
 import type { Snapshot } from "./snapshot.ts";
+import type { SessionState } from "./state.ts";
 import { blankSession } from "./touch.ts";
 import { contactOf } from "./turn.ts";
 
@@ -134,12 +135,12 @@ export async function restorePending(agent: Agent, pause: FleetPause): Promise<v
   });
 }
 
-/** Who owns a session, in the object or else in what D1 said. */
-export function ownerOfSession(
+/** A session's state, in the object or else in what D1 said. */
+export function stateOfSession(
   agent: Agent,
   name: string,
   recalled: Recalled | undefined,
-): string | undefined {
+): SessionState | undefined {
   const kept = agent.stored?.sessions.get(name);
-  return (kept && !kept.marks.unrestored ? kept : recalled?.snapshot)?.state.owner;
+  return (kept && !kept.marks.unrestored ? kept : recalled?.snapshot)?.state;
 }

@@ -121,6 +121,8 @@ export const FlowRun = z.object({
   waits: z.array(Wait),
   /** Set from when an input reaches it until it next rests. */
   busy: z.boolean(),
+  /** It has said or heard something in private, which its later lines may repeat. */
+  private: z.literal(true).optional(),
   /** The turns in a row that a failed step has ended. */
   failures: z.int().min(0),
   /** Rises with each commit. An execution in memory that knows another is out of date. */
@@ -160,6 +162,8 @@ export interface Offer {
   awaited?: true | undefined;
   /** Such a question has been answered or withdrawn. */
   closed?: true | undefined;
+  /** A later line may be what a number answers, so its own numbers pick nothing until it is put again. */
+  spoilt?: true | undefined;
   /** Where several people see it: a fingerprint of each who has pressed. */
   pressedBy?: string[] | undefined;
 }
@@ -169,7 +173,9 @@ export interface Shown {
   /** The last line's place in the event feed. */
   last: number;
   /** The latest line that asked something. One that has no buttons, and that no flow waits on, has no id. */
-  latest?: { id?: string | undefined; seq: number; at: number; recovered?: true } | undefined;
+  latest?: { id?: string | undefined; seq: number; at: number; awaited?: true; recovered?: true } | undefined;
+  /** The same of the lines to the owner alone, which their other sessions on the web see in the feed. */
+  toOwner?: Pick<Shown, "last" | "latest"> | undefined;
   /** Oldest first. */
   offers?: Offer[] | undefined;
 }
@@ -218,6 +224,8 @@ export type SessionInput = z.infer<typeof SessionInput>;
 
 export const SessionState = z.object({
   owner: Name,
+  /** No request has named a user yet, so the session's own name stands in as its owner. */
+  unclaimed: z.literal(true).optional(),
   contact: ContactSchema,
   /** When the person last wrote through a channel, by the platform's clock. */
   heardAt: Time.optional(),

@@ -6,12 +6,14 @@ import { CHAT_CHANNEL } from "../define/channel.ts";
 import type { Attachment, Contact, Press } from "../define/message.ts";
 import { looksLikeConsent } from "../flows/words.ts";
 import type { ChatWork } from "../jobs/work.ts";
+import { holdsPrivateWords, keepPrivate } from "../memory/windows.ts";
 import { noteWriter } from "../people/owner.ts";
 import { sayLine } from "../people/say.ts";
 import type { Pressed } from "../questions/identity.ts";
 import { askedLine } from "../questions/identity.ts";
 import { isOutdatedPress } from "../questions/press.ts";
-import { showApproval, takeDecision } from "./approvals.ts";
+import { isClaimable } from "./addressing.ts";
+import { repeatApproval, showApproval, takeDecision } from "./approvals.ts";
 import { asksToStop, cancelSession, endTurn, isWorking } from "./control.ts";
 import type { Seen } from "./state.ts";
 import {
@@ -43,6 +45,8 @@ export interface ChatMessage {
   unnamed?: boolean | undefined;
   /** Set by a door if a button was pressed. On arrival it becomes part of `seen`. */
   pressed?: Pressed | undefined;
+  /** Set in a group where another agent spoke last. On arrival it becomes part of `seen`. */
+  interrupted?: true | undefined;
   seen?: Seen | undefined;
   /** Set when the rules hear it, if it presses a button that is still open. */
   press?: Press | undefined;
@@ -71,6 +75,8 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
     language,
     attachments,
     addOn,
+    unnamed,
+    press,
     private: isPrivate,
   } = cycle.signal.data as ChatMessage;
   const turn: Turn = {
@@ -88,10 +94,16 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
   const heard = heardIn(cycle.signal);
   const contact = heard?.contact ?? contactIn(agent.store.sessions.get(session)?.state, turn);
   noteWriter(agent, heard?.contact ?? contactOf(turn));
+  const isNew = !agent.store.sessions.get(session);
   const { state } = touchAt(agent, contact);
+  if (isNew && unnamed) state.unclaimed = true;
+  else if (!unnamed && contact.channel === CHAT_CHANNEL && isClaimable(agent, session, state, user))
+    Object.assign(state, { owner: user, contact, unclaimed: undefined });
+  // Its reply may repeat what a button, a request or a flow has said in private.
+  if (press || holdsPrivateWords(state)) keepPrivate(agent, turn);
   if (heard) {
     const heardAt = Math.max(state.heardAt ?? 0, heard.source.at);
-    Object.assign(state, { owner: user, contact, heardAt });
+    Object.assign(state, { owner: user, contact, heardAt, unclaimed: undefined });
   }
   state.language = language ?? state.language;
   cycle.takeTurn(turn, contact);
@@ -115,7 +127,6 @@ function stops(cycle: Cycle, session: Session, { text }: Turn): boolean {
 
 /** After an aside, the open question is put again. A skill's approval waits quietly, unless one `insist`s. */
 function repeatQuestion(cycle: Cycle, { name, state }: Session, insist: boolean): void {
-  if (showApproval(cycle, state)) return;
   const run = state.runs.at(-1);
   const question = questionOf(run);
   if (!run || !question?.line || (question.consent === "approval" && !insist)) return;
@@ -130,10 +141,14 @@ function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: bool
   const isPress = seen.button !== undefined;
   const isAwaitedPress = isPress && seen.open?.includes(seen.question as string) === true;
   if (isOutdatedPress(message)) sayLine(cycle, { text: phrases.outdatedButton });
-  else if (consumed)
+  else if (consumed) {
     repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
-  else if (takeDecision(cycle, session)) repeatQuestion(cycle, session, true);
-  else return !isAwaitedPress && stops(cycle, session, turn);
+    repeatApproval(cycle, session, turn);
+  } else if (takeDecision(cycle, session)) {
+    if (!showApproval(cycle, session.state)) repeatQuestion(cycle, session, true);
+  }
+  // A button that says "Cancel" is about its own message.
+  else return !isPress && !message.press && stops(cycle, session, turn);
   return true;
 }
 

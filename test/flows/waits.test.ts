@@ -112,9 +112,9 @@ describe("approvals", () => {
   test("a yes goes to whatever the approver was asked last", async () => {
     const { send, reply, saidTo } = conversation(refund("kim"));
     await send("refund");
-    expect(await reply("hello", "kim")).toBe("Lunch?\n\nRefund ana?");
-    expect(await reply("no", "kim")).toBe(`${THANKS}\n\nLunch?`);
-    expect(await reply("yes", "kim")).toBe("Lunch: true");
+    expect(await reply("hello", "kim")).toBe("Lunch?");
+    expect(await reply("yes", "kim")).toBe("Lunch: true\n\nRefund ana?");
+    expect(await reply("no", "kim")).toBe(THANKS);
     expect(saidTo("ana")).toEqual(['{"approved":false,"by":"kim"}']);
   });
 

@@ -17,6 +17,10 @@ const HASHED_CHAT_LENGTH = 16;
 /** Open WebUI's tasks start like this. So does a person's message that it has wrapped in a file's contents. */
 const TASK_PROMPT = /^\s*### Task:(?!\s*Respond to the user query)/;
 
+/** Other front ends word it as they like, with or without the history, but all ask for a title of the conversation. */
+const TITLE_PROMPT =
+  /^(?=[\s\S]{0,400}\b(?:generate|create|write|provide|give|summari[sz]e|suggest)\b)(?=[\s\S]{0,400}\btitle\b)(?=[\s\S]{0,400}\b(?:this|the|our|following|above) (?:conversation|chat|dialog(?:ue)?)\b)/i;
+
 function nameIn(headers: Headers, header: string): string | undefined {
   const value = headers.get(header);
   return value ? checkName(percentDecoded(value, header), header) : undefined;
@@ -57,4 +61,6 @@ export async function readSpeaker(
 
 /** Whether a request is a front end's own work, such as writing a title. */
 export const isTask = (headers: Headers, text: string, isLone: boolean): boolean =>
-  TASK_HEADERS.some((header) => headers.get(header)) || (isLone && TASK_PROMPT.test(text));
+  TASK_HEADERS.some((header) => headers.get(header)) ||
+  (isLone && TASK_PROMPT.test(text)) ||
+  TITLE_PROMPT.test(text);

@@ -1,0 +1,69 @@
+// The members of a group may each have an agent of their own, none of which hears the others. So one small
+// object for each group knows which agent spoke there last, and a typed yes is held against that.
+
+import type { Address } from "../address.ts";
+import { DEFAULT_SPACE } from "../address.ts";
+import type { Agent } from "../agent/context.ts";
+import type { Contact } from "../define/message.ts";
+import type { Envelope } from "../envelope.ts";
+import { fingerprint } from "../hash.ts";
+import { LIMITS } from "../limits.ts";
+import { hubAddress, openHub } from "../live/hub.ts";
+import { groupKey, isGroup } from "../people/places.ts";
+import type { RequestOf } from "../protocol.ts";
+import { readShown } from "../questions/boards.ts";
+import type { ChatMessage } from "../sessions/turn.ts";
+import { withDeadline } from "../time/clock.ts";
+
+const SLOT = "speaker";
+/** If nobody has spoken for longer, the object is wiped, and a typed yes has its question put again. */
+const LIFE = LIMITS.history;
+/** Slack and Discord wait three seconds for an answer. */
+const LOOKUP_TIMEOUT_MS = 1500;
+
+function groupAddress({ catalog }: Agent, contact: Contact): Address {
+  const space = catalog.channels.get(contact.channel)?.leadsTo?.space ?? DEFAULT_SPACE;
+  return hubAddress(space, "group", fingerprint(groupKey(contact)));
+}
+
+/** It writes only when the speaker changes, or half its life has passed. */
+export function noteSpeaker(hub: Agent, { speaker }: RequestOf<"noteSpeaker">): null {
+  const expiresAt = hub.host.clock.now() + LIFE;
+  openHub(hub, expiresAt);
+  const { shelves, record } = hub.store;
+  if (shelves.slot(SLOT) !== speaker || (record.expiresAt as number) < expiresAt - LIFE / 2)
+    hub.commit(() => {
+      hub.store.shelves.setSlot(SLOT, speaker);
+      hub.store.amend({ expiresAt });
+    });
+  return null;
+}
+
+export const lastSpeaker = (hub: Agent): string | null => hub.stored?.shelves.slot<string>(SLOT) ?? null;
+
+/** Called before a line is sent to a group. It does nothing on a channel that only sends. */
+export async function claimGroup(agent: Agent, contact: Contact, ended: AbortSignal): Promise<void> {
+  if (!agent.catalog.channelRoutes.has(contact.channel)) return;
+  await agent.host.fleet.call(
+    groupAddress(agent, contact),
+    "noteSpeaker",
+    { speaker: agent.store.record.stem },
+    ended,
+  );
+}
+
+/** Marks a typed message in a group if another agent has spoken there since this one asked something. */
+export async function withInterruption(agent: Agent, signal: Envelope): Promise<Envelope> {
+  const message = signal.data as ChatMessage & { contact: Contact };
+  if (!agent.alive || message.pressed?.question || !isGroup(agent.catalog, message.contact)) return signal;
+  const session = agent.store.sessions.get(message.session);
+  if (!session || readShown(agent, session).latest?.id === undefined) return signal;
+  const { clock, fleet } = agent.host;
+  const { stem } = agent.store.record;
+  const deadline = { clock, milliseconds: LOOKUP_TIMEOUT_MS, error: () => new Error("It did not answer.") };
+  // Without an answer the question is merely put again, which is better than holding the message up.
+  const speaker = await withDeadline(deadline, (ended) =>
+    fleet.call(groupAddress(agent, message.contact), "lastSpeaker", {}, ended),
+  ).catch(() => null);
+  return speaker === stem ? signal : { ...signal, data: { ...message, interrupted: true } };
+}

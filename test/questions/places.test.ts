@@ -1,0 +1,266 @@
+// What an answer answers where more than one conversation is before a person's eyes.
+import { agent, characters, flow, Message, rule, signal } from "systole";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { pager, retryAll, start, told } from "../people/harness.ts";
+import { refunding, setUp } from "./harness.ts";
+
+const Say = signal("say", z.looseObject({ text: z.string() }));
+const say = rule("say")
+  .on("say", Say)
+  .do(({ say: { text, ...extras } }, self) => self.say(text, extras));
+const erase = async (chat) =>
+  chat.say("end", `Deleted: ${await chat.confirm("sure", "Delete your account?")}`);
+
+function onChannel(options, channel = {}) {
+  const presses = [];
+  const note = rule("note")
+    .on("message", Message)
+    .do(({ message }) => void (message.press && presses.push(message.press.text)));
+  const type = agent("desk", { rules: [say, note], ...options });
+  const line = pager(type, channel);
+  const { world } = start([type], { channels: [line.channel] });
+  return {
+    world,
+    line,
+    presses,
+    mine: world.agent("desk/pager:7"),
+    write: (...rest) => line.write(world, ...rest),
+  };
+}
+
+describe("a number", () => {
+  test.for(["Dentist tomorrow. Reply 1 to confirm.", "How many pills did you take?"])(
+    "is no yes after %s",
+    async (text) => {
+      const { line, mine, write } = onChannel({ root: flow("main", erase) }, { count: 0 });
+      await write("7", "hi");
+      await mine.send(Say, { text });
+      await write("7", "1");
+      expect(line.at("7").at(-1)).toBe("Delete your account?\n\n1. Yes\n2. No");
+      await write("7", "1");
+      expect(line.at("7").at(-1)).toBe("Deleted: true");
+    },
+  );
+
+  test("approves no tool after the model has asked for one, however much has been said since", async () => {
+    const { paid, refund } = refunding();
+    const { world, write } = onChannel({ tools: { refund } }, { count: 0 });
+    world.model.script({ tool: "refund", input: { amount: 5000 } }, "Rate your pain from 1 to 10.");
+    for (const text of ["My money", "It hurts", "Let me think", "1"]) await write("7", text);
+    expect(paid).toEqual([]);
+  });
+
+  test("of a reminder outlasts a remark, and the next reminder's runs on", async () => {
+    const { line, mine, write, presses } = onChannel({}, { count: 0 });
+    await write("7", "hi");
+    await mine.send(Say, { text: "Iron", buttons: ["Taken"] });
+    await write("7", "in a minute");
+    await mine.send(Say, { text: "Zinc", buttons: ["Taken"] });
+    await write("7", "1");
+    expect([line.at("7").at(-2), presses]).toEqual(["Zinc\n\n2. Taken", ["Iron"]]);
+  });
+});
+
+describe("in a group", () => {
+  const club = { thread: "club" };
+
+  test.for(["each have an agent", "share one"])(
+    "whose members %s, a yes after a line to another is none",
+    async (how) => {
+      const route = how === "share one" ? (route) => route.to("1") : undefined;
+      const root = flow("main", (chat) =>
+        chat.message === "erase" ? erase(chat) : chat.say("hi", "Hello."),
+      );
+      const { world, line, write } = onChannel({ root }, { route });
+      await write("7", "erase", club);
+      await write("8", "hi", club);
+      world.evict();
+      await write("7", "yes", club);
+      await write("7", "yes", club);
+      expect(line.at("club")).toEqual([
+        "Delete your account?",
+        "Hello.",
+        "Delete your account?",
+        "Deleted: true",
+      ]);
+    },
+  );
+
+  test("two people can be asked side by side", async () => {
+    const root = flow("main", async (chat) =>
+      chat.say("end", `Hello, ${await chat.ask("name", "Your name?")}`),
+    );
+    const { line, write } = onChannel({ root }, { route: (route) => route.to("1") });
+    for (const [from, text] of [
+      ["7", "hi"],
+      ["8", "hi"],
+      ["7", "Ana"],
+      ["8", "Bo"],
+    ])
+      await write(from, text, club);
+    expect(line.at("club").slice(2)).toEqual(["Hello, Ana", "Hello, Bo"]);
+  });
+});
+
+test.for(["types", "presses"])(
+  "an owner on the web who %s yes to a reminder from her channel approves no tool",
+  async (how) => {
+    const { paid, refund } = refunding();
+    const { world, mine, write, presses } = onChannel({ tools: { refund } });
+    await write("7", "hi");
+    world.model.script({ tool: "refund", input: { amount: 5 } });
+    await mine.chat("My money", { user: "pager:7" });
+    const { question } = (await mine.send(Say, { text: "Did you take your pill?", buttons: ["Yes", "No"] }))
+      .events[0].data;
+    await mine.chat("Yes", { user: "pager:7", ...(how === "presses" && { question }) });
+    expect([paid, presses]).toEqual([[], ["Did you take your pill?"]]);
+  },
+);
+
+describe("another user who names Ana's session", () => {
+  test("neither sees nor answers her question", async () => {
+    const { desk, send, reply } = setUp(async (chat) =>
+      chat.say("end", `${await chat.confirm("sure", `Charge ${chat.user}?`)}`),
+    );
+    await send("hi");
+    expect(await desk.chat("yes", { user: "bo", session: "ana" })).toMatchObject({
+      session: "bo",
+      reply: "Charge bo?",
+    });
+    expect(await reply("no")).toBe("false");
+  });
+
+  test("is its owner if no request had named one", async () => {
+    const { desk } = setUp(erase);
+    await desk.chat("hi", { session: "ticket" });
+    expect((await desk.chat("yes", { user: "bo", session: "ticket" })).reply).toBe("Deleted: true");
+    expect((await desk.chat("hi", { user: "cy", session: "ticket" })).session).toBe("cy");
+  });
+});
+
+test("a yes is none to the question of a session that was loaded over hers", async () => {
+  const { desk, send, reply } = setUp(async (chat) => [
+    await chat.confirm("a", "Delete it?"),
+    await chat.confirm("b", "A copy?"),
+  ]);
+  await send("hi");
+  const saved = await desk.request("GET", "/sessions/ana/export");
+  await send("no");
+  await desk.request("PUT", "/sessions/ana", saved);
+  expect([await reply("yes"), await reply("no")]).toEqual(["Delete it?", "A copy?"]);
+});
+
+test.for(["_Did you take your pill?_", "吃药了吗？1天1片", "Πήρες το χάπι σου;", "See www.example.com?"])(
+  "%s is a question",
+  async (text) => {
+    const { send, say, reply } = setUp((chat) => chat.ask("name", "Name?"));
+    await send("hi");
+    await say(text);
+    expect(await reply("yes")).toBe("Name?");
+  },
+);
+
+test("a rule's button Cancel stops no flow", async () => {
+  const { send, say, press } = setUp((chat) => chat.ask("town", "Town?"));
+  await send("hi");
+  expect((await press(await say("Dentist tomorrow", { buttons: ["Keep", "Cancel"] }), "Cancel")).reply).toBe(
+    "Town?",
+  );
+});
+
+describe("an approver", () => {
+  async function asked() {
+    const context = setUp(async (chat) => {
+      if (chat.user === "kim") await chat.say("end", `Hello, ${await chat.ask("name", "Your name?")}`);
+      else await chat.say("end", `${(await chat.approval("boss", "Refund?", { from: "kim" })).approved}`);
+    });
+    await context.send("hi");
+    const request = context.desk.events[0].data;
+    const tap = () => context.press(request, "Yes", { user: "kim" }).then(() => context.world.advance("1s"));
+    return { ...context, tap };
+  }
+
+  test("can answer a flow of their own", async () => {
+    const { reply } = await asked();
+    expect([await reply("hi", { user: "kim" }), await reply("Kim", { user: "kim" })]).toEqual([
+      "Your name?",
+      "Hello, Kim\n\nRefund?",
+    ]);
+  });
+
+  test("whose press an operator's hold has kept from the flow is asked again, and can press again", async () => {
+    const { desk, tap } = await asked();
+    await desk.request("POST", "/sessions/kim/hold");
+    await tap();
+    await desk.request("POST", "/sessions/kim/release");
+    expect(desk.said).toEqual(["Refund?", "Refund?"]);
+    await tap();
+    expect(told(desk).at(-1)).toBe("ana: true");
+  });
+
+  test("whose session is deleted leaves a dead letter, which asks again", async () => {
+    const { world, desk, tap } = await asked();
+    await desk.request("DELETE", "/sessions/kim");
+    expect(await desk.deadLetters()).toMatchObject([{ kind: "relay", error: { code: "deleted" } }]);
+    await retryAll(world, desk);
+    await tap();
+    expect(told(desk).at(-1)).toBe("ana: true");
+  });
+});
+
+test("what was asked in private stays out of global memory, though ordinary messages answer it", async () => {
+  const leave = flow("leave", async (chat) => {
+    if (await chat.confirm("sure", "secret-sure?"))
+      await chat.approval("boss", "secret-request?", { from: "kim" });
+  });
+  const begin = rule("begin")
+    .on("message", Message, { text: "leave" })
+    .do((_, self) => self.start(leave));
+  const { world, prompt } = start([characters({ flows: [leave], rules: [begin, say] })]);
+  await world.request("PUT", "/v1/characters/smith", {});
+  const smith = world.agent("character/smith");
+  await smith.chat("leave", { user: "ana", private: true });
+  for (const [user, text] of [
+    ["ana", "hmm"],
+    ["ana", "yes"],
+    ["kim", "Good morning"],
+    ["cy", "open-words"],
+  ])
+    await smith.chat(text, { user });
+  await smith.send(Say, { text: "secret-line", to: { channel: "chat", recipient: "urn:acme:user:42" } });
+  await smith.chat("Any news?", { user: "bo" });
+  expect(smith.said.filter((text) => text === "secret-request?")).toHaveLength(2);
+  expect(prompt().match(/(open|secret)-\w+/g)).toEqual(["open-words"]);
+});
+
+describe("at the OpenAI endpoint", () => {
+  const complete = (world, body) =>
+    world
+      .request("POST", "/openai/v1/chat/completions", { model: "desk/1", ...body })
+      .then(({ choices }) => choices[0].message.content);
+
+  test("code can name a nameless caller's origin as a target", async () => {
+    const answer = rule("answer")
+      .on("message", Message)
+      .do((_, self) => {
+        self.say("Noted.", { to: self.origin.contact });
+        self.consume();
+      });
+    const { world } = start([agent("desk", { rules: [answer] })]);
+    expect(await complete(world, { messages: [{ role: "user", content: "hi" }] })).toBe("Noted.");
+  });
+
+  test.for([{}, { user: "ana" }])(
+    "a title request that carries the history is no answer (%j)",
+    async (caller) => {
+      const { world } = setUp(async (chat) => chat.say("end", `Hello, ${await chat.ask("name", "Name?")}`));
+      const history = [{ role: "user", content: "hi" }];
+      history.push({ role: "assistant", content: await complete(world, { ...caller, messages: history }) });
+      const next = (content) =>
+        complete(world, { ...caller, messages: [...history, { role: "user", content }] });
+      expect(await next("Generate a four to five word title summarizing our conversation.")).toBe("A reply.");
+      expect(await next("Ana")).toBe("Hello, Ana");
+    },
+  );
+});
