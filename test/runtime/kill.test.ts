@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { TOKEN } from "../simulation/callers.ts";
-import { checkRecord } from "../simulation/run.ts";
+import { checkRecord } from "../simulation/work.ts";
 import { eventually } from "../support/client.ts";
 import { startFakeModel } from "../support/fake-model.ts";
 import { ServerProcess } from "../support/server-process.ts";

@@ -1,9 +1,9 @@
 // Breaks the code in one place at a time, and checks that a quick test notices each.
-// npm run test:sabotage -- [rules | runtime] [words of a fault's name]
+// npm run test:sabotage -- [rules | runtime | people] [words of a fault's name]
 import { spawnSync } from "node:child_process";
 import { staleFaults, TARGETS } from "./targets.ts";
 
-function runWith(test: string, FAULT: string): { passed: boolean; output: string } {
+function runWith(test: string[], FAULT: string): { passed: boolean; output: string } {
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
     [
@@ -13,7 +13,7 @@ function runWith(test: string, FAULT: string): { passed: boolean; output: string
       ".",
       "--config",
       "test/sabotage/vitest.config.ts",
-      test,
+      ...test,
     ],
     { encoding: "utf8", maxBuffer: 2 ** 28, env: { ...process.env, FAULT, SHRINK: "no" } },
   );
@@ -29,7 +29,7 @@ if (stale.length > 0) throw new Error(`The code has moved on. In test/sabotage, 
 let [planted, noticed] = [0, 0];
 for (const [, { test, faults, finding }] of targets) {
   const sound = runWith(test, "");
-  if (!sound.passed) throw new Error(`${test} fails with no fault put in:\n${sound.output}`);
+  if (!sound.passed) throw new Error(`${test[0]} fails with no fault put in:\n${sound.output}`);
   for (const { name } of faults.filter(({ name }) => name.includes(words))) {
     // Only a counterexample counts. A module that no longer loads would prove nothing.
     const [, found] = finding.exec(runWith(test, name).output) ?? [];

@@ -15,8 +15,8 @@ export const RUNTIME_FAULTS: Fault[] = [
   fault(
     "a channel's redelivery is taken as new",
     "shared/channels/receive.ts",
-    "hear(agent.store.log.head.seq + 1, dedupeKey(signal), ready);",
-    "hear(agent.store.log.head.seq + 1, signal.trace, ready);",
+    "agent.store.log.head.seq + 1, dedupeKey(signal), ready)",
+    "agent.store.log.head.seq + 1, signal.trace, ready)",
   ),
   fault("a failed queue message is acknowledged", "workers/queue/consumer.ts", "received.retry({", "void ({"),
   fault(
@@ -34,14 +34,14 @@ export const RUNTIME_FAULTS: Fault[] = [
   fault(
     "each message has a lane of its own",
     "shared/jobs/work.ts",
-    "`contact:${sessionAt(work.message.to)}`",
-    "`contact:${work.id}`",
+    "return contactLane(work.message.to);",
+    "return `contact:${work.id}`;",
   ),
   fault(
     "all people share one lane",
     "shared/jobs/work.ts",
-    "`contact:${sessionAt(work.message.to)}`",
-    '"contact:"',
+    "return contactLane(work.message.to);",
+    'return "contact:";',
   ),
   fault(
     "a part that has gone is sent again",

@@ -1,5 +1,4 @@
 export const TOKEN = "simulated-token-of-the-admin";
-const HEADERS = { authorization: `Bearer ${TOKEN}` };
 const MOST_TRIES = 12;
 
 /** Those who send requests. Like real ones they try again with the same id, give up, or repeat themselves. */
@@ -14,24 +13,25 @@ export class Callers {
     this.#random = random;
   }
 
-  async call(method, path, body) {
+  async call(method, path, body, bearer = TOKEN) {
     const from = this.#world.now;
-    const response = await this.#world.fetch(path, { method, headers: HEADERS, body: JSON.stringify(body) });
+    const headers = { authorization: `Bearer ${bearer}` };
+    const response = await this.#world.fetch(path, { method, headers, body: JSON.stringify(body) });
     const text = await response.text();
     return { from, to: this.#world.now, status: response.status, body: text && JSON.parse(text) };
   }
 
   /** An operator's request, which is repeated for as long as the answer says to. */
-  async insist(method, path) {
+  async insist(method, path, body) {
     for (;;) {
-      const answer = await this.call(method, path);
+      const answer = await this.call(method, path, body);
       if (answer.status !== 503) return answer;
       await this.#world.sleep("2s");
     }
   }
 
   signal(kind, agent, data = {}) {
-    return this.#submit({ kind, agent, data }, `/v1/agents/${agent}/signals`, (token) => ({
+    return this.submit({ kind, agent, data }, `/v1/agents/${agent}/signals`, (token) => ({
       type: kind,
       data: { ...data, token },
       id: token,
@@ -40,13 +40,13 @@ export class Callers {
 
   /** Without `agent`, it goes by its routes. */
   queue(kind, agent, data = {}) {
-    return this.#submit({ kind, agent, data, queued: true }, "/v1/signals", (token) => ({
+    return this.submit({ kind, agent, data, queued: true }, "/v1/signals", (token) => ({
       signals: [{ type: kind, data: { ...data, token }, id: token, to: agent }],
     }));
   }
 
   chat(agent, session) {
-    return this.#submit({ kind: "chat", agent, data: { session } }, `/v1/agents/${agent}/chat`, (token) => ({
+    return this.submit({ kind: "chat", agent, data: { session } }, `/v1/agents/${agent}/chat`, (token) => ({
       text: token,
       session,
       id: token,
@@ -56,7 +56,7 @@ export class Callers {
   /** A platform passes on what a person has written. */
   write(channel, agent, person) {
     const source = { id: "1", at: this.#world.now };
-    return this.#submit({ kind: "write", agent, data: { person } }, `/channels/${channel}`, (token) => ({
+    return this.submit({ kind: "write", agent, data: { person } }, `/channels/${channel}`, (token) => ({
       kind: "message",
       id: token,
       from: { recipient: person },
@@ -70,12 +70,13 @@ export class Callers {
     return `t${this.requests.length}`;
   }
 
-  async #submit(details, path, bodyFor) {
+  /** Adds a request to `requests` at once, and returns when its sender has stopped trying. */
+  async submit(details, path, bodyFor, bearer) {
     const random = this.#random;
     const token = this.nextToken;
     const request = { ...details, token, at: this.#world.now, tries: [], acknowledged: false };
     request.send = async () => {
-      const answer = await this.call("POST", path, bodyFor(token));
+      const answer = await this.call("POST", path, bodyFor(token), bearer);
       request.tries.push(answer);
       request.acknowledged ||= answer.status < 300;
       return answer;

@@ -1,8 +1,8 @@
 // npm run test:simulation -- --help
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { InvalidArgumentError, Option, program } from "commander";
-import { addCounts, commandFor, crashesOf, runSeed } from "./run.ts";
+import { Argument, InvalidArgumentError, Option, program } from "commander";
+import { addCounts, commandFor, crashesOf, KINDS, runStory } from "./run.ts";
 
 const SAVE_EVERY = 10_000;
 
@@ -18,9 +18,9 @@ function save(file, progress) {
   renameSync(`${file}.new`, file);
 }
 
-async function runRange(first, last, { sweep, resume }) {
+async function runRange(first, last, { sweep, resume, only }) {
   if (last < first) program.error(`The last seed, ${last}, comes before the first, ${first}.`);
-  const file = `.systole/simulation/${sweep ? "sweep" : "seeds"}-${first}-${last}.json`;
+  const file = `.systole/simulation/${sweep ? "sweep" : "seeds"}-${only ?? "all"}-${first}-${last}.json`;
   const fresh = { next: first, runs: 0, cpuSeconds: 0, failures: [], totals: {} };
   const progress = resume && existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : fresh;
   const earlier = progress.cpuSeconds;
@@ -28,14 +28,15 @@ async function runRange(first, last, { sweep, resume }) {
   Error.stackTraceLimit = 0;
   for (let saved = performance.now(); progress.next <= last; ) {
     const seed = progress.next;
-    for (const crashAt of sweep ? await crashesOf(seed) : [undefined]) {
-      const { failure, counts } = await runSeed(seed, crashAt);
-      addCounts(progress.totals, counts);
-      progress.runs++;
-      if (!failure) continue;
-      progress.failures.push(commandFor(seed, crashAt));
-      console.log(`Seed ${seed}: ${failure.message.slice(0, 300)}\n  ${progress.failures.at(-1)}`);
-    }
+    for (const kind of only ? [only] : KINDS)
+      for (const crashAt of sweep ? await crashesOf(kind, seed) : [undefined]) {
+        const { failure, counts } = await runStory(kind, seed, crashAt);
+        addCounts(progress.totals, counts);
+        progress.runs++;
+        if (!failure) continue;
+        progress.failures.push(commandFor(kind, seed, crashAt));
+        console.log(`Seed ${seed}: ${failure.message.slice(0, 300)}\n  ${progress.failures.at(-1)}`);
+      }
     progress.next++;
     if (seed < last && performance.now() - saved < SAVE_EVERY) continue;
     saved = performance.now();
@@ -53,11 +54,11 @@ async function runRange(first, last, { sweep, resume }) {
   process.exitCode = progress.failures.length > 0 ? 1 : 0;
 }
 
-async function replay(seed, { crash, commit }) {
+async function replay(kind, seed, { crash, commit }) {
   if ((crash === undefined) !== (commit === undefined)) program.error("Give --crash and --commit together.");
-  const { failure, trace } = await runSeed(seed, crash && { when: crash, commit });
+  const { failure, trace } = await runStory(kind, seed, crash && { when: crash, commit });
   console.log(trace().join("\n"));
-  console.log(failure ?? "All seven promises held.");
+  console.log(failure ?? "The promises held.");
   process.exitCode = failure ? 1 : 0;
 }
 
@@ -67,12 +68,14 @@ program
   .description("play a range of seeds, and check the promises in each")
   .argument("[first]", "the first seed", wholeNumber, 1)
   .argument("[last]", "the last seed", wholeNumber, 10_000)
+  .addOption(new Option("--only <kind>", "play only one of each seed's two stories").choices(KINDS))
   .option("--sweep", "play each seed again with a crash before, and after, each of its commits")
   .option("--resume", "go on where a run of this range was stopped")
   .action(runRange);
 program
   .command("replay")
-  .description("play one seed, and print all that happened")
+  .description("play one story, and print all that happened")
+  .addArgument(new Argument("<kind>", "which of the seed's stories").choices(KINDS))
   .argument("<seed>", "the seed", wholeNumber)
   .addOption(new Option("--crash <when>", "as a sweep does").choices(["before", "after"]))
   .option("--commit <n>", "the commit to crash at", wholeNumber)

@@ -1,9 +1,8 @@
-import { AGENTS, RELEASES } from "./app.ts";
-
 /** Promised, after a crash or a deploy. */
 export const RECOVERY = 15_000;
 export const LATEST_ALARM = 4000;
 export const LONGEST_TRIP = 300;
+const LONGEST_CONGESTED_TRIP = 40_000;
 /** After a fifth in a row, runs take turns and the platform waits 32 s, so 15 s cannot be kept. */
 const MOST_KILLS = 4;
 
@@ -17,12 +16,17 @@ export class Hazards {
   struck = {};
   commits = 0;
   #world;
+  #agents;
+  #releases;
+  #faults;
+  /** When a request to an agent, D1 or the queue, or its answer, was lost. */
+  #losses = [];
   #kills = new Map();
   #deploys = 0;
 
   /** With `crashAt`, `{ commit, when }`, that is the only crash at a commit. */
-  constructor(world, random, crashAt) {
-    this.#world = world;
+  constructor(world, { agents, releases }, random, crashAt) {
+    [this.#world, this.#agents, this.#releases] = [world, agents, releases];
     // Each run has its own climate. A fault that is always on would hide those that need calm to show.
     const [crashes, lateness, repeats, losses, latency, d1Latency] = [
       [0, 0.02, 0.1],
@@ -34,7 +38,7 @@ export class Hazards {
     ].map(random.pick);
     const sometimes = (probability, what, value) =>
       random.chance(probability) ? this.#strike(what, value()) : undefined;
-    Object.assign(world.faults, {
+    this.#faults = {
       commit: (agent) => {
         const planned = ++this.commits === crashAt?.commit && crashAt.when;
         const when = crashAt ? planned : random.chance(crashes) && random.pick(["before", "after"]);
@@ -47,10 +51,11 @@ export class Hazards {
         again: sometimes(repeats, "repeated alarm", () => random.span(20_000)),
       }),
       request: (to) => {
-        const longest = this.isDown("network") ? 40_000 : latency;
+        const longest = this.isDown("network") ? LONGEST_CONGESTED_TRIP : latency;
         const lost = sometimes(losses, `lost request or answer: ${to}`, () =>
           random.pick(["request", "answer"]),
         );
+        if (lost) this.#losses.push(world.now);
         return {
           there: random.span(longest),
           back: random.span(longest) + (to === "d1" ? random.upTo(d1Latency) : 0),
@@ -61,7 +66,11 @@ export class Hazards {
         sometimes(0.5, "overtaken queue message", () => random.span(20_000)) ?? 0,
         ...(sometimes(repeats * 2, "repeated queue message", () => [random.span(60_000)]) ?? []),
       ],
-    });
+    };
+  }
+
+  begin() {
+    Object.assign(this.#world.faults, this.#faults);
   }
 
   /** An agent with no job left has no count of attempts, so it can be killed afresh. */
@@ -88,16 +97,16 @@ export class Hazards {
   }
 
   deploy() {
-    for (const agent of AGENTS) this.disturb(agent, "deploy");
+    for (const agent of this.#agents) this.disturb(agent, "deploy");
     this.#strike("deploy");
-    this.#world.redeploy(RELEASES[++this.#deploys % 2]);
+    this.#world.redeploy(this.#releases[++this.#deploys % 2]);
   }
 
   /** The whole platform goes down. */
   async blackout(length) {
-    if (!AGENTS.every((agent) => this.#mayKill(agent))) return;
+    if (!this.#agents.every((agent) => this.#mayKill(agent))) return;
     const { now } = this.#world;
-    for (const agent of AGENTS) this.#noteKill(agent, now + length);
+    for (const agent of this.#agents) this.#noteKill(agent, now + length);
     this.outages.push({ what: "network", from: now, to: now + length });
     this.#strike("blackout");
     this.#world.crash();
@@ -127,6 +136,15 @@ export class Hazards {
   /** Those that an agent had between two instants, both included. */
   during(agent, from, to) {
     return this.disturbances.filter((one) => one.agent === agent && one.from <= to && from <= one.to);
+  }
+
+  /** Whether anything, `except` one kind of disturbance, may have held up a call to or from an agent between two instants. */
+  troubled(agent, from, to, except = undefined) {
+    return (
+      this.during(agent, from - RECOVERY, to).some(({ what }) => what !== except) ||
+      ["network", "d1"].some((what) => this.isDown(what, from - LONGEST_CONGESTED_TRIP, to)) ||
+      this.#losses.some((at) => from <= at && at <= to)
+    );
   }
 
   /** By when an agent must have done what fell due. Each disturbance before then gives it 15 s from its end. */

@@ -1,97 +1,18 @@
 import { simulate } from "systole/testing";
 import { randomFrom } from "../support/random.ts";
-import { AGENTS, RELEASES } from "./app.ts";
 import { Callers, TOKEN } from "./callers.ts";
 import { Hazards } from "./hazards.ts";
-import { Outside } from "./outside.ts";
-import { exactlyOnce } from "./promises/1-exactly-once.ts";
-import { atomic } from "./promises/2-atomic.ts";
-import { delivery } from "./promises/3-delivery.ts";
-import { runs } from "./promises/4-runs.ts";
-import { sessions } from "./promises/5-sessions.ts";
-import { idle, noStrayTimer, pruned } from "./promises/6-idle.ts";
-import { explained } from "./promises/7-explained.ts";
-import { archiveRestores, directoryAgrees } from "./promises/archive.ts";
-import { Broken, recordOf, show } from "./record.ts";
-import { playStory } from "./story.ts";
+import { PEOPLE_STORY } from "./people/run.ts";
+import { show } from "./record.ts";
+import { WORK_STORY } from "./work.ts";
 
-const LENGTHS = [8, 16, 40];
-const DAY = 86_400_000;
-/** What the runtime may log, since the story asks for it. */
-const EXPECTED_ERRORS = /Spoilt on purpose|"burn the fuse"|A queue message will be retried/;
-
-/** The first five promises, which can be told from what happened alone. */
-export function checkRecord(record) {
-  for (const check of [exactlyOnce, atomic, delivery, runs, sessions]) check(record);
-}
-
-/** Lets the faults pass, and has an operator retry the turns that failed. Gives the dead letters that are left. */
-async function recover({ world, callers, hazards }) {
-  await world.advance("3m");
-  hazards.calm();
-  await world.advance("2h");
-  const list = async () => (await callers.call("GET", "/v1/dead-letters?limit=1000")).body.items;
-  const letters = await list();
-  const turns = letters.filter(({ kind, error }) => kind === "chat" && error.code.startsWith("model_"));
-  if (turns.length === 0) return letters;
-  for (const { id } of turns) await callers.call("POST", `/v1/dead-letters/${id}/retry`);
-  await world.advance("1h");
-  return list();
-}
-
-function checkLeftovers({ world, hazards }, { letters, sends, erased }) {
-  const expected = ({ kind, agent, subject, error }) =>
-    (kind === "rule" && ["spoil", "burn the fuse"].includes(subject)) ||
-    (kind === "task" && agent === "sapper/a") ||
-    (kind === "message" && (error.code === "refused" || hazards.isDown("person bo", world.now - DAY)));
-  const odd = letters.find((letter) => !expected(letter));
-  if (odd) throw new Broken(3, `work was given up for no reason: ${show(odd)}`);
-  const givenUp = [...Map.groupBy(sends, ({ id }) => id).values()]
-    .map((tries) => tries.at(-1))
-    .filter(({ acknowledged }) => !acknowledged);
-  const unlisted = givenUp.find(({ id }) => !letters.some((letter) => letter.id === id));
-  if (unlisted && !erased("clerk/c", 0))
-    throw new Broken(3, `a message was given up with no dead letter: ${show(unlisted)}`);
-  const error = world.errors.find((line) => !EXPECTED_ERRORS.test(line));
-  if (error) throw new Error(`The runtime logged: ${error}`);
-}
-
-async function playAndCheck(setting, stream) {
-  const { world, callers, hazards } = setting;
-  const random = stream("checks");
-  // Someone who stays out of reach for longer than anything is retried.
-  const forGood = stream("ending").chance(0.02);
-  if (forGood) void hazards.outage("person bo", 7.25 * DAY);
-  await playStory(setting, stream("story"), stream("length").pick(LENGTHS), () => {
-    hazards.forgetKills();
-    noStrayTimer(world);
-  });
-  if (forGood) {
-    hazards.calm();
-    await world.advance(7.5 * DAY);
-  }
-  const letters = await recover(setting);
-
-  // A platform may deliver again days later.
-  if (!forGood) await world.advance("6d");
-  const repeatable = callers.requests.filter(
-    ({ acknowledged, kind, queued }) => acknowledged && !queued && kind !== "spoil",
-  );
-  if (repeatable.length > 0)
-    for (let repeats = 0; repeats < 3; repeats++) await random.pick(repeatable).send();
-
-  const record = { ...recordOf(setting, (agent) => world.agent(agent).events), letters };
-  checkRecord(record);
-  checkLeftovers(setting, record);
-  await explained(setting, record, random);
-  const archived = await directoryAgrees(setting, letters);
-  await idle(setting, record);
-  if (archived.length > 0 && random.chance(0.7)) await archiveRestores(setting, archived);
-  else await pruned(setting, "clerk/a");
-}
+/** A seed decides one story of each kind. Each has a world of its own, and both meet the same kinds of fault. */
+const STORIES = { work: WORK_STORY, people: PEOPLE_STORY };
+export const KINDS = Object.keys(STORIES);
 
 /** Everything that happened, in the order of time. Two runs of one seed give the same lines. */
-function traceOf({ world, moves, callers, outside, hazards }, start) {
+function traceOf(story, setting, start) {
+  const { world, moves, hazards } = setting;
   const lines = [
     ...moves.map(({ at, move }) => [at, `move: ${move}`]),
     ...hazards.disturbances.map(({ from, to, agent, what }) => [
@@ -99,13 +20,8 @@ function traceOf({ world, moves, callers, outside, hazards }, start) {
       `${what} of ${agent}, until ${to - start}`,
     ]),
     ...hazards.outages.map(({ from, to, what }) => [from, `${what} is down, until ${to - start}`]),
-    ...callers.requests.flatMap(({ token, kind, agent, data, tries }) =>
-      tries.map(({ from, to, status, body }) => [
-        from,
-        `${token}: ${kind} to ${agent} ${show(data)}, answered ${status} ${body.code ?? ""} at ${to - start}`,
-      ]),
-    ),
-    ...AGENTS.flatMap((agent) =>
+    ...story.linesOf(setting, start),
+    ...story.agents.flatMap((agent) =>
       world
         .agent(agent)
         .events.map(({ at, seq, type, data }) => [
@@ -113,14 +29,6 @@ function traceOf({ world, moves, callers, outside, hazards }, start) {
           `${agent} event ${seq}: ${type} ${type === "chain" ? "" : show(data)}`,
         ]),
     ),
-    ...outside.steps.map(({ from, to, result, key = "", failed }) => [
-      from,
-      `step "${result}" ${key} ${failed ? "fails" : "ends"} at ${to - start}`,
-    ]),
-    ...outside.sends.map(({ from, until, id, to, text, taken }) => [
-      from,
-      `send ${id} to ${to}: "${text}" ${taken ? "taken" : "not taken"}, until ${until - start}`,
-    ]),
   ];
   return [
     ...lines.sort(([a], [b]) => a - b).map(([at, line]) => `${String(at - start).padStart(9)} ${line}`),
@@ -128,39 +36,39 @@ function traceOf({ world, moves, callers, outside, hazards }, start) {
   ];
 }
 
-/** Plays the story of a seed, and checks the promises. `crashAt` is `{ commit, when }`. */
-export async function runSeed(seed, crashAt = undefined) {
+/** Plays a story of a seed, and checks its promises. `crashAt` is `{ commit, when }`. */
+export async function runStory(kind, seed, crashAt = undefined) {
+  const story = STORIES[kind];
   const stream = (name) => randomFrom(seed, name);
-  const outside = new Outside();
+  const outside = new story.Outside();
   // Nothing here waits on anything real, so the clock need never be held for it.
-  const world = simulate(RELEASES[0], { env: { OUTSIDE: outside, SYSTOLE_TOKEN: TOKEN }, patience: 0 });
-  const hazards = new Hazards(world, stream("hazards"), crashAt);
+  const world = simulate(story.releases[0], { env: { OUTSIDE: outside, SYSTOLE_TOKEN: TOKEN }, patience: 0 });
+  const hazards = new Hazards(world, story, stream("hazards"), crashAt);
   outside.connect(world, hazards, stream("outside"));
-  const setting = { world, hazards, outside, callers: new Callers(world, stream("callers")), moves: [] };
+  const callers = new Callers(world, stream("callers"));
+  const setting = { seed, world, hazards, outside, callers, moves: [], met: {} };
   const start = world.now;
-  const failure = await playAndCheck(setting, stream).then(
+  const failure = await story.playAndCheck(setting, stream).then(
     () => undefined,
     (error) => error,
   );
-  const { commits, struck } = hazards;
   const counts = {
-    ...struck,
-    commits,
-    requests: setting.callers.requests.length,
-    steps: outside.steps.length,
-    sends: outside.sends.length,
+    ...hazards.struck,
+    ...setting.met,
+    commits: hazards.commits,
+    requests: callers.requests.length,
   };
-  for (const { move } of setting.moves) counts[`move: ${move}`] = (counts[`move: ${move}`] ?? 0) + 1;
+  for (const { move } of setting.moves) addCounts(counts, { [`move: ${move}`]: 1 });
   world.wipeObjects();
-  return { failure, counts, trace: () => traceOf(setting, start) };
+  return { failure, counts, trace: () => traceOf(story, setting, start) };
 }
 
-export const commandFor = (seed, crashAt = undefined) =>
-  `npm run test:simulation -- replay ${seed}${crashAt ? ` --crash ${crashAt.when} --commit ${crashAt.commit}` : ""}`;
+export const commandFor = (kind, seed, crashAt = undefined) =>
+  `npm run test:simulation -- replay ${kind} ${seed}${crashAt ? ` --crash ${crashAt.when} --commit ${crashAt.commit}` : ""}`;
 
-/** The runs of a seed that crash once: before, and after, each commit that it makes when none does. */
-export async function crashesOf(seed) {
-  const { commits } = (await runSeed(seed, { commit: 0 })).counts;
+/** The runs of a story that crash once: before, and after, each commit that it makes when none does. */
+export async function crashesOf(kind, seed) {
+  const { commits } = (await runStory(kind, seed, { commit: 0 })).counts;
   return Array.from({ length: commits }, (_, n) =>
     ["before", "after"].map((when) => ({ commit: n + 1, when })),
   ).flat();

@@ -1,45 +1,83 @@
-import { expect, test } from "vitest";
-import { addCounts, commandFor, crashesOf, runSeed } from "./run.ts";
+import { describe, expect, test } from "vitest";
+import { addCounts, commandFor, crashesOf, KINDS, runStory } from "./run.ts";
 
 const SEEDS = 40;
-const SWEPT = 33;
+const SWEPT = { work: 33, people: 7 };
 const TIMEOUT = 300_000;
 
-async function expectPromisesKept(seed, crashAt = undefined) {
-  const { failure, counts } = await runSeed(seed, crashAt);
-  if (failure)
-    throw new Error(`Seed ${seed}: ${failure.message}\n${commandFor(seed, crashAt)}`, { cause: failure });
-  return counts;
-}
+const FAULTS = [
+  ["crash", "crash before a commit", "crash after a commit", "eviction", "deploy", "blackout"],
+  ["late alarm", "repeated alarm"],
+  ["agent", "d1"].map((service) => `lost request or answer: ${service}`),
+  ["d1", "model", "platform", "person", "network"].map((service) => `outage: ${service}`),
+];
 
-test(`the seven promises hold in ${SEEDS} stories, which between them meet every fault`, {
-  timeout: TIMEOUT,
-}, async () => {
-  const totals = {};
-  for (let seed = 1; seed <= SEEDS; seed++) addCounts(totals, await expectPromisesKept(seed));
-  const faults = [
-    ["crash", "crash before a commit", "crash after a commit", "eviction", "deploy", "blackout"],
-    ["late alarm", "repeated alarm", "overtaken queue message", "repeated queue message"],
-    ["agent", "d1", "queue"].map((service) => `lost request or answer: ${service}`),
-    ["d1", "queue", "model", "platform", "person", "network"].map((service) => `outage: ${service}`),
-  ];
-  expect(faults.flat().filter((fault) => !totals[fault])).toEqual([]);
-});
+/** What the stories of each kind must meet between them. Otherwise their checks could pass by having nothing to judge. */
+const MUST_MEET = {
+  work: [
+    ...FAULTS,
+    "overtaken queue message",
+    "repeated queue message",
+    "lost request or answer: queue",
+    "outage: queue",
+  ],
+  people: [
+    ...FAULTS,
+    ["channel", "group", "user's token", "server's token", "session alone", "public signal"].map(
+      (door) => `answered: ${door}`,
+    ),
+    ["chat", "echo", "errand", "later", "consult", "stumble", "fail", "held message"].map(
+      (way) => `answered: ${way}`,
+    ),
+    ["delete", "cancel", "forget"].map((ending) => `a held message, and then a ${ending}`),
+    ["a nudge for an owner", "a nudge with no owner", "a nudge for an owner who last wrote in a group"],
+    ["a nudge for an owner who has written only in groups", "a line to a named recipient"],
+    ["global memory in a prompt", "a group's prompt after a private chat"],
+    ["Copy", "Delete", "Pay", "Refund", "approved in another agent", "after a change of wording"].map(
+      (what) => `done: ${what}`,
+    ),
+    ["press", "typed", "number"].flatMap((how) => [`a proper yes: ${how}`, `a rule's button: ${how}`]),
+    ["a no", "a timeout", "a change of wording"].map((what) => `a yes after ${what}`),
+    [
+      "a repeated press",
+      "a typed yes under another line",
+      "a yes from a bystander",
+      "a yes before its question",
+    ],
+  ],
+};
 
-test("they hold with a crash before, and after, each commit of a story", { timeout: TIMEOUT }, async () => {
-  const crashes = await crashesOf(SWEPT);
-  expect(crashes.length).toBeGreaterThan(40);
-  for (const crashAt of crashes) {
-    const counts = await expectPromisesKept(SWEPT, crashAt);
-    expect(counts[`crash ${crashAt.when} a commit`]).toBe(1);
+describe.each(KINDS)("stories of %s", { timeout: TIMEOUT }, (kind) => {
+  async function expectPromisesKept(seed, crashAt = undefined) {
+    const { failure, counts } = await runStory(kind, seed, crashAt);
+    if (failure)
+      throw new Error(`Seed ${seed}: ${failure.message}\n${commandFor(kind, seed, crashAt)}`, {
+        cause: failure,
+      });
+    return counts;
   }
-});
 
-test("a seed replays exactly, whatever ran in between", { timeout: TIMEOUT }, async () => {
-  const [first, other, again] = [await runSeed(2), await runSeed(3), await runSeed(2)].map((run) =>
-    run.trace(),
-  );
-  expect(first.length).toBeGreaterThan(30);
-  expect(again).toEqual(first);
-  expect(other).not.toEqual(first);
+  test(`the promises hold in ${SEEDS}, which between them meet every fault and situation`, async () => {
+    const totals = {};
+    for (let seed = 1; seed <= SEEDS; seed++) addCounts(totals, await expectPromisesKept(seed));
+    expect(MUST_MEET[kind].flat().filter((what) => !totals[what])).toEqual([]);
+  });
+
+  test("they hold with a crash before, and after, each commit of one", async () => {
+    const crashes = await crashesOf(kind, SWEPT[kind]);
+    expect(crashes.length).toBeGreaterThan(40);
+    for (const crashAt of crashes) {
+      const counts = await expectPromisesKept(SWEPT[kind], crashAt);
+      expect(counts[`crash ${crashAt.when} a commit`]).toBe(1);
+    }
+  });
+
+  test("a seed replays exactly, whatever ran in between", async () => {
+    const traces = [];
+    for (const seed of [2, 3, 2]) traces.push((await runStory(kind, seed)).trace());
+    const [first, other, again] = traces;
+    expect(first.length).toBeGreaterThan(30);
+    expect(again).toEqual(first);
+    expect(other).not.toEqual(first);
+  });
 });

@@ -1,4 +1,5 @@
 import { AGENTS, PAYMENT_TIMEOUT } from "./app.ts";
+import { platformUpsets } from "./moves.ts";
 import { BLOCKED } from "./outside.ts";
 
 /** Only this one is ever deleted, so that the others are held to every promise. */
@@ -10,7 +11,9 @@ const PEOPLE = ["ana", "ana", "bo", BLOCKED];
 const MOST_ORDERS = 6;
 
 /** Things that users do, and that befall the platform. Each starts at once, and goes on beside the others. */
-function movesOf({ world, callers, hazards }, { pick, span, upTo, chance }) {
+export function movesOf(setting, random) {
+  const { world, callers, hazards } = setting;
+  const { pick, span, upTo, chance } = random;
   const clerks = pick(CASTS);
   const signal = (kind, data, agent = pick(clerks)) =>
     chance(0.15) ? callers.queue(kind, agent, data) : callers.signal(kind, agent, data);
@@ -64,10 +67,11 @@ function movesOf({ world, callers, hazards }, { pick, span, upTo, chance }) {
     "write to a clerk": () => callers.write("desk", "clerk/a", pick(PEOPLE)),
     "write to a scribe": () => callers.write("post", "scribe/a", pick(PEOPLE)),
   };
+  const { crash, evict, deploy, ...outages } = platformUpsets(setting, random, AGENTS);
   const upsets = {
-    crash: () => hazards.crash(pick(AGENTS)),
-    evict: () => hazards.evict(),
-    deploy: () => hazards.deploy(),
+    crash,
+    evict,
+    deploy,
     async "deploy after deploy"() {
       // Steps outlast the time between deploys, so a run is cut off seven times with no progress.
       const slow = Promise.all([hazards.outage("services", 110_000), signal("job")]);
@@ -77,12 +81,7 @@ function movesOf({ world, callers, hazards }, { pick, span, upTo, chance }) {
       }
       await slow;
     },
-    blackout: () => hazards.blackout(span(120_000)),
-    outage: () => hazards.outage(pick(["d1", "queue", "model", "platform", "network"]), upTo(90_000)),
-    "d1 outage": () => hazards.outage("d1", upTo(90_000)),
-    congestion: () => hazards.outage("network", upTo(30_000)),
-    "model outage": () => hazards.outage("model", upTo(60_000)),
-    unreachable: () => hazards.outage("person ana", upTo(120_000)),
+    ...outages,
     cancel(agent = pick(clerks), session = pick(SESSIONS)) {
       const cancel = () => callers.signal("cancel", agent, { session });
       return Promise.all([callers.chat(agent, session), world.sleep(span(3000)).then(cancel)]);
@@ -119,35 +118,5 @@ function movesOf({ world, callers, hazards }, { pick, span, upTo, chance }) {
     },
     bomb: () => callers.requests.some(({ kind }) => kind === "bomb") || callers.signal("bomb", "sapper/a"),
   };
-  return { traffic, upsets };
-}
-
-/** Plays so many moves, and returns when every caller has finished. `afterEach` is called between them. */
-export async function playStory(setting, random, length, afterEach) {
-  const { traffic, upsets } = movesOf(setting, random);
-  // Each story keeps to a few kinds of move. Those then meet far more often than they would among all.
-  const some = (moves, share) => Object.keys(moves).filter(() => random.chance(share));
-  const [usual, unusual] = [
-    ["add", ...some(traffic, 0.4)],
-    ["evict", ...some(upsets, 0.35)],
-  ];
-  const pace = random.pick([300, 3000, 15_000]);
-  const underWay = [];
-  for (let played = 0; played < length; played++) {
-    const move = random.pick(random.chance(0.25) ? unusual : usual);
-    setting.moves.push({ at: setting.world.now, move });
-    underWay.push((traffic[move] ?? upsets[move])());
-    await setting.world.advance(random.span(pace));
-    afterEach();
-  }
-  let finished = false;
-  const all = Promise.all(underWay).finally(() => {
-    finished = true;
-  });
-  all.catch(() => {});
-  while (!finished) {
-    await setting.world.advance("10s");
-    afterEach();
-  }
-  await all;
+  return { traffic, upsets, always: ["add"] };
 }

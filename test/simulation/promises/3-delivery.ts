@@ -1,4 +1,4 @@
-import { LATEST_ALARM } from "../hazards.ts";
+import { LATEST_ALARM, LONGEST_TRIP } from "../hazards.ts";
 import { BLOCKED } from "../outside.ts";
 import { Broken, show } from "../record.ts";
 
@@ -61,8 +61,13 @@ function toPeople({ events, sends, marks, erased, hazards }) {
       if (tries.length === 0) fail("was never sent");
       const [first, last] = [tries[0], tries.at(-1)];
       if (first.from < free) fail("overtook the message before it");
-      // Only the message before it, to the same person, may hold it up.
-      if (first.from > hazards.deadline(agent, Math.max(at, free), LATEST_ALARM)) fail("was held up");
+      // Only the message before it, to the same person, may hold it up. But if that person's answer would go to
+      // another agent, that one is told first, which takes a call.
+      const due = Math.max(at, free);
+      const tellsFirst = user.startsWith("desk:") && agent !== "clerk/a";
+      const isCallSlow = tellsFirst && hazards.troubled("clerk/a", due, first.from);
+      const allowance = LATEST_ALARM + (tellsFirst ? 2 * LONGEST_TRIP : 0);
+      if (first.from > hazards.deadline(agent, due, allowance) && !isCallSlow) fail("was held up");
       const givenUp =
         user.endsWith(BLOCKED) || hazards.isDown(`person ${user.split(":")[1]}`, at + 86_400_000);
       const taken = withoutRepeats(tries.filter(({ taken }) => taken).map(({ text }) => text));

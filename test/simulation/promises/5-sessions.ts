@@ -1,5 +1,6 @@
 import { BEATS } from "../app.ts";
 import { LATEST_ALARM, LONGEST_TRIP } from "../hazards.ts";
+import { BLOCKED } from "../outside.ts";
 import { Broken, show } from "../record.ts";
 
 /** Three tries of a call, both ways, with their pauses and a new agent's look at D1. */
@@ -7,21 +8,66 @@ const LONGEST_SIGNAL = 6 * LONGEST_TRIP + 300 + 3 * 500;
 /** The model path pauses for up to 2 s before it tries again. */
 const MODEL_PAUSE = 2000;
 
+/**
+ * Whether a message to the scribe came before the question that it would answer, and so answers nothing. On a
+ * channel, or in a pause, the order of events does not always tell: then it is "maybe".
+ */
+function cameEarly({ requestOf, sends, hazards }, message, question) {
+  if (!question) return "no";
+  if (message.seq < question.seq) return "yes";
+  const { at, kind } = requestOf(message.token);
+  const delivery = sends.find(({ text, acknowledged }) => text === question.text && acknowledged);
+  if (kind === "write") return at <= (delivery?.until ?? Infinity) ? "maybe" : "no";
+  const waited = hazards.during(message.agent, at, message.at).some(({ what }) => what === "pause");
+  return waited && at <= question.at ? "maybe" : "no";
+}
+
+/** The scribe files each message that answers its question, and then asks the next. An early one leads to nothing. */
+function scribeKeepsUp(record, messages) {
+  const { marks, held, requestOf } = record;
+  let question;
+  for (const [position, message] of messages.entries()) {
+    const { token } = message;
+    const [filed, asked] = ["filed", "message"].map((type) => marks(token, type));
+    const fail = (detail) => {
+      throw new Broken(
+        5,
+        `${token} was filed ${filed.length} times and answered ${asked.length} times${detail}`,
+      );
+    };
+    const early = cameEarly(record, message, question);
+    if (filed.length > 1) fail("");
+    // The end of a hold puts the question again, and a hold or a deletion may cut a turn off anywhere.
+    if (!held(messages[position - 1] ?? message)) {
+      if (early === "yes" && filed.length > 0) fail(", though it came before the question");
+      if (early === "no" && filed.length === 0) fail("");
+    }
+    if (!held(message)) {
+      // A question that its platform has refused is put again for each message that finds it open.
+      const unfiled = messages
+        .slice(position + 1)
+        .filter((later) => marks(later.token, "filed").length === 0);
+      const repeats = requestOf(token).data.person === BLOCKED ? unfiled.length : 0;
+      if (asked.length < filed.length || asked.length > filed.length * (1 + repeats)) fail("");
+    }
+    question = asked[0] ?? question;
+  }
+}
+
 /** Each message is answered once, in the order heard. */
-function noneDropped({ events, marks, erased, cancelOf, held, failed }) {
+function noneDropped(record) {
+  const { events, marks, erased, cancelOf, held, failed } = record;
   const heard = events.filter(({ type }) => type === "heard");
   for (const messages of Map.groupBy(heard, ({ agent, session }) => `${agent} ${session}`).values()) {
     let last = { seq: 0 };
+    const isScribe = messages[0].agent === "scribe/a";
+    if (isScribe) scribeKeepsUp(record, messages);
     for (const message of messages) {
       const { token, agent, at } = message;
       const excused = erased(agent, at) || cancelOf(message) || held(message);
-      for (const type of agent === "scribe/a" ? ["message", "filed"] : ["message"]) {
-        const { length } = marks(token, type);
-        // The scribe answers with a question, which the end of a hold puts again.
-        const repeats = agent === "scribe/a" && type === "message" && held(message);
-        if ((length > 1 && !repeats) || (length === 0 && !excused))
-          throw new Broken(5, `${token} led to "${type}" ${length} times`);
-      }
+      const { length } = marks(token, "message");
+      if (!isScribe && (length > 1 || (length === 0 && !excused)))
+        throw new Broken(5, `${token} led to "message" ${length} times`);
       const [answer] = marks(token, "message");
       if (!answer || failed(token)) continue;
       if (answer.seq < last.seq) throw new Broken(5, `${token} was answered before ${last.token}`);

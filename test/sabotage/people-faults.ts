@@ -1,0 +1,139 @@
+import { type Fault, fault } from "./fault.ts";
+
+const ARRIVAL = "shared/questions/arrival.ts";
+const PRESS = "shared/questions/press.ts";
+const APPROVALS = "shared/sessions/approvals.ts";
+
+/** First those that send words to the wrong person, and then those that give an answer to the wrong question. */
+export const PEOPLE_FAULTS: Fault[] = [
+  fault(
+    "an envelope has no origin",
+    "shared/agent/cycle.ts",
+    "      origin: signalOrigin(this.agent, this.origin),\n",
+    "",
+  ),
+  fault(
+    "another agent's origin counts",
+    "shared/people/origin.ts",
+    "origin?.agent === pathOf(agent.address) ? origin.contact : undefined",
+    "origin?.contact",
+  ),
+  fault(
+    "a reply does not bring the origin back",
+    "shared/agent/acting-self.ts",
+    "if (origin?.agent === from.agent) delivery.signal.origin = origin;",
+    "",
+  ),
+  fault(
+    "a public signal has no origin",
+    "shared/people/origin.ts",
+    'if (from.kind === "user") return homeContact(agent, from.user);',
+    "",
+  ),
+  fault(
+    "a dead letter has no origin",
+    "shared/agent/catch-up.ts",
+    '"$retry", now), origin }',
+    '"$retry", now) }',
+  ),
+  fault(
+    "the owner's place follows them into a group",
+    "shared/people/owner.ts",
+    "if (isGroup(agent.catalog, contact)) return owner.wroteInPrivate ? owner : { ...owner, group: contact };",
+    "",
+  ),
+  fault(
+    "a line with no owner stays public",
+    "shared/people/say.ts",
+    "if (people.several && !agent.type.registered) cycle.emit",
+    "if (false) cycle.emit",
+  ),
+  fault(
+    "a group's prompt has private memory",
+    "shared/memory/recall.ts",
+    "const inGroup = isGroup(agent.catalog, contact);",
+    "const inGroup = false;",
+  ),
+  fault(
+    "a direct message enters global memory",
+    "shared/memory/windows.ts",
+    " && isGroup(catalog, contact);",
+    ";",
+  ),
+  fault(
+    "a private message enters global memory",
+    "shared/memory/windows.ts",
+    "turn.private || isAnonymous",
+    "isAnonymous",
+  ),
+  fault(
+    "a token sees what is for another user",
+    "shared/access/grant.ts",
+    " && audience.user === grant.user",
+    "",
+  ),
+  fault(
+    "held messages outlive their session",
+    "shared/sessions/held.ts",
+    ".filter(({ heard }) => isVoid(heard))",
+    ".filter(() => false)",
+  ),
+
+  fault(
+    "a typed yes counts when it is not last",
+    "shared/questions/shown.ts",
+    " && latest.seq === last && { last: true }",
+    " && { last: true }",
+  ),
+  fault(
+    "an approver's typed yes counts when it is not last",
+    APPROVALS,
+    "approved && !seen.last ? undefined : approved",
+    "approved",
+  ),
+  fault(
+    "an early message answers the question",
+    "shared/sessions/hear-message.ts",
+    "  else if (top && questionOf(top)) return",
+    "  else if (top && questionOf(top) && seen && text && !seen.open) answer(stage, top, text, seen);\n  else if (top && questionOf(top)) return",
+  ),
+  fault(
+    "a held message is judged when it is heard",
+    "shared/sessions/receive.ts",
+    "const signal = withSeen(agent, arrived);",
+    "const signal = ready ? withSeen(agent, arrived) : arrived;",
+  ),
+  fault("a question that has not gone out counts as shown", ARRIVAL, "latest.seq >= unsent || ", ""),
+  fault("a repeated press counts", PRESS, "if (found) spend(found, message.user);", "if (found) return;"),
+  fault("a press has the first button's value", PRESS, "value: values[found.button],", "value: values[0],"),
+  fault(
+    "a yes holds for another wording",
+    "shared/flows/questions.ts",
+    "return asked !== undefined && ",
+    "return false && ",
+  ),
+  fault(
+    "an approval holds for another wording",
+    "shared/flows/wait-steps.ts",
+    "(decision.asked ?? text) !== text &&",
+    "false &&",
+  ),
+  fault(
+    "all questions have the same id",
+    "shared/questions/identity.ts",
+    "[run, key, line?.text, line?.buttons]",
+    "[]",
+  ),
+  fault(
+    "numbers start from 1 each time",
+    "shared/questions/shown.ts",
+    "same ?? Math.max(1, ...taken.map(endOf))",
+    "1",
+  ),
+  fault(
+    "an approver's answer stays in their own agent",
+    APPROVALS,
+    "if (request.agent && objectName",
+    "if (false && objectName",
+  ),
+];
