@@ -1,11 +1,11 @@
 import type { AgentDefinition, Env, SignalResult } from "systole";
 import { addressAt, DEFAULT_SPACE } from "../shared/address.ts";
-import { AgentRuntime } from "../shared/agent/runtime.ts";
 import { compileCatalog } from "../shared/define/catalog.ts";
 import { errorFrom } from "../shared/errors.ts";
 import { SimulatedD1 } from "../testing/simulated-d1.ts";
 import { Sqlite } from "../testing/sqlite.ts";
-import { type ObjectState, objectHost } from "../workers/object-host.ts";
+import { objectCore } from "../workers/object-core.ts";
+import type { ObjectState } from "../workers/object-host.ts";
 
 function stateInMemory(): ObjectState {
   const sqlite = new Sqlite();
@@ -40,13 +40,13 @@ export function inProcessAgent(
     SYSTOLE_VERSION: { id: "bench" },
     SYSTOLE_DB: new SimulatedD1(async (query) => query()),
   } as Env;
-  const runtime = new AgentRuntime(objectHost(stateInMemory(), env, catalog), catalog);
+  const core = objectCore(stateInMemory(), env, catalog);
   const address = addressAt(DEFAULT_SPACE, `${definition.name}/one`);
   let sent = 0;
   return async (type, data) => {
     const id = String(++sent);
     const signal = { id, type, data, at: Date.now(), from: { kind: "admin" } as const, trace: id, hops: 0 };
-    const reply = await runtime.handle({ address, operation: "signal", request: { signal, create: true } });
+    const reply = await core.call({ address, operation: "signal", request: { signal, create: true } });
     if ("failure" in reply) throw errorFrom(reply.failure);
     return reply.result as SignalResult;
   };

@@ -251,6 +251,8 @@ export interface Call<K extends Operation = Operation> {
   request: RequestOf<K>;
   /** Set if the caller is a user, who may concern themselves only with their own sessions. */
   user?: string | undefined;
+  /** Set if the caller is an object: how deep this call is nested under the request that began it all. */
+  depth?: number | undefined;
 }
 
 /** A failure is a value, since a thrown error loses its code on the way and breaks the stub. */

@@ -7,7 +7,13 @@ import type { SqlValue } from "../shared/host.ts";
 import type { Call, Reply } from "../shared/protocol.ts";
 import { eventOf, Log } from "../shared/store/log.ts";
 import { type Clock, sleepOn, untilAborted } from "../shared/time/clock.ts";
-import { SURROUNDINGS, type Surroundings, surroundingsOf } from "../workers/bindings.ts";
+import {
+  type Bindings,
+  binding,
+  SURROUNDINGS,
+  type Surroundings,
+  surroundingsOf,
+} from "../workers/bindings.ts";
 import { isOpen } from "../workers/live/broadcast.ts";
 import { answerOpening } from "../workers/live/opening.ts";
 import { type ObjectCore, objectCore } from "../workers/object-core.ts";
@@ -48,11 +54,15 @@ export interface Footprint {
 /** One life of an object in memory. */
 interface Instance extends ObjectCore {
   readonly life: AbortController;
+  /** When its alarm last went off. */
+  wokeAt?: number;
 }
 
 /** The platform puts an object to sleep after this long without an event, so cold is the usual case. */
 const HIBERNATION = 10_000;
 const ALARM_RETRIES = 6;
+/** How deep the platform lets requests nest. */
+const MAX_DEPTH = 16;
 
 /** A Durable Object: storage and an alarm that last, and memory that does not. */
 export class SimulatedObject {
@@ -72,6 +82,10 @@ export class SimulatedObject {
   #lastEvent = 0;
   #cancelAlarm: (() => void) | undefined;
   #alarmAt: number | undefined;
+  /** The alarm is set, but does not go off until the object is next called. */
+  #alarmStuck = false;
+  /** The depth of the newest incoming request. The platform counts every outgoing call under that one. */
+  #depth = 1;
 
   constructor(platform: Platform, name: string) {
     this.#platform = platform;
@@ -94,23 +108,25 @@ export class SimulatedObject {
     this.#arm(alarm, 0);
   }
 
-  call(call: Call): Promise<Reply> {
-    return this.#platform.travel("agent", () => this.#answer(call));
+  async call(call: Call, depth = 1): Promise<Reply> {
+    if (depth > MAX_DEPTH)
+      throw new Error(
+        "Subrequest depth limit exceeded. This request recursed through Workers too many times.",
+      );
+    return this.#platform.travel("agent", () => this.#answer(call, depth));
   }
 
-  async #answer(call: Call): Promise<Reply> {
-    this.#tally("requests");
-    const { runtime, life } = this.#awake();
+  async #answer(call: Call, depth: number): Promise<Reply> {
+    const instance = this.#called(depth);
     const reply = await this.#platform.time.counting(
       -1,
-      this.#holding(life, runtime.handle(structuredClone(call))),
+      this.#holding(instance.life, instance.call(structuredClone(call))),
     );
     return "result" in reply && reply.result instanceof ReadableStream ? reply : structuredClone(reply);
   }
 
   fetch(request: Request): Promise<Response> {
-    this.#tally("requests");
-    const { sockets, life } = this.#awake();
+    const { sockets, life } = this.#called(1);
     const socket: ServerEnd = new ServerEnd((text) => this.#receive(socket, text));
     const upgrade = (): Response => {
       const response = new Response();
@@ -144,8 +160,7 @@ export class SimulatedObject {
 
   /** As with a request, the clock moves as far as the answer needs. */
   #receive(socket: ServerEnd, text: string): void {
-    this.#tally("requests");
-    const { sockets, life } = this.#awake();
+    const { sockets, life } = this.#called(1);
     const { time } = this.#platform;
     time.until(untilAborted(sockets.receive(socket, text).answered, life.signal)).catch(() => {});
   }
@@ -188,16 +203,40 @@ export class SimulatedObject {
     }
   }
 
+  #called(depth: number): Instance {
+    this.#tally("requests");
+    this.#depth = depth;
+    if (this.#alarmStuck) this.#arm(this.#alarmAt, 0);
+    return this.#awake();
+  }
+
   #awake(): Instance {
     const { time, env, catalog } = this.#platform;
     if (time.now() - this.#lastActive >= HIBERNATION) this.evict();
     if (!this.#instance) {
       const life = new AbortController();
       setMaxListeners(0, life.signal);
-      const surrounded = { ...env, [SURROUNDINGS]: this.#surroundingsFor(life) };
+      const surrounded = {
+        ...env,
+        SYSTOLE_AGENTS: this.#others(env),
+        [SURROUNDINGS]: this.#surroundingsFor(life),
+      };
       this.#instance = { ...objectCore(this.#stateFor(life), surrounded, catalog), life };
     }
     return this.#instance;
+  }
+
+  /** The other objects, as this one reaches them. */
+  #others(env: Env): Bindings["SYSTOLE_AGENTS"] {
+    return {
+      getByName: (name) => {
+        const other = binding(env, "SYSTOLE_AGENTS").getByName(name) as SimulatedObject;
+        return {
+          call: (call) => other.call(call, this.#depth + 1),
+          fetch: (request) => other.fetch(request),
+        };
+      },
+    };
   }
 
   /** Code from a life that has ended may still be scheduled. It must find that it can do nothing. */
@@ -306,7 +345,16 @@ export class SimulatedObject {
 
   #writeAlarm(at: number | undefined): void {
     this.#tally("alarmWrites");
-    this.#arm(at, 0);
+    const now = this.#platform.time.now();
+    const wokeAt = this.#instance?.wokeAt ?? -Infinity;
+    if (at !== undefined && at <= wokeAt) {
+      // The platform does not run an alarm that is set for the instant of the last wake.
+      this.#arm(undefined, 0);
+      [this.#alarmAt, this.#alarmStuck] = [at, true];
+    } else if (at === now + 1 && this.#instance?.isBehind()) {
+      // Work takes no virtual time, so neither does the millisecond that parts two wakes for the same work.
+      this.#arm(now, 0);
+    } else this.#arm(at, 0);
   }
 
   #arm(at: number | undefined, retries: number): void {
@@ -314,6 +362,7 @@ export class SimulatedObject {
     this.#cancelAlarm?.();
     this.#cancelAlarm = undefined;
     this.#alarmAt = at;
+    this.#alarmStuck = false;
     if (at === undefined) return;
     const { late = 0, again } = faults.alarm?.(this.#path) ?? {};
     this.#cancelAlarm = time.timer(Math.max(0, at - time.now()) + late, () => {
@@ -325,8 +374,10 @@ export class SimulatedObject {
 
   #ring(retries: number): void {
     this.#tally("wakes");
-    const { runtime, life } = this.#awake();
-    this.#holding(life, runtime.alarm()).catch(() => {
+    const instance = this.#awake();
+    this.#depth = 1;
+    instance.wokeAt = this.#platform.time.now();
+    this.#holding(instance.life, instance.alarm()).catch(() => {
       if (!this.#cancelAlarm && retries < ALARM_RETRIES)
         this.#arm(this.#platform.time.now() + 2000 * 2 ** retries, retries + 1);
     });

@@ -22,7 +22,7 @@ export function agentObject(app: App): AgentObjectClass {
     }
 
     call(call: Call): Promise<Reply> {
-      return this.#core.runtime.handle(call);
+      return this.#core.call(call);
     }
 
     override fetch(request: Request): Promise<Response> {
@@ -48,7 +48,7 @@ export function agentObject(app: App): AgentObjectClass {
     }
 
     override alarm(): Promise<void> {
-      return this.#core.runtime.alarm();
+      return this.#core.alarm();
     }
   };
 }

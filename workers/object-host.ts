@@ -3,6 +3,7 @@ import type { Env } from "../shared/env.ts";
 import type { Host, SqlStorage } from "../shared/host.ts";
 import { binding, endingWith, surroundingsOf } from "./bindings.ts";
 import { callAgent } from "./call-agent.ts";
+import type { CallDepth } from "./call-depth.ts";
 import { applyChanges } from "./directory/agents.ts";
 import { recentPauseOf } from "./directory/pauses.ts";
 import { archivedSession, archivedSessions } from "./directory/sessions.ts";
@@ -23,8 +24,9 @@ export interface ObjectState {
   getWebSockets(tag?: string): Socket[];
 }
 
-export function objectHost(state: ObjectState, env: Env, catalog: Catalog): Host {
+export function objectHost(state: ObjectState, env: Env, catalog: Catalog, depth: CallDepth): Host {
   const { storage } = state;
+  const outgoing = (ended: AbortSignal): Env => depth.limit(endingWith(env, ended), ended);
   return {
     ...modelHost(env),
     storage,
@@ -32,9 +34,8 @@ export function objectHost(state: ObjectState, env: Env, catalog: Catalog): Host
       return binding(env, "SYSTOLE_VERSION").id;
     },
     fleet: {
-      call: (address, operation, request, ended) =>
-        callAgent(endingWith(env, ended), address, operation, request),
-      route: (space, signal, ended) => routeSignal(endingWith(env, ended), catalog, space, signal),
+      call: (address, operation, request, ended) => callAgent(outgoing(ended), address, operation, request),
+      route: (space, signal, ended) => routeSignal(outgoing(ended), catalog, space, signal),
       agentsAt: (contact, text, create) => agentsAt(env, catalog, contact, text, create),
       record: (address, changes) => applyChanges(env, address, changes),
       archivedSessions: (address) => archivedSessions(env, address),

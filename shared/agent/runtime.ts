@@ -72,24 +72,35 @@ export class AgentRuntime {
     const now = host.clock.now();
     const agent = this.#open(now);
     if (!agent) return;
-    agent.alarm.wentOff();
     agent.observe({ type: "wake", late: Math.max(0, now - agent.nextDue()) });
     if (agent.wipeAt <= now) {
       this.#agent = undefined;
       return host.wipe();
     }
 
-    let failed = false;
-    for (const stage of [() => catchUp(agent), () => agent.hasJobsDue && agent.commit(() => {})]) {
-      try {
-        stage();
-      } catch (error) {
-        agent.report("a wake", error);
-        failed = true;
-      }
-    }
     // If storage itself is broken this throws, and the platform runs the alarm again.
-    agent.alarm.ensure(failed ? now + AFTER_FAILED_WAKE : agent.nextDue());
+    agent.alarm.wake(() => {
+      let failed = false;
+      for (const stage of [() => catchUp(agent), () => agent.hasJobsDue && agent.commit(() => {})]) {
+        try {
+          stage();
+        } catch (error) {
+          agent.report("a wake", error);
+          failed = true;
+        }
+      }
+      return failed ? now + AFTER_FAILED_WAKE : agent.nextDue();
+    });
+  }
+
+  /** Makes the alarm go off as soon as it can. */
+  requestAlarm(): void {
+    this.#agent?.alarm.ensure(this.#host.clock.now());
+  }
+
+  /** Whether something is due that has not run. */
+  get isBehind(): boolean {
+    return (this.#agent?.nextDue() ?? Infinity) <= this.#host.clock.now();
   }
 
   #at(address: Address): LiveAgent {

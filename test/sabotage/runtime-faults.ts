@@ -104,7 +104,7 @@ export const RUNTIME_FAULTS: Fault[] = [
   fault(
     "an alarm is not moved sooner",
     "shared/agent/alarm.ts",
-    "this.#armed <= Math.max(due, now) && ",
+    "this.#armed <= at && ",
     "this.#armed !== Infinity && ",
   ),
   fault(
