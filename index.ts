@@ -104,7 +104,14 @@ export {
 export type { ModelCallInfo, ModelMiddleware, ModelOutcome } from "./shared/define/model-middleware.ts";
 export { english, type Phrases } from "./shared/define/phrases.ts";
 export { type Route, type RouteBuilder, type RouteContext, route } from "./shared/define/route.ts";
-export type { ModelOptions, Run, StepContext, StepOptions, ToolOptions } from "./shared/define/run.ts";
+export type {
+  ModelOptions,
+  Renamed,
+  Run,
+  StepContext,
+  StepOptions,
+  ToolOptions,
+} from "./shared/define/run.ts";
 export type { Delay, SayOptions, Self, SendOptions } from "./shared/define/self.ts";
 export {
   Created,

@@ -40,6 +40,8 @@ export interface Envelope {
   hops: number;
   cause?: Cause;
   origin?: SignalOrigin | undefined;
+  /** Set by an agent that delivers it: a fingerprint of the lane whose signals arrive in order. */
+  lane?: string;
   /** Set if it came in a sync request, whose caller waits for no model and reads the outcome in this feed. */
   feed?: string;
 }
@@ -53,6 +55,12 @@ function senderKey(from: Sender): unknown {
 /** Ids are remembered for each sender, and a chat message's for each session too. */
 export const dedupeKey = ({ from, id }: Envelope, session?: string): string =>
   JSON.stringify([senderKey(from), id, session]);
+
+/** The agent and the id in a dedupe key, if an agent sent that signal. */
+export function readAgentKey(key: string): { agent: string; id: string } | undefined {
+  const [sender, id] = JSON.parse(key) as [unknown, string];
+  return typeof sender === "string" && sender.includes("/") ? { agent: sender, id } : undefined;
+}
 
 /** Who may see an event: anyone who may watch the agent, operators only, or one user besides them. */
 export type Audience = "public" | "private" | { user: string };

@@ -62,7 +62,7 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   get signal(): Self["signal"] {
-    const { data, cause, origin, ...envelope } = this.#cycle.signal;
+    const { data, cause, origin, lane, ...envelope } = this.#cycle.signal;
     return envelope;
   }
 

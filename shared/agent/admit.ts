@@ -13,6 +13,7 @@ import { catchUp } from "./catch-up.ts";
 import type { Agent } from "./context.ts";
 import { Cycle } from "./cycle.ts";
 import { hearing } from "./hearing.ts";
+import { wasDeliveredLongAgo } from "./last-deliveries.ts";
 import { beBorn, hold } from "./lifecycle.ts";
 import { tellDirectory } from "./outbox.ts";
 import { runCycle } from "./rule-cycle.ts";
@@ -30,10 +31,16 @@ export async function withBirthPause<T>(agent: Agent, admit: (pause: FleetPause)
 }
 
 /** Commits what a signal brings, and the agent's creation with it. `ready` is false if it must be held. */
-export function admit<T>(agent: Agent, signal: Envelope, pause: FleetPause, apply: (ready: boolean) => T): T {
+export function admit<T>(
+  agent: Agent,
+  signal: Envelope,
+  pause: FleetPause,
+  apply: (ready: boolean) => T,
+  { holdCreated = false } = {},
+): T {
   const ready = agent.alive ? catchUp(agent) : !pause.paused;
   return agent.commit(() => {
-    if (!agent.alive) beBorn(agent, signal, pause);
+    if (!agent.alive) beBorn(agent, signal, pause, holdCreated);
     if (agent.type.registered) keepCopy(agent);
     joinFeed(agent, signal);
     return apply(ready);
@@ -67,7 +74,10 @@ export function applySignal(agent: Agent, signal: Envelope, data: unknown, ready
 
 export function repeatOf(agent: Agent, signal: Envelope): SignalResult | undefined {
   const row = agent.stored?.log.withKey(dedupeKey(signal));
-  return row && firstAnswer(agent, signal.id, row);
+  if (row) return firstAnswer(agent, signal.id, row);
+  return wasDeliveredLongAgo(agent, signal)
+    ? { id: signal.id, duplicate: true, fired: [], events: [] }
+    : undefined;
 }
 
 /** As `repeatOf`. It also frees the connection that a redelivery has claimed for an agent that stays deleted. */

@@ -9,6 +9,7 @@ import { adoptDeploy, introduceNewRules } from "./deploy.ts";
 import { overdueWindows } from "./due-times.ts";
 import { hearing } from "./hearing.ts";
 import { dueBeat, planAfterBeat } from "./heartbeat.ts";
+import { noteTypeBack } from "./removed-type.ts";
 import type { CycleInput } from "./rule-cycle.ts";
 import { expiryIn, matchKeyIn } from "./timer-keys.ts";
 import { runUnattended } from "./unattended.ts";
@@ -118,7 +119,10 @@ function runBeat(agent: Agent, { at, missed }: { at: number; missed: number }, w
 export function catchUp(agent: Agent): boolean {
   if (!agent.alive || agent.paused) return false;
   const { host } = agent;
-  if (agent.store.record.version !== host.version) adoptDeploy(agent);
+  if (agent.store.record.version !== host.version) {
+    noteTypeBack(agent);
+    adoptDeploy(agent);
+  }
   const wall = host.clock.now();
   let beat = dueBeat(agent, wall);
   let plannedFor = agent.store.record.beat?.next;

@@ -11,6 +11,8 @@ import type { OpenTurn } from "../people/say.ts";
 import type { Moment } from "../rules/conditions.ts";
 import type { SessionInput, Turn } from "../sessions/state.ts";
 import type { Agent } from "./context.ts";
+import { historyStart } from "./history.ts";
+import { keepLastDeliveries } from "./last-deliveries.ts";
 import { enqueue, stopsAtHopLimit } from "./outbox.ts";
 import { keyedTimer, pendingTimer } from "./timer-keys.ts";
 import { encodeTrace, type Trace } from "./trace.ts";
@@ -121,7 +123,7 @@ export class Cycle {
 
   /** Writes the log entry. `key` is what a repeat of the signal will be recognised by. */
   close(key: string | null, details: Omit<Trace, "signal" | "events"> = {}): Trace {
-    const { store, type } = this.agent;
+    const { store } = this.agent;
     for (const { turn } of this.turns.values()) {
       store.turns.save(turn);
       meet(this.agent, turn.user);
@@ -131,7 +133,8 @@ export class Cycle {
     const signal = { ...this.signal, origin: signalOrigin(this.agent, this.origin) };
     const trace: Trace = { signal, events: this.events.length || undefined, ...details };
     const { wall } = this.moment;
-    store.log.append(wall, key, encodeTrace(trace), wall - type.history);
+    const expired = store.log.append(wall, key, encodeTrace(trace), historyStart(this.agent, wall));
+    keepLastDeliveries(this.agent, expired);
     if (this.events.length > 0) announce(this);
     return trace;
   }

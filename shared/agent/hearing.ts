@@ -9,7 +9,7 @@ import type { Data } from "../json.ts";
 import { isOutdatedPress, notePress, withPress } from "../questions/press.ts";
 import type { Turn } from "../sessions/state.ts";
 import type { ChatMessage } from "../sessions/turn.ts";
-import { beginTurn, passTurnOn } from "../sessions/turn.ts";
+import { beginTurn, passTurnOn, reopenTurn } from "../sessions/turn.ts";
 import { keepMail } from "../sessions/waits.ts";
 import type { Agent } from "./context.ts";
 import { bury } from "./outbox.ts";
@@ -45,6 +45,9 @@ export function hearing(agent: Agent, heard: Hearing, parsed?: { data: unknown }
       }
       const type = partOf(agent.type, "signal", agent.type.signals, signal.type);
       data = parsed ? parsed.data : parseStored(type, signal.data);
+      // A message that is heard again, after its rules failed, changes a turn that D1 has as finished.
+      if (heard.turn !== undefined && heard.turn !== cycle.seq)
+        reopenTurn(agent, { session: (signal.data as ChatMessage).session, turn: heard.turn });
       if (heard.turn !== undefined) turn = beginTurn(cycle, heard.turn);
       if (turn) {
         noteMessage(cycle);

@@ -17,6 +17,7 @@ import type { Agent } from "./context.ts";
 import { Cycle, runtimeEnvelope } from "./cycle.ts";
 import { manifestOf } from "./deploy.ts";
 import { hearing } from "./hearing.ts";
+import { historyStart, notePause, noteResume } from "./history.ts";
 import { tellDirectory } from "./outbox.ts";
 import { runCycle } from "./rule-cycle.ts";
 
@@ -41,8 +42,8 @@ function meetFounder(agent: Agent, reason: Envelope): void {
   if (routed) noteFounder(agent, routed.contact, routed.text);
 }
 
-/** Creates the agent, in the transaction of the signal that calls for it. */
-export function beBorn(agent: Agent, reason: Envelope, fleetPause: FleetPause): void {
+/** Creates the agent, in the transaction of the signal that calls for it. With `holdCreated`, its first rules run later. */
+export function beBorn(agent: Agent, reason: Envelope, fleetPause: FleetPause, holdCreated: boolean): void {
   const { host, address, type, stored } = agent;
   const createdAt = host.clock.now();
   const incarnation = Math.max(createdAt, (stored?.record.incarnation ?? 0) + 1);
@@ -70,7 +71,7 @@ export function beBorn(agent: Agent, reason: Envelope, fleetPause: FleetPause): 
   const { trace, hops, cause } = reason;
   const signal = { ...runtimeEnvelope(agent, Created.name, createdAt), trace, hops, cause };
   const created: Hearing = { kind: "hear", id: signal.id, signal };
-  if (agent.paused) hold(agent, created, null);
+  if (agent.paused || holdCreated) hold(agent, created, null);
   else runCycle(agent, hearing(agent, created));
 }
 
@@ -112,8 +113,11 @@ export function setPause(
 ): void {
   const { store, host, paused: before } = agent;
   if ("fleetPause" in change && change.fleetPause.revision <= store.record.fleetPause.revision) return;
+  const expiredBefore = historyStart(agent, host.clock.now());
   store.amend(change);
   if (agent.paused === before) return;
+  if (agent.paused) notePause(agent, expiredBefore);
+  else noteResume(agent);
   new Cycle(agent, runtimeEnvelope(agent, agent.paused ? "$pause" : "$resume", host.clock.now())).close(null);
   list(agent);
   if (!agent.paused) return;

@@ -17,6 +17,7 @@ import { Store } from "../store/store.ts";
 import { Alarm } from "./alarm.ts";
 import { CacheShare } from "./cache-share.ts";
 import type { Agent } from "./context.ts";
+import { isRemoved, nextLook, removedType } from "./removed-type.ts";
 
 /** A flow in memory has its code's variables and its last turn, and its journal both as text and as values. */
 const warmWeight = ({ execution }: Warm): number => 16_384 + 4 * execution.journal.bytes;
@@ -41,7 +42,12 @@ export class LiveAgent implements Agent {
     this.host = host;
     this.catalog = catalog;
     this.address = address;
-    this.type = address.type === HUB.name ? HUB : typeNamed(catalog, address.type);
+    this.type =
+      address.type === HUB.name
+        ? HUB
+        : store && !catalog.types.has(address.type)
+          ? removedType(address.type)
+          : typeNamed(catalog, address.type);
     this.#store = store ?? null;
     const budget = this.type.definition.dailyBudget ?? catalog.options.dailyBudget;
     this.spending = new Spending(host.clock, budget, () => this.store.record);
@@ -66,7 +72,7 @@ export class LiveAgent implements Agent {
   }
 
   get paused(): boolean {
-    return this.alive && (this.store.record.paused || this.store.record.fleetPause.paused);
+    return this.alive && (this.store.record.paused || this.store.record.fleetPause.paused || isRemoved(this));
   }
 
   commit<T>(work: () => T): T {
@@ -146,6 +152,7 @@ export class LiveAgent implements Agent {
     if (!stored) return Infinity;
     const jobs = this.#dispatcher.nextDue();
     if (!this.alive || this.type === HUB) return Math.min(jobs, this.wipeAt);
+    if (isRemoved(this)) return Math.min(jobs, nextLook(this));
     if (this.paused) return jobs;
     return Math.min(jobs, stored.timers.earliest?.due ?? Infinity, stored.record.beat?.next ?? Infinity);
   }

@@ -1,6 +1,7 @@
 import { checkOwner } from "../access/ownership.ts";
 import { type Address, unknownAgent } from "../address.ts";
 import type { Catalog } from "../define/catalog.ts";
+import { typeNamed } from "../define/catalog.ts";
 import { failureOf } from "../env.ts";
 import type { Envelope } from "../envelope.ts";
 import { SystoleError, statusOf } from "../errors.ts";
@@ -12,10 +13,11 @@ import { Store } from "../store/store.ts";
 import { catchUp } from "./catch-up.ts";
 import { LiveAgent } from "./live-agent.ts";
 import { ANY_AGENT, type Handler, OPERATIONS } from "./operations.ts";
+import { isRemoved, reportRemoved, WITHOUT_TYPE } from "./removed-type.ts";
 
 /** The wait after a wake that failed, so that a lasting fault cannot spin the object. */
 const AFTER_FAILED_WAKE = 10_000;
-/** The wait of an agent that this code cannot open, such as one whose type was removed. */
+/** The wait of an agent that this code cannot open, such as one that a newer Systole has stored. */
 const AFTER_FAILED_OPEN = 3_600_000;
 
 /** What a host runs: calls and the alarm go in, and everything else follows from them. */
@@ -38,6 +40,7 @@ export class AgentRuntime {
         );
       }
       const agent = this.#at(address);
+      if (!WITHOUT_TYPE.includes(operation) && isRemoved(agent)) typeNamed(this.#catalog, address.type);
       if (!agent.alive && !(operation in ANY_AGENT)) throw unknownAgent(address);
       if (user !== undefined) await checkOwner(agent, user, request);
       const handler: Handler<K> = OPERATIONS[operation];
@@ -81,7 +84,10 @@ export class AgentRuntime {
     // If storage itself is broken this throws, and the platform runs the alarm again.
     agent.alarm.wake(() => {
       let failed = false;
-      for (const stage of [() => catchUp(agent), () => agent.hasJobsDue && agent.commit(() => {})]) {
+      for (const stage of [
+        () => (isRemoved(agent) ? reportRemoved(agent) : catchUp(agent)),
+        () => agent.hasJobsDue && agent.commit(() => {}),
+      ]) {
         try {
           stage();
         } catch (error) {

@@ -1,4 +1,5 @@
 import type { Budget, Chain, ChainAnswer, Loop, LoopResult, Planned, Scored } from "../define/chain.ts";
+import type { Renamed } from "../define/run.ts";
 import type { ChainMessage } from "../define/skill.ts";
 import { type ErrorCode, listOf, quote, SystoleError } from "../errors.ts";
 import type { Place } from "../flows/place.ts";
@@ -147,7 +148,7 @@ async function goRound(node: Node, loop: Loop, message: string, instructions?: s
   }
 }
 
-export interface LoopRequest {
+export interface LoopRequest extends Renamed {
   name?: string | undefined;
   message?: string | undefined;
   budget?: Budget | undefined;
@@ -156,7 +157,7 @@ export interface LoopRequest {
 /** Runs an agent's loop inline, and puts its log in the feed. */
 export async function runLoop(outer: Place, loop: Loop, request: LoopRequest = {}): Promise<LoopResult> {
   const { execution, scope, chat } = outer;
-  const key = scope.nextKey(request.name ?? loop.name);
+  const key = scope.nextKey(request.name ?? loop.name, request);
   const ledger = ledgerAt(outer, `${key}/`, loop, { time: DEFAULT_TIME, ...loop.budget, ...request.budget });
   const root = new Node("agent", labelOf(loop), outer.within(new Scope(`${key}/`, scope, ledger)), ledger);
   const began = await execution.note(scope, `${key}+began`, "value", Loss.nothing, () =>

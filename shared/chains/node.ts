@@ -1,5 +1,6 @@
 import type { PartContext, PartError } from "../define/chain.ts";
 import type { ChainMessage } from "../define/skill.ts";
+import { isSkill } from "../define/skill.ts";
 import { type Env, failureOf } from "../env.ts";
 import { classOf } from "../errors.ts";
 import type { Place } from "../flows/place.ts";
@@ -34,8 +35,9 @@ export class Node {
   }
 
   /** A child's steps are keyed by what it is, and not by its position, so parts can be reordered. */
-  nextPath({ type, name }: Label): string {
-    return `${this.place.scope.nextKey(name ?? type)}/`;
+  nextPath(label: Label): string {
+    const renamed = isSkill(label) ? label.options : {};
+    return `${this.place.scope.nextKey(label.name ?? label.type, renamed)}/`;
   }
 
   add(segment: string, label: Label, path = this.nextPath(label), ledger = this.ledger): Node {

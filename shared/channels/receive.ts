@@ -4,15 +4,24 @@ import type { Agent } from "../agent/context.ts";
 import { Cycle } from "../agent/cycle.ts";
 import { bury, tellDirectory } from "../agent/outbox.ts";
 import { decodeTrace } from "../agent/trace.ts";
+import { phrasesOf } from "../define/agent-type.ts";
 import { Edited, Message } from "../define/signal.ts";
+import { failureOf } from "../env.ts";
 import { dedupeKey, type Envelope } from "../envelope.ts";
 import type { Failure } from "../errors.ts";
+import { isTransient } from "../errors.ts";
 import type { MessageWork } from "../jobs/work.ts";
+import { sayLine } from "../people/say.ts";
 import type { RequestOf, SignalResult } from "../protocol.ts";
+import { withSeen } from "../questions/arrival.ts";
 import { noteUndelivered } from "../questions/boards.ts";
+import { RuleError } from "../rules/rule-error.ts";
+import { endTurn } from "../sessions/control.ts";
 import { hearMessage } from "../sessions/receive.ts";
 import { adopt, withArchive } from "../sessions/restore.ts";
+import type { Session } from "../sessions/state.ts";
 import type { ChatMessage } from "../sessions/turn.ts";
+import { beginTurn, workOfTurn } from "../sessions/turn.ts";
 import { withInterruption } from "./group-speaker.ts";
 import { postOutcome } from "./outcome.ts";
 import type { Receipt } from "./receipt.ts";
@@ -33,28 +42,59 @@ export function admitRouted(
   { signal, connection }: Pick<RequestOf<"signal">, "signal" | "connection">,
   session: string,
   apply: (ready: boolean) => void,
+  options?: { holdCreated: boolean },
 ): Promise<SignalResult> {
   return withArchive(agent, session, (recalled) =>
     withBirthPause(agent, (pause) => {
       const repeat = repeatOfRouted(agent, signal, connection);
       if (repeat) return repeat;
       const isNew = !agent.alive;
-      admit(agent, signal, pause, (ready) => {
-        if (isNew && connection) tellDirectory(agent, { change: "connect", ...connection });
-        adopt(agent, recalled);
-        apply(ready);
-      });
+      admit(
+        agent,
+        signal,
+        pause,
+        (ready) => {
+          if (isNew && connection) tellDirectory(agent, { change: "connect", ...connection });
+          adopt(agent, recalled);
+          apply(ready);
+        },
+        options,
+      );
       return taken(signal);
     }),
   );
 }
 
+/** Stores a message on which the rules have failed, tells its writer, and keeps it for a retry. */
+function failMessage(agent: Agent, arrived: Envelope, failure: Failure): void {
+  const signal = withSeen(agent, arrived);
+  const cycle = new Cycle(agent, signal);
+  const turn = beginTurn(cycle, cycle.seq);
+  const { language } = (agent.store.sessions.get(turn.session) as Session).state;
+  sayLine(cycle, { text: phrasesOf(agent.type, language).failed });
+  turn.failure = failure;
+  endTurn(agent, turn, "failed");
+  bury(agent, { kind: "hear", id: workOfTurn(agent, turn.id), signal, turn: turn.id }, failure);
+  cycle.close(dedupeKey(signal), { failed: failure.code });
+}
+
 /** Goes the way of every chat message, but answers at the commit and waits for no reply. */
 async function receiveMessage(agent: Agent, request: RequestOf<"signal">): Promise<SignalResult> {
   const signal = await withInterruption(agent, request.signal);
-  return admitRouted(agent, request, (signal.data as ChatMessage).session, (ready) =>
-    hearMessage(agent)(signal, agent.store.log.head.seq + 1, dedupeKey(signal), ready),
-  );
+  const { session } = signal.data as ChatMessage;
+  try {
+    return await admitRouted(agent, request, session, (ready) =>
+      hearMessage(agent)(signal, agent.store.log.head.seq + 1, dedupeKey(signal), ready),
+    );
+  } catch (error) {
+    if (!(error instanceof RuleError) || isTransient(error)) throw error;
+    agent.report("a message", error);
+    const failure = failureOf(agent.host.env, error);
+    // The rule that failed may be one on `Created`, which would otherwise fail this commit too.
+    return admitRouted(agent, request, session, () => failMessage(agent, signal, failure), {
+      holdCreated: true,
+    });
+  }
 }
 
 /** The delivery that a receipt is about, put together again from the event feed. */

@@ -3,20 +3,21 @@ import type { Duration } from "../time/duration.ts";
 import type { Budget, Chain, Loop, LoopResult } from "./chain.ts";
 import type { ArgsThen, Flow, Variable } from "./flow-parts.ts";
 import type { Contact, Extras } from "./message.ts";
+import type { Renamed } from "./run.ts";
 import type { SignalType } from "./signal.ts";
 import type { SessionRun, Skill, SkillOutput } from "./skill.ts";
 
 /** Fixed text, or an instruction from which the model writes it, with an optional fixed ending. */
 export type Text = string | { write: string; ending?: string };
 
-export interface Timed {
+export interface Timed extends Renamed {
   /** After this long the wait gives null. For a question it counts from when it is asked. */
   timeout?: Duration;
 }
 
 export interface AskOptions extends Extras, Timed {}
 
-export interface CallOptions {
+export interface CallOptions extends Renamed {
   /** The step's name. By default the flow's. */
   name?: string;
   /** Replaces the system prompt inside. */
@@ -30,13 +31,13 @@ export interface CallOptions {
   turns?: "keep" | "drop" | "hidden";
 }
 
-export interface SkillStepOptions {
+export interface SkillStepOptions extends Renamed {
   /** The step's name. By default the skill's. */
   name?: string;
   draft?: string;
 }
 
-export interface ChainStepOptions {
+export interface ChainStepOptions extends Renamed {
   /** The step's name. By default the chain's, or the agent's. */
   name?: string;
   /** The request to answer. By default the message that started the flow. */
@@ -58,7 +59,7 @@ type None = Record<never, never>;
 /** The steps of a flow. Each has a name, under which the journal keeps what it came to. */
 export interface Chat<Locations extends Record<string, z.ZodType> = None> extends SessionRun {
   /** Says something and goes on. It gives the text. */
-  say(name: string, text: Text, extras?: Extras): Promise<string>;
+  say(name: string, text: Text, extras?: Extras & Renamed): Promise<string>;
   /** Asks, and waits for an answer that fits the schema. If it is unclear or wrong, it says why and asks again. */
   ask<T, K extends keyof AskOptions = never>(
     name: string,
@@ -94,7 +95,7 @@ export interface Chat<Locations extends Record<string, z.ZodType> = None> extend
   /** Runs one chain, or the whole loop of an agent that has chains. It says nothing, and a failure is in its result. */
   chain(source: Chain | Loop, options?: ChainStepOptions): Promise<LoopResult>;
 
-  sleep(name: string, duration: Duration): Promise<void>;
+  sleep(name: string, duration: Duration, options?: Renamed): Promise<void>;
   /** Waits for the signal that has this key. One that came early is kept for it. */
   waitFor<Data, K extends keyof Timed = never>(
     name: string,

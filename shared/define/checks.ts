@@ -48,3 +48,10 @@ export function inDefinition<T>(check: () => T, owner?: string): T {
     badDefinition(owner === undefined ? messageOf(error) : `${owner}: ${messageOf(error)}`);
   }
 }
+
+/** The names that an option `formerly` gives. */
+export const formerNames = ({
+  formerly = [],
+}: {
+  formerly?: string | readonly string[] | undefined;
+}): string[] => [formerly].flat();

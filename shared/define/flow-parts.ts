@@ -5,6 +5,7 @@ import type { SignalType } from "./signal.ts";
 export interface Flow<Input = unknown, Result = unknown, Awaits extends SignalType = SignalType> {
   readonly kind: "flow";
   readonly name: string;
+  readonly formerly?: readonly string[];
   readonly description: string | undefined;
   readonly args: z.ZodType | undefined;
   readonly locations: Readonly<Record<string, z.ZodType>>;
@@ -33,3 +34,7 @@ export interface Variable<Value = unknown> {
 export type ArgsThen<Input, Options> = undefined extends Input
   ? [args?: NoInfer<Input>, options?: Options]
   : [args: NoInfer<Input>, options?: Options];
+
+/** Whether a flow has this name, or had it when something under way was stored. */
+export const flowGoesBy = (flow: Flow | undefined, name: string): boolean =>
+  flow?.name === name || flow?.formerly?.includes(name) === true;

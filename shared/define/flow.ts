@@ -1,14 +1,16 @@
 import type { z } from "zod";
 import { badDefinition, quote } from "../errors.ts";
 import type { Chat, SessionEditor } from "./chat.ts";
-import { checkDefinitionName, checkOptions, checkSchema, type Schema } from "./checks.ts";
+import { checkDefinitionName, checkOptions, checkSchema, formerNames, type Schema } from "./checks.ts";
 import type { External, Flow, Variable } from "./flow-parts.ts";
+import type { Renamed } from "./run.ts";
 import type { SignalType } from "./signal.ts";
 
 type Locations = Record<string, z.ZodType>;
 type NoLocations = Record<never, never>;
 
-export interface FlowOptions<Args, Input, L extends Locations, Awaits extends SignalType = SignalType> {
+export interface FlowOptions<Args, Input, L extends Locations, Awaits extends SignalType = SignalType>
+  extends Renamed {
   description?: string;
   /** The schema of what it is started or called with. */
   args?: Schema<Args, Input>;
@@ -52,7 +54,7 @@ export function flow(name: string, ...rest: unknown[]): Flow {
   const owner = `Flow ${quote(name)}`;
   const body = rest.at(-1);
   const options = (rest.length > 1 ? rest[0] : {}) as FlowOptions<unknown, unknown, Locations>;
-  checkOptions(owner, options, ["description", "args", "locations", "waitsFor"]);
+  checkOptions(owner, options, ["description", "args", "locations", "waitsFor", "formerly"]);
   const { description, args, locations = {}, waitsFor = [] } = options;
   if (args) checkSchema(owner, args);
   if ("start" in locations)
@@ -69,7 +71,9 @@ export function flow(name: string, ...rest: unknown[]): Flow {
   const keyless = waitsFor.find((type) => !type?.key);
   if (keyless)
     badDefinition(`${owner} waits for ${quote(String(keyless.name))}. Give that signal a key function.`);
-  return { kind: "flow", name, description, args, locations, handlers, waitsFor };
+  const formerly = formerNames(options);
+  for (const former of formerly) checkDefinitionName("flow", former);
+  return { kind: "flow", name, formerly, description, args, locations, handlers, waitsFor };
 }
 
 /** Defines a value that each session keeps. Its schema needs a default, or has to allow undefined. */

@@ -51,6 +51,8 @@ export interface Phrases {
   /** For the person whose skill waits for someone else. */
   approvalAsked: string;
   notApproved: string;
+  /** For when a deploy has taken away the skill that was approved. */
+  approvedSkillGone: string;
   /** For when the chains keep no answer. */
   noAnswer: string;
 }
@@ -114,5 +116,6 @@ export const english: Phrases = {
   approveSkill: (name) => `May I go ahead with "${name}"?`,
   approvalAsked: "That needs an approval. I have asked for it, and will write when I know.",
   notApproved: "That was not approved, so I have not done it.",
+  approvedSkillGone: "Sorry, I can no longer do that as it was agreed, so it has not been done.",
   noAnswer: "Sorry, I have no good answer to that.",
 };

@@ -17,14 +17,19 @@ export interface StepContext {
   spend(units: Units): void;
 }
 
-export interface StepOptions {
+export interface Renamed {
+  /** The name that it had before, or several with the oldest first. Runs under way then repeat nothing. */
+  formerly?: string | readonly string[] | undefined;
+}
+
+export interface StepOptions extends Renamed {
   /** Further tries after an error, with a growing pause. None by default. */
   retries?: number;
   /** For each try. A minute by default. */
   timeout?: Duration;
 }
 
-export interface ModelOptions {
+export interface ModelOptions extends Renamed {
   /** The system prompt for this call. In a flow, the one in force by default. */
   instructions?: string;
   /** Takes the place of the agent's model for this call. */
@@ -87,7 +92,7 @@ export interface Run {
   useTools(name: string, prompt: string, options: ToolOptions): Promise<string>;
 
   /** Runs branches side by side until all have ended. If some fail, the first one listed gives the error. */
-  all<B extends Branches<this>>(name: string, branches: B): Promise<Results<B>>;
+  all<B extends Branches<this>>(name: string, branches: B, options?: Renamed): Promise<Results<B>>;
   /** Runs branches side by side until one ends, and abandons the others. */
-  first<B extends Branches<this>>(name: string, branches: B): Promise<Winner<B>>;
+  first<B extends Branches<this>>(name: string, branches: B, options?: Renamed): Promise<Winner<B>>;
 }

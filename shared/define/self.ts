@@ -33,7 +33,7 @@ type Given<Input> = Immutable<NoInfer<Input>>;
 /** What an action can do. It all commits together, and nothing leaves the agent before then. */
 export interface Self extends View {
   /** The envelope of the signal that started this cycle. */
-  readonly signal: Readonly<Omit<Envelope, "data" | "cause" | "origin">>;
+  readonly signal: Readonly<Omit<Envelope, "data" | "cause" | "origin" | "lane">>;
   /** The person and the place that caused this cycle. Null in a heartbeat, a deadline or a server's signal. */
   readonly origin: Origin | null;
   /** The user whom the agent speaks to when a cycle has no origin, if there is one. */

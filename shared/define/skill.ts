@@ -6,13 +6,14 @@ import {
   checkOptions,
   checkSchema,
   fieldsOf,
+  formerNames,
   inDefinition,
   type Schema,
 } from "./checks.ts";
 import type { Variable } from "./flow-parts.ts";
 import type { Contact } from "./message.ts";
 import type { ModelSource } from "./model.ts";
-import type { Run, StepOptions } from "./run.ts";
+import type { Renamed, Run, StepOptions } from "./run.ts";
 import type { Self } from "./self.ts";
 import type { View } from "./view.ts";
 
@@ -30,7 +31,7 @@ export interface SessionRun extends Run {
   /** Reads the agent's facts, as they are when the step is first reached. */
   read<T>(name: string, read: (self: View) => T): Promise<T>;
   /** Runs an action as a rule would, in a cycle of its own, so the rules react to it. */
-  change<T>(name: string, action: (self: Self) => T): Promise<T>;
+  change<T>(name: string, action: (self: Self) => T, options?: Renamed): Promise<T>;
   get<Value>(variable: Variable<Value>): Promise<Value>;
   set<Value>(variable: Variable<Value>, value: NoInfer<Value>): Promise<void>;
   /** Has the model put a text in the agent's voice. */
@@ -138,6 +139,7 @@ const OPTIONS = [
   "approval",
   "retries",
   "timeout",
+  "formerly",
 ] satisfies Array<keyof SkillOptions>;
 
 export const SLOT = /\{([^{}\s]+)\}/g;
@@ -173,8 +175,13 @@ export function skill(name: string, options: SkillOptions, action: SkillAction<n
     checkOptions(`${owner}: its approval`, options.approval, ["from", "text", "details", "timeout"]);
   for (const timeout of [options.timeout, options.approval?.timeout])
     inDefinition(() => millisecondsOf(timeout ?? 0), owner);
+  for (const former of formerNames(options)) checkDefinitionName("skill", former);
   checkPhrases(owner, options);
   return { kind: "skill", name, type: "Skill", options, action };
 }
 
 export const isSkill = (value: unknown): value is Skill => (value as Skill | undefined)?.kind === "skill";
+
+/** Whether a skill has this name, or had it when something under way was stored. */
+export const skillGoesBy = (skill: Skill, name: string): boolean =>
+  skill.name === name || formerNames(skill.options).includes(name);

@@ -1,8 +1,10 @@
 // What the runtime itself does in a session. These are flows like any other, on the same journal.
+
 import { z } from "zod";
 import { runLoop } from "../chains/loop.ts";
-import { type AgentType, partOf } from "../define/agent-type.ts";
+import type { AgentType } from "../define/agent-type.ts";
 import type { Flow } from "../define/flow-parts.ts";
+import { storedSkill } from "../define/renamed-parts.ts";
 import { failureOf } from "../env.ts";
 import { type ErrorCode, SystoleError } from "../errors.ts";
 import { asJson } from "../runs/plain.ts";
@@ -41,7 +43,7 @@ async function execute(
   const { type, env, phrases } = place.execution.stage;
   const entry = { name, input: input ?? null };
   try {
-    const skill = partOf(type, "skill", type.skills, name);
+    const skill = storedSkill(type, name);
     const { output, skillData } = await runSkill(place, skill, { input, draft, message });
     return { ...entry, output, skillData: skillData === undefined ? undefined : asJson(skillData) };
   } catch (error) {
@@ -95,7 +97,7 @@ export const EXECUTE = builtIn(
   z.object({ use: SkillUse, draft: z.string(), message: z.string() }),
   async (chat, { use, draft, message }) => {
     const entry = await execute(chat.place, use, draft, message);
-    if (entry.output?.trim() && typeOf(chat).skills.get(use.name)?.options.approval)
+    if (entry.output?.trim() && storedSkill(typeOf(chat), use.name).options.approval)
       await chat.say("reply", entry.output);
     return { ...entry, output: entry.output ?? draft };
   },

@@ -1,4 +1,5 @@
 import { listOf, quote } from "../errors.ts";
+import { stepNamer } from "../runs/former-names.ts";
 import { type Journal, Loss } from "../runs/journal.ts";
 import { stepNameIn } from "../runs/scope.ts";
 import type { FlowRun } from "../sessions/state.ts";
@@ -11,9 +12,10 @@ import { type Answer, CorrectionRefused } from "./questions.ts";
 export function correctAnswer(run: FlowRun, journal: Journal, name: string, value: unknown): void {
   const entries = journal.all();
   const answers = entries.filter(({ kind }) => kind === "answer");
-  const old = answers.findLast(({ key }) => stepNameIn(key) === name);
+  const nameOf = stepNamer(entries);
+  const old = answers.findLast(({ key }) => nameOf(key) === name || stepNameIn(key) === name);
   if (!old) {
-    const known = listOf(new Set(answers.map(({ key }) => stepNameIn(key))));
+    const known = listOf(new Set(answers.map(({ key }) => nameOf(key))));
     throw new CorrectionRefused(
       "not_found",
       `There is no answer to ${quote(name)} to correct. Answered so far: ${known}.`,

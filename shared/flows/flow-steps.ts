@@ -15,7 +15,7 @@ import type {
 import { checkOptions } from "../define/checks.ts";
 import type { Flow, Variable } from "../define/flow-parts.ts";
 import type { Contact, Extras } from "../define/message.ts";
-import type { ModelOptions } from "../define/run.ts";
+import type { ModelOptions, Renamed } from "../define/run.ts";
 import type { Self } from "../define/self.ts";
 import type { SignalType } from "../define/signal.ts";
 import { isSkill, type Skill, type SkillOutput } from "../define/skill.ts";
@@ -24,6 +24,7 @@ import { invalid, quote, SystoleError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Prompt } from "../models/generate.ts";
 import { never } from "../runs/execution.ts";
+import { stepNameFor } from "../runs/former-names.ts";
 import { Loss } from "../runs/journal.ts";
 import type { Scope } from "../runs/scope.ts";
 import { checkPrompt, checkUsage, checkWork } from "../runs/step-usage.ts";
@@ -42,7 +43,14 @@ import { askQuestion } from "./questions.ts";
 import { choicesOf, takesYesOrNo } from "./read-answer.ts";
 import { lengthOf, sleep, waitForApproval, waitForSignal } from "./wait-steps.ts";
 
-const ASK_OPTIONS = ["timeout", "buttons", "data", "attachments", "template"] satisfies (keyof AskOptions)[];
+const ASK_OPTIONS = [
+  "timeout",
+  "buttons",
+  "data",
+  "attachments",
+  "template",
+  "formerly",
+] satisfies (keyof AskOptions)[];
 
 const checkText = (name: string, text: Text): void =>
   checkUsage(typeof text === "string" || typeof text?.write === "string", name, "its text");
@@ -76,9 +84,9 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
     return this.#frame.message;
   }
 
-  async say(name: string, text: Text, extras?: Extras): Promise<string> {
+  async say(name: string, text: Text, extras?: Extras & Renamed): Promise<string> {
     checkText(name, text);
-    const key = this.scope.nextKey(name);
+    const key = this.scope.nextKey(name, extras);
     if (this.execution.knows(key, "said")) return this.execution.recall(this.scope, key);
     return this.#utter(key, await this.#compose(key, text, extras));
   }
@@ -173,10 +181,10 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
     return this.execution.note(this.scope, key, "thought", Loss.choice, () => read(this.#stage.view()));
   }
 
-  async change<T>(name: string, action: (self: Self) => T): Promise<T> {
+  async change<T>(name: string, action: (self: Self) => T, options?: Renamed): Promise<T> {
     checkWork(name, action);
     const { execution, scope } = this;
-    const key = scope.nextKey(name);
+    const key = scope.nextKey(name, options);
     if (!execution.knows(key, "effect")) {
       if (!execution.admits(scope, key)) return never();
       await execution.takeTurn(scope);
@@ -201,8 +209,8 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
     );
   }
 
-  sleep(name: string, duration: Duration): Promise<void> {
-    return sleep(this.place, name, duration);
+  sleep(name: string, duration: Duration, options?: Renamed): Promise<void> {
+    return sleep(this.place, name, duration, options);
   }
 
   waitFor(name: string, type: SignalType, key: string, options: Timed = {}): Promise<never> {
@@ -216,7 +224,7 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
   async call(flow: Flow, ...[args, options = {}]: [args?: unknown, options?: CallOptions]): Promise<never> {
     if (flow?.kind !== "flow") invalid("call() needs a flow, as made by flow().");
     const parsed = flow.args && validate(flow.args, args, `The input of flow ${quote(flow.name)}`);
-    const path = `${this.scope.nextKey(options.name ?? flow.name)}/`;
+    const path = `${this.scope.nextKey(...stepNameFor(options, flow))}/`;
     const start = { flow, args: parsed, path, message: this.message, outer: this.#frame, options };
     return runFlow(this.execution, this.scope, start) as Promise<never>;
   }
@@ -263,7 +271,7 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
     options: AskOptions,
     consent: Wait["consent"],
   ): Promise<never> {
-    const key = this.scope.nextKey(name);
+    const key = this.scope.nextKey(name, options);
     const compose = (): Promise<Line> => {
       if (consent && typeof text !== "string") this.#noteBrief(key, text.write);
       return this.#compose(key, text, { buttons: choicesOf(schema, this.#stage.phrases), ...options });

@@ -1,5 +1,6 @@
 import type { AgentType } from "../define/agent-type.ts";
 import type { Flow } from "../define/flow-parts.ts";
+import { storedFlow } from "../define/renamed-parts.ts";
 import { messageOf, quote } from "../errors.ts";
 import { Execution } from "../runs/execution.ts";
 import type { Journal } from "../runs/journal.ts";
@@ -23,8 +24,11 @@ export function executionOf(
   stage: FlowStage,
 ): FlowExecution {
   return new Execution(journal, stage, (execution: FlowExecution) => {
-    const flow = BUILT_IN_FLOWS.get(run.flow) ?? type.flows.get(run.flow);
-    if (!flow) throw new Unresumable(`The flow ${quote(run.flow)} is gone.`);
+    const flow = BUILT_IN_FLOWS.get(run.flow) ?? storedFlow(type, run.flow);
+    if (!flow)
+      throw new Unresumable(
+        `The flow ${quote(run.flow)} is gone. Deploy it again, or give its successor formerly: ${quote(run.flow)}.`,
+      );
     let args: unknown;
     try {
       // Past a checkpoint nothing reads them, so they need no longer fit.

@@ -5,6 +5,7 @@ import { CHAT_CHANNEL, sessionAt } from "../define/channel.ts";
 import type { Timed } from "../define/chat.ts";
 import { checkOptions } from "../define/checks.ts";
 import type { Contact } from "../define/message.ts";
+import type { Renamed } from "../define/run.ts";
 import type { SignalType } from "../define/signal.ts";
 import { parseStored } from "../define/stored.ts";
 import { invalid, quote } from "../errors.ts";
@@ -36,10 +37,19 @@ async function waitOn<T>({ execution, scope }: Place, wait: Waiting, look?: () =
   }
 }
 
-export async function sleep(place: Place, name: string, duration: Duration): Promise<void> {
+export async function sleep(
+  place: Place,
+  name: string,
+  duration: Duration,
+  options?: Renamed,
+): Promise<void> {
   checkUsage(duration !== undefined, name, "its duration");
   const { scope } = place;
-  await waitOn(place, { key: scope.nextKey(name), kind: "sleep", timeout: millisecondsOf(duration) });
+  await waitOn(place, {
+    key: scope.nextKey(name, options),
+    kind: "sleep",
+    timeout: millisecondsOf(duration),
+  });
 }
 
 export async function waitForSignal(
@@ -51,10 +61,10 @@ export async function waitForSignal(
 ): Promise<never> {
   const { execution, scope } = place;
   checkUsage(type?.kind === "signal", name, "its signal and the key");
-  checkOptions(`The step ${quote(name)}`, options, ["timeout"]);
+  checkOptions(`The step ${quote(name)}`, options, ["timeout", "formerly"]);
   if (!execution.stage.expects(type.name))
     invalid(`Add the signal ${quote(type.name)} to waitsFor, in a flow that the agent lists.`);
-  const key = scope.nextKey(name);
+  const key = scope.nextKey(name, options);
   const topic = topicOf(type.name, checkName(signalKey, "A signal's key"));
   const received = await waitOn<{ data: unknown } | null>(
     place,
@@ -82,14 +92,14 @@ export async function waitForApproval(
 ): Promise<never> {
   const { execution, scope } = place;
   checkUsage(typeof text === "string" && options !== undefined, name, "its text and { from }");
-  checkOptions(`The step ${quote(name)}`, options, ["from", "timeout"]);
+  checkOptions(`The step ${quote(name)}`, options, ["from", "timeout", "formerly"]);
   const { from } = options;
   const approver = typeof from === "string" ? { channel: CHAT_CHANNEL, recipient: from } : from;
   (approver?.channel === CHAT_CHANNEL ? checkUser : checkName)(approver?.recipient, "An approver");
   if (sessionAt(approver) === execution.stage.session)
     invalid("An approval comes from another person. To ask this one, use confirm().");
   const line = lineOf(text, { buttons: choicesOf(z.boolean(), execution.stage.phrases) });
-  const key = scope.nextKey(name);
+  const key = scope.nextKey(name, options);
   const { journal } = execution;
   const decision = journal.get(key);
   // A yes holds only for the wording that was shown, until a step with effects has relied on it.

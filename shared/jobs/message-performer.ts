@@ -1,6 +1,7 @@
 import { pathOf } from "../address.ts";
 import { catchUp } from "../agent/catch-up.ts";
 import type { Agent } from "../agent/context.ts";
+import { inLane } from "../agent/last-deliveries.ts";
 import { bury } from "../agent/outbox.ts";
 import { withChoices } from "../channels/choices.ts";
 import { withChannelContext } from "../channels/context.ts";
@@ -83,7 +84,8 @@ export const messagePerformer: Performer<MessageWork> = {
       throw new SystoleError("expired", "It expired before it could be sent.");
     const channel = openChannel(agent.catalog, env, message.to.channel);
     const windowOpen = work.progress?.windowOpen ?? isWindowOpen(agent, channel, message.to);
-    if (work.notice && !work.progress) work.number = (await giveNotice(attempt, work.notice)) ?? work.number;
+    if (work.notice && !work.progress)
+      work.number = (await giveNotice(attempt, inLane(work.notice, job))) ?? work.number;
     if (isGroup(agent.catalog, message.to))
       await inTime(attempt, (ended) => claimGroup(agent, message.to, ended));
     const shown = withChoices(channel, work);

@@ -1,6 +1,7 @@
 import { callPerformer } from "../actions/call-performer.ts";
 import { addressAt } from "../address.ts";
 import type { Agent } from "../agent/context.ts";
+import { inLane } from "../agent/last-deliveries.ts";
 import { setPause } from "../agent/lifecycle.ts";
 import { bury } from "../agent/outbox.ts";
 import { willPerformer } from "../characters/will-performer.ts";
@@ -51,7 +52,9 @@ const deliveryPerformer: Performer<Delivery> = {
   retryFor: LIMITS.retrying,
   maxCutOffs: Infinity,
   async perform(attempt) {
-    await inTime(attempt, (signal) => deliver(attempt.agent, attempt.work, signal));
+    const { agent, job, work } = attempt;
+    const delivery = work.kind === "webhook" ? work : { ...work, signal: inLane(work.signal, job) };
+    await inTime(attempt, (signal) => deliver(agent, delivery, signal));
     attempt.finish();
   },
   giveUp(agent, work, failure) {

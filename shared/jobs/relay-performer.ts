@@ -1,5 +1,6 @@
 import { objectName } from "../address.ts";
 import type { Agent } from "../agent/context.ts";
+import { inLane } from "../agent/last-deliveries.ts";
 import { bury } from "../agent/outbox.ts";
 import type { Relayed } from "../channels/relay.ts";
 import { relayedIn, routedBy } from "../channels/relay.ts";
@@ -43,7 +44,8 @@ export const relayPerformer: Performer<RelayWork> = {
   maxCutOffs: Infinity,
   async perform(attempt) {
     const { agent, work } = attempt;
-    const { to, signal } = work;
+    const { to } = work;
+    const signal = inLane(work.signal, attempt.job);
     await inTime(attempt, async (ended) => {
       const found = "channel" in to ? await agentAt(agent, signal) : { address: to, connection: undefined };
       if (found)

@@ -3,6 +3,7 @@ import { classOf, messageOf, quote, SystoleError } from "../errors.ts";
 import { checkSize } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { untilAborted } from "../time/clock.ts";
+import { resolveKey } from "./former-names.ts";
 import { type Entry, type EntryKind, type Journal, Loss } from "./journal.ts";
 import type { Used, Work } from "./meter.ts";
 import { fromPlain, toPlain } from "./plain.ts";
@@ -27,7 +28,9 @@ const CHECKPOINT_FIX = "A flow empties its journal with goto(); a task can be sp
  */
 export class Execution<W = never, S extends Stage = Stage> {
   readonly journal: Journal;
-  readonly root = new Scope("");
+  readonly root = Scope.root((own, former) => resolveKey(this.journal, own, former));
+  /** For each key that is watched, whether the code has come to it. */
+  readonly #reached = new Map<string, boolean>();
   #stage: S;
   #start: (() => Promise<unknown>) | undefined;
   #rest: PromiseWithResolvers<Rest<W>> | undefined;
@@ -114,8 +117,15 @@ export class Execution<W = never, S extends Stage = Stage> {
     });
   }
 
+  /** Gives a function that tells whether the code has come to this step since. */
+  watch(key: string): () => boolean {
+    this.#reached.set(key, false);
+    return () => this.#reached.get(key) === true;
+  }
+
   /** Whether the journal has this step. A deploy may have given its name to another kind of step. */
   knows(key: string, ...kinds: EntryKind[]): boolean {
+    if (this.#reached.has(key)) this.#reached.set(key, true);
     const entry = this.journal.get(key);
     if (entry && !kinds.includes(entry.kind)) this.journal.remove(key);
     return entry !== undefined && kinds.includes(entry.kind);

@@ -91,6 +91,24 @@ export class Journal {
     return this.#lastEffect > order;
   }
 
+  /** Whether it has an entry of the step with this key, or of one inside it. */
+  hasStep(key: string): boolean {
+    return this.#entries
+      .keys()
+      .some((other) => other.startsWith(key) && /^[+/]?$/.test(other.charAt(key.length)));
+  }
+
+  /** Its entries as they are stored. */
+  toRecord(): Record<string, string> {
+    return Object.fromEntries(this.#entries);
+  }
+
+  /** Has all its entries written by the next commit, for a journal that comes from somewhere other than the store. */
+  markUnsaved(): void {
+    for (const key of this.#entries.keys()) this.#changed.add(key);
+    this.risk(Loss.choice);
+  }
+
   under(path: string): Array<Entry & { key: string }> {
     return [...this.#entries.keys()]
       .filter((key) => key.startsWith(path))

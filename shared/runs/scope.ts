@@ -1,6 +1,10 @@
+import { formerNames } from "../define/checks.ts";
+import type { Renamed } from "../define/run.ts";
 import { quote, SystoleError } from "../errors.ts";
 import { checkName } from "../validate.ts";
 import type { Meter } from "./meter.ts";
+
+type KeyResolver = (own: string, former: readonly string[]) => string;
 
 /** A stretch of a run that counts its own steps: a flow since its last checkpoint, or one branch. */
 export class Scope {
@@ -11,6 +15,7 @@ export class Scope {
   /** The name of the `first` that is under way in it. */
   racing: string | undefined;
   readonly #parent: Scope | undefined;
+  #resolve: KeyResolver;
   readonly #occurrences = new Map<string, number>();
   #closed = false;
 
@@ -19,6 +24,14 @@ export class Scope {
     this.path = path;
     this.branches = [...(parent?.branches ?? []), ...(branch === undefined ? [] : [branch])];
     this.#parent = parent;
+    this.#resolve = parent ? parent.#resolve : (own) => own;
+  }
+
+  /** The scope of a whole run. `resolve` picks among the keys of a step's names. */
+  static root(resolve: KeyResolver): Scope {
+    const scope = new Scope("");
+    scope.#resolve = resolve;
+    return scope;
   }
 
   get closed(): boolean {
@@ -30,7 +43,7 @@ export class Scope {
   }
 
   /** The key of the next step of this name. Position plays no part, so steps can be added and reordered. */
-  nextKey(name: string): string {
+  nextKey(name: string, options: Renamed = {}): string {
     // Such a step would outlive the branch that made it, and be missing from a replay.
     if (this.racing !== undefined) {
       throw new SystoleError(
@@ -38,6 +51,14 @@ export class Scope {
         `Step ${quote(name)} was made outside the branches of first(${quote(this.racing)}). Use the argument that each branch is given.`,
       );
     }
+    const former = formerNames(options).filter((other) => other !== name);
+    return this.#resolve(
+      this.#count(name),
+      former.map((other) => this.#count(other)),
+    );
+  }
+
+  #count(name: string): string {
     const occurrence = (this.#occurrences.get(checkName(name, "A step's name")) ?? 0) + 1;
     this.#occurrences.set(name, occurrence);
     return `${this.path}${encodeURIComponent(name)}:${occurrence}`;

@@ -1,7 +1,15 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
 import type { Address } from "../address.ts";
-import type { Branches, ModelOptions, Run, StepContext, StepOptions, ToolOptions } from "../define/run.ts";
+import type {
+  Branches,
+  ModelOptions,
+  Renamed,
+  Run,
+  StepContext,
+  StepOptions,
+  ToolOptions,
+} from "../define/run.ts";
 import type { Skill, SkillOutput } from "../define/skill.ts";
 import type { Env } from "../env.ts";
 import { quote, SystoleError } from "../errors.ts";
@@ -60,7 +68,7 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
     const milliseconds = millisecondsOf(timeout);
     const error = (): Error =>
       new SystoleError("step_failed", `Step ${quote(name)} timed out after ${milliseconds / 1000} s.`);
-    const key = this.scope.nextKey(name);
+    const key = this.scope.nextKey(name, options);
     return this.execution.perform(this.scope, key, "effect", async (signal, { spend }) => {
       const { clock, env } = this.execution.stage;
       for (let tries = 0; ; tries++) {
@@ -89,6 +97,7 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
     return this.thought(
       name,
       async (signal, { generate }) => (await generate(this.#request(prompt, options, signal))).text,
+      options,
     );
   }
 
@@ -117,8 +126,8 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
     return this.toolRounds(name, options, () => this.promptFor(prompt, options));
   }
 
-  async all<B extends Branches<this>>(name: string, branches: B): Promise<never> {
-    const key = this.scope.nextKey(name);
+  async all<B extends Branches<this>>(name: string, branches: B, options?: Renamed): Promise<never> {
+    const key = this.scope.nextKey(name, options);
     const names = Object.keys(branches);
     const settled = await Promise.allSettled(
       names.map((branch) => this.#branch(key, this.scope, branches, branch)),
@@ -130,9 +139,9 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
     return Object.fromEntries(values) as never;
   }
 
-  async first<B extends Branches<this>>(name: string, branches: B): Promise<never> {
+  async first<B extends Branches<this>>(name: string, branches: B, options?: Renamed): Promise<never> {
     const { execution } = this;
-    const key = this.scope.nextKey(name);
+    const key = this.scope.nextKey(name, options);
     const winner = execution.knows(key, "value") ? execution.journal.get(key)?.value : undefined;
     const runners =
       typeof winner === "string" && Object.hasOwn(branches, winner) ? [winner] : Object.keys(branches);
@@ -172,7 +181,7 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
     options: ModelOptions,
   ): Promise<unknown> {
     const { execution, scope } = this;
-    const key = scope.nextKey(name);
+    const key = scope.nextKey(name, options);
     // The journal holds what the model gave, so a schema that a deploy has tightened asks the model again.
     const kept = execution.journal.get(key);
     if (kept && !kept.failure && !tryParse(schema, fromPlain(kept.value)).success)
@@ -183,7 +192,7 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
   }
 
   protected async toolRounds(name: string, options: ToolOptions, promptOf: () => Prompt): Promise<string> {
-    const steps = this.within(new Scope(`${this.scope.nextKey(name)}/`, this.scope));
+    const steps = this.within(new Scope(`${this.scope.nextKey(name, options)}/`, this.scope));
     const { model, maxOutputTokens } = options;
     return useTools(options, {
       run: steps,
@@ -215,8 +224,8 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
     return this.execution.note(this.scope, this.scope.nextKey(name), "value", Loss.choice, read);
   }
 
-  protected thought<T>(name: string, work: Work<T>): Promise<T> {
-    return this.execution.perform(this.scope, this.scope.nextKey(name), "thought", work);
+  protected thought<T>(name: string, work: Work<T>, options?: Renamed): Promise<T> {
+    return this.execution.perform(this.scope, this.scope.nextKey(name, options), "thought", work);
   }
 
   #request(prompt: string, options: ModelOptions, signal: AbortSignal): ModelRequest {

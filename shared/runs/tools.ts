@@ -1,5 +1,6 @@
 import { jsonSchema, type ModelMessage, type ToolResultPart, type ToolSet } from "ai";
 import { z } from "zod";
+import { formerNames } from "../define/checks.ts";
 import { checkTools, type Run, type ToolOptions } from "../define/run.ts";
 import { isSkill, type Skill, type SkillOutput } from "../define/skill.ts";
 import { messageOf, quote, SystoleError } from "../errors.ts";
@@ -52,7 +53,9 @@ async function resultOf(
 ): Promise<ToolResultPart> {
   const part = { type: "tool-result", toolCallId: id, toolName: name } as const;
   try {
-    const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
+    const tool = Object.hasOwn(tools, name)
+      ? tools[name]
+      : Object.values(tools).find((other) => isSkill(other) && formerNames(other.options).includes(name));
     if (!problem && isSkill(tool)) {
       const { output, skillData } = await callSkill(tool, isWrapped(tool) ? Object(input).input : input);
       const value = shortened(skillData === undefined ? output : { output, data: skillData });

@@ -1,6 +1,7 @@
 import { actOnChoices } from "../actions/act.ts";
 import { catchUp } from "../agent/catch-up.ts";
 import { Cycle } from "../agent/cycle.ts";
+import { historyStart } from "../agent/history.ts";
 import { bury } from "../agent/outbox.ts";
 import { runCycle } from "../agent/rule-cycle.ts";
 import { AgentView } from "../agent/view.ts";
@@ -18,6 +19,7 @@ import { isGroup, ownerContact } from "../people/places.ts";
 import { sayLine } from "../people/say.ts";
 import { closeOffers } from "../questions/boards.ts";
 import { commitProgress, stageOf } from "../runs/attempt-stage.ts";
+import type { MailStore } from "../store/mail.ts";
 import { repeatApproval } from "./approvals.ts";
 import { endTurn } from "./control.ts";
 import type { Session, SessionState, Turn } from "./state.ts";
@@ -32,6 +34,8 @@ export function agentVenue(attempt: Attempt<ChatWork>, { name, state }: Session)
   const storedTurn = (): Turn | undefined =>
     work.turn === undefined ? undefined : agent.store.turns.get(name, work.turn);
   const stateNow = (): SessionState => touch(agent, agent.store.sessions.get(name) as Session).state;
+  const oldestMail = (topic: string): ReturnType<MailStore["oldest"]> =>
+    agent.store.mail.oldest(topic, historyStart(agent, agent.host.clock.now()));
   const first = storedTurn();
   const contact = first ? contactIn(state, first) : ownerContact(name, state);
   const user = userAt(contact);
@@ -130,9 +134,9 @@ export function agentVenue(attempt: Attempt<ChatWork>, { name, state }: Session)
         if (stateNow().applied === work.id) commit({ ...changes(), lines: [] });
       });
     },
-    mailSince: (topic) => agent.store.mail.oldest(topic)?.cycle,
+    mailSince: (topic) => oldestMail(topic)?.cycle,
     commitMail(topic, changes) {
-      const mail = agent.store.mail.oldest(topic);
+      const mail = oldestMail(topic);
       if (!mail) return;
       attempt.commit(() => {
         mail.take();

@@ -1,6 +1,7 @@
 // The first half of a turn: an input is filed in the session's runs. No flow's code runs here.
 
 import { partOf } from "../define/agent-type.ts";
+import { storedFlow } from "../define/renamed-parts.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
 import { correctAnswer } from "../flows/correct.ts";
 import { type Answer, CorrectionRefused } from "../flows/questions.ts";
@@ -25,6 +26,7 @@ export async function applyInput(
     case "apply": {
       const part =
         BUILT_IN_FLOWS.get(input.name) ??
+        storedFlow(type, input.name) ??
         partOf(type, "flow or external function", type.callables, input.name);
       return part.kind === "flow"
         ? startRun(venue, stage, part, input.args)
@@ -45,6 +47,10 @@ export async function applyInput(
         asked: input.asked,
       });
     }
+    case "revive":
+      askAgain(stage.top);
+      stage.revive(input.run, input.journal);
+      return undefined;
     case "timeout": {
       const wait = nextTimeout({ runs });
       const run = runs.find(({ waits }) => wait && waits.includes(wait));

@@ -1,23 +1,26 @@
 import type { Answer } from "../flows/questions.ts";
 import type { SessionStatus } from "../protocol.ts";
+import { stepNamer } from "../runs/former-names.ts";
 import { asJson, fromPlain } from "../runs/plain.ts";
-import { stepNameIn } from "../runs/scope.ts";
 import type { Head } from "./snapshot.ts";
 
 /** Where a session stands, read from its head without running any of its code. */
 export function describeSession(name: string, { state, journals }: Head): SessionStatus {
   const { owner, language = null, createdAt, updatedAt, variables, hold, approvals } = state;
   const flows = state.runs.map(({ id, flow, location = null, waits }) => {
-    const entries = Object.entries(journals[id] ?? {}).sort(([, a], [, b]) => a.order - b.order);
-    const answers = entries.flatMap(([key, { kind, value }]) => {
+    const entries = Object.entries(journals[id] ?? {})
+      .map(([key, entry]) => ({ ...entry, key }))
+      .sort((a, b) => a.order - b.order);
+    const nameOf = stepNamer(entries);
+    const answers = entries.flatMap(({ key, kind, value }) => {
       const { input, text } = kind === "answer" ? (value as Answer) : {};
-      return (input ?? text) === undefined ? [] : [[stepNameIn(key), input ?? text]];
+      return (input ?? text) === undefined ? [] : [[nameOf(key), input ?? text]];
     });
     return {
       flow,
       location,
       waits: waits.map(({ key, kind, line, due = null }) => ({
-        name: stepNameIn(key),
+        name: nameOf(key),
         kind,
         text: line?.text ?? null,
         due,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { AgentType } from "../define/agent-type.ts";
 import type { Catalog } from "../define/catalog.ts";
+import { storedFlow } from "../define/renamed-parts.ts";
 import { redactorOf } from "../env.ts";
 import { listOf, messageOf, quote, SystoleError } from "../errors.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
@@ -151,7 +152,7 @@ export function deserialize(serialized: unknown, type: AgentType): Snapshot {
   const document = validate(Document, content, "The session");
   checkWhole(document.session);
   const foreign = document.session.state.runs.filter(
-    ({ flow }) => !BUILT_IN_FLOWS.has(flow) && !type.flows.has(flow),
+    ({ flow }) => !BUILT_IN_FLOWS.has(flow) && !storedFlow(type, flow),
   );
   if (document.type !== type.name && foreign.length > 0) {
     refuse(

@@ -1,15 +1,19 @@
 // The second half of a turn: the session's flows run until each waits, ends or fails.
 
 import { failureOf } from "../env.ts";
+import type { Failure } from "../errors.ts";
 import { type ErrorCode, messageOf, quote, SystoleError } from "../errors.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
-import type { Waiting } from "../flows/flow-stage.ts";
+import type { FlowExecution, Waiting } from "../flows/flow-stage.ts";
 import { checkpointAt, Unresumable } from "../flows/frame.ts";
 import { lineOf } from "../flows/line.ts";
 import { CorrectionRefused } from "../flows/questions.ts";
 import { executionOf } from "../flows/start-run.ts";
 import { askedLine } from "../questions/identity.ts";
+import type { Rest } from "../runs/execution.ts";
 import { storable } from "../runs/execution.ts";
+import type { Journal } from "../runs/journal.ts";
+import { hasMovedOn, openApproval, SkillGone, wouldMiss } from "./lost-approval.ts";
 import { askAgain, type FlowRun, questionOf } from "./state.ts";
 import type { TurnStage } from "./turn-stage.ts";
 import type { Ending, Venue } from "./venue.ts";
@@ -53,11 +57,35 @@ export function returnToQuestion(stage: TurnStage): void {
 
 async function advance(venue: Venue, stage: TurnStage, run: FlowRun): Promise<Ending> {
   const journal = stage.journalOf(run);
-  const execution = stage.executions.get(run.id) ?? executionOf(venue.type, run, journal, stage);
+  const warm = stage.executions.get(run.id);
+  // A run that is still in memory has seen no deploy.
+  const approval = warm ? undefined : openApproval(venue, run, journal);
+  if (approval && (await wouldMiss(venue, run, approval.key)))
+    return fail(venue, stage, run, new SkillGone(approval.skill), undefined);
+  const execution = warm ?? executionOf(venue.type, run, journal, stage);
+  const cameToApproval = approval && execution.watch(approval.key);
   stage.executions.delete(run.id);
   run.busy = true;
   const rest = await execution.advance(stage);
   run.location = checkpointAt(journal, "")?.location;
+  if (!approval || cameToApproval?.() || !hasMovedOn(rest, journal))
+    return endAt(venue, stage, run, execution, rest);
+  stage.add(lineOf(stage.phrases.approvedSkillGone));
+  const failure = failureOf(stage.env, new SkillGone(approval.skill));
+  return {
+    letter: { failure, input: { kind: "resume", repeat: false } },
+    ...endAt(venue, stage, run, execution, rest),
+  };
+}
+
+/** Leaves a run where it has come to rest: waiting, failed or finished. */
+function endAt(
+  venue: Venue,
+  stage: TurnStage,
+  run: FlowRun,
+  execution: FlowExecution,
+  rest: Rest<Waiting>,
+): Ending {
   if ("waits" in rest) {
     putToRest(stage, run, rest.waits);
     stage.executions.set(run.id, execution);
@@ -114,11 +142,20 @@ function fail(
     stage.journalOf(run).remove(step);
     return { failure, letter: { failure, input: { kind: "resume", repeat: false } } };
   }
+  const letter =
+    error instanceof Unresumable
+      ? keep(run, stage.journalOf(run), failure)
+      : ({ failure, input: { kind: "apply", name: run.flow, args: run.args } } as const);
   stage.dropRun();
-  const letter = { failure, input: { kind: "apply", name: run.flow, args: run.args } } as const;
-  if (BUILT_IN_FLOWS.has(run.flow)) return { failure, letter };
+  if (BUILT_IN_FLOWS.has(run.flow) && !(error instanceof Unresumable)) return { failure, letter };
   venue.report(error);
-  stage.add(lineOf(stage.phrases.lost));
+  stage.add(lineOf(error instanceof SkillGone ? stage.phrases.approvedSkillGone : stage.phrases.lost));
   askAgain(stage.top);
-  return error instanceof Unresumable ? { result: null } : { result: null, letter };
+  return { result: null, letter };
+}
+
+/** The dead letter of a run that the deployed code has no place for. It holds the whole run, answers and all. */
+function keep(run: FlowRun, journal: Journal, failure: Failure): Ending["letter"] {
+  const detail = `${failure.detail.replace(/\.?$/, ".")} The conversation is kept here: retry this once the code can take it.`;
+  return { failure: { ...failure, detail }, input: { kind: "revive", run, journal: journal.toRecord() } };
 }

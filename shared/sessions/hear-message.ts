@@ -1,5 +1,6 @@
 // What a person's message does to a session's runs: it answers a question, starts a reply, or does neither.
 
+import { flowGoesBy } from "../define/flow-parts.ts";
 import type { Phrases } from "../define/phrases.ts";
 import { REPLY } from "../flows/built-in.ts";
 import { lineOf } from "../flows/line.ts";
@@ -93,7 +94,7 @@ export function applyMessage(
   const asked = questionOf(isPress || questionOf(top) ? asking : undefined);
   const skills = triggered(venue, stage, text, forced, asked);
   const failed = runs.findLast(({ busy }) => busy);
-  const rootRun = runs.find(({ flow }) => flow === root?.name);
+  const rootRun = runs.find(({ flow }) => flowGoesBy(root, flow));
   if (skills.length > 0) {
     if (root && !top) startRun(venue, stage, root, args);
     startRun(venue, stage, REPLY, { skills });

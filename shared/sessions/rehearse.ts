@@ -2,6 +2,7 @@ import { failureOf } from "../env.ts";
 import { quote } from "../errors.ts";
 import type { Waiting } from "../flows/flow-stage.ts";
 import { executionOf } from "../flows/start-run.ts";
+import type { Rest } from "../runs/execution.ts";
 import { stepNameIn } from "../runs/scope.ts";
 import type { FlowRun } from "./state.ts";
 import { TurnStage } from "./turn-stage.ts";
@@ -49,10 +50,18 @@ function compareWaits({ waits: stored }: FlowRun, waiting: readonly Waiting[]): 
   ];
 }
 
-async function rehearseRun(venue: Venue, run: FlowRun): Promise<Finding[]> {
+/** Replays a stored run on the present code. It gives where that rests, and the steps that it would have run. */
+export async function replayDry(
+  venue: Venue,
+  run: FlowRun,
+): Promise<{ rest: Rest<Waiting>; steps: string[] }> {
   const steps: string[] = [];
   const stage = new TurnStage({ ...venue, wouldRun: (key) => steps.push(stepNameIn(key)), commit() {} });
-  const rest = await executionOf(venue.type, run, stage.journalOf(run), stage).advance(stage);
+  return { rest: await executionOf(venue.type, run, stage.journalOf(run), stage).advance(stage), steps };
+}
+
+async function rehearseRun(venue: Venue, run: FlowRun): Promise<Finding[]> {
+  const { rest, steps } = await replayDry(venue, run);
   if ("error" in rest)
     return [{ change: "lost", step: null, detail: failureOf(venue.env, rest.error).detail }];
   // A run that was saved in the middle of a turn has work ahead of it under any code.

@@ -217,6 +217,8 @@ export const SessionInput = z.discriminatedUnion("kind", [
     /** The wording that the approver was shown. */
     asked: z.string().optional(),
   }),
+  /** Puts back a run that a deploy had no place for. Its dead letter has kept it. */
+  z.object({ kind: z.literal("revive"), run: FlowRun, journal: z.record(z.string(), z.string()) }),
   z.object({ kind: z.literal("timeout") }),
   z.object({ kind: z.literal("resume"), repeat: z.boolean() }),
 ]);

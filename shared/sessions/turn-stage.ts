@@ -138,6 +138,14 @@ export class TurnStage implements FlowStage {
     this.runs.push(...this.runs.splice(this.runs.indexOf(run), 1));
   }
 
+  /** Puts a run that was taken off the stack back on top, with its journal. */
+  revive(run: FlowRun, entries: Record<string, string>): void {
+    const journal = new Journal(run.id, new Map(Object.entries(entries)));
+    journal.markUnsaved();
+    this.#journals.set(run.id, journal);
+    this.runs.push({ ...run, waits: [], busy: true, failures: 0, revision: 0 });
+  }
+
   /** Takes the top run off the stack, for good. */
   dropRun(): void {
     const { id, revision } = this.runs.pop() as FlowRun;

@@ -167,11 +167,11 @@ export function passTurnOn(cycle: Cycle, turn: Turn, consumed: boolean): void {
 }
 
 /** Makes a failed turn wait for its answer again. */
-export function reopenTurn(agent: Agent, work: ChatWork): void {
+export function reopenTurn(agent: Agent, work: Pick<ChatWork, "session" | "turn">): void {
   const { turns, sessions } = agent.store;
   const turn = work.turn === undefined ? undefined : turns.get(work.session, work.turn);
   const session = sessions.get(work.session);
-  if (!turn || !session) return;
+  if (!turn || turn.status === "waiting" || !session) return;
   turns.save({ ...turn, status: "waiting", failure: undefined });
   const { marks } = touch(agent, session);
   marks.epoch++;

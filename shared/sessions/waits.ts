@@ -1,4 +1,5 @@
 import type { Cycle } from "../agent/cycle.ts";
+import { historyStart } from "../agent/history.ts";
 import { sessionTimer } from "../agent/timer-keys.ts";
 import { sessionAt } from "../define/channel.ts";
 import type { SignalType } from "../define/signal.ts";
@@ -44,15 +45,16 @@ function armTimeout(cycle: Cycle, name: string, before: Waiting, after: Waiting)
 
 function listen(cycle: Cycle, name: string, before: Iterable<Wait>, after: Iterable<Wait>): void {
   const { mail } = cycle.agent.store;
+  const keepFrom = historyStart(cycle.agent, cycle.moment.wall);
   const [was, is] = [before, after].map(
     (waits) => new Set([...waits].flatMap(({ topic }) => topic ?? [])),
   ) as [Set<string>, Set<string>];
   for (const topic of was) if (!is.has(topic)) mail.removeWaiter(topic, name);
   for (const topic of is) {
     if (was.has(topic)) continue;
-    mail.addWaiter(topic, name, cycle.moment.wall);
+    mail.addWaiter(topic, name, cycle.moment.wall, keepFrom);
     // It came after the flow looked for it and before this commit.
-    if (mail.oldest(topic)) wake(cycle, name);
+    if (mail.oldest(topic, keepFrom)) wake(cycle, name);
   }
 }
 
@@ -79,7 +81,7 @@ export function setRuns(cycle: Cycle, session: Session, after: Waiting, asked = 
 
 /** Keeps a signal that flows can wait for, and wakes the sessions that already do. */
 export function keepMail(cycle: Cycle, type: SignalType, parsed: unknown): void {
-  const { store, type: agentType } = cycle.agent;
+  const { store } = cycle.agent;
   const { wall } = cycle.moment;
   const topic = topicOf(type.name, checkName(type.key?.(parsed), "A signal's key"));
   store.mail.keep(
@@ -87,7 +89,7 @@ export function keepMail(cycle: Cycle, type: SignalType, parsed: unknown): void 
     cycle.seq,
     storedJson(cycle.signal.data ?? null, "A signal"),
     wall,
-    wall - agentType.history,
+    historyStart(cycle.agent, wall),
   );
   for (const session of store.mail.waiters(topic)) wake(cycle, session);
 }

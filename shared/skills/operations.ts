@@ -1,6 +1,6 @@
 import { failureFor, userIn } from "../access/user-view.ts";
 import type { Agent } from "../agent/context.ts";
-import { partOf } from "../define/agent-type.ts";
+import { storedSkill } from "../define/renamed-parts.ts";
 import { listOf, quote, SystoleError } from "../errors.ts";
 import { EXECUTE } from "../flows/built-in.ts";
 import type { RequestOf, ResultOf } from "../protocol.ts";
@@ -29,7 +29,7 @@ export async function executeSkill(
       "conflict",
       "That turn is older than the agent's history. Send the message again.",
     );
-  const { options } = partOf(agent.type, "skill", agent.type.skills, name);
+  const { options } = storedSkill(agent.type, name);
   const args = {
     use: { name, input: options.input && use.input },
     draft: replyOf(turn) ?? "",

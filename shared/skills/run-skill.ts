@@ -1,13 +1,16 @@
 import { z } from "zod";
+import type { Renamed } from "../define/run.ts";
 import type { ChainMessage, Skill, SkillCall, SkillOutput } from "../define/skill.ts";
 import { quote, SystoleError } from "../errors.ts";
 import type { Place } from "../flows/place.ts";
+import { stepNameFor } from "../runs/former-names.ts";
+import type { Journal } from "../runs/journal.ts";
 import { Loss } from "../runs/journal.ts";
-import { Scope } from "../runs/scope.ts";
+import { Scope, stepNameIn } from "../runs/scope.ts";
 import { validate } from "../validate.ts";
 import { approvalText } from "./approval-text.ts";
 
-export interface SkillRequest {
+export interface SkillRequest extends Renamed {
   /** As the schema takes it. */
   input?: unknown;
   /** The step's name. By default the skill's. */
@@ -63,8 +66,9 @@ async function approved(
 /** The one way that a skill runs, whoever asks for it. */
 export async function runSkill(outer: Place, skill: Skill, request: SkillRequest): Promise<SkillOutput> {
   const { execution } = outer;
-  const place = outer.within(new Scope(`${outer.scope.nextKey(request.name ?? skill.name)}/`, outer.scope));
-  const { approval, retries, timeout } = skill.options;
+  const { approval, retries, timeout, formerly } = skill.options;
+  const key = outer.scope.nextKey(...stepNameFor(request, { name: skill.name, formerly }));
+  const place = outer.within(new Scope(`${key}/`, outer.scope));
   const input = approval ? await approved(place, skill, request.input) : inputFor(skill, request.input);
   const { draft = "", message = place.chat.message ?? "", messages = [], instructions } = request;
   let tries = 0;
@@ -82,6 +86,12 @@ export async function runSkill(outer: Place, skill: Skill, request: SkillRequest
         validate(Output, given, `What skill ${quote(skill.name)} returns, { output, skillData? },`) ?? {}
       );
     },
-    { retries, timeout },
+    { retries, timeout, formerly },
   );
+}
+
+/** The name under which a skill was run, if this is the key of its approval. */
+export function skillApprovedAt(key: string, journal: Journal): string | undefined {
+  const scope = /^(.*)\/approval:1$/.exec(key)?.[1];
+  return scope !== undefined && journal.get(`${scope}/input:1`) ? stepNameIn(scope) : undefined;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Phrases } from "../define/phrases.ts";
 import type { Skill } from "../define/skill.ts";
+import { skillGoesBy } from "../define/skill.ts";
 import type { Place } from "../flows/place.ts";
 import { frozenJson } from "../json.ts";
 import type { SkillUse } from "../sessions/state.ts";
@@ -69,7 +70,10 @@ export async function completeSkills(place: Place, found: readonly SkillUse[]): 
   const { stage } = place.execution;
   const { message } = place.chat;
   const skills = [...stage.type.skills.values()];
-  const useOf = (skill: Skill): SkillUse | undefined => found.find(({ name }) => name === skill.name);
+  const useOf = (skill: Skill): SkillUse | undefined => {
+    const use = found.find(({ name }) => skillGoesBy(skill, name));
+    return use && { ...use, name: skill.name };
+  };
   const open = skills.filter((skill) => {
     const use = useOf(skill);
     return message !== null && (use ? !isComplete(skill, use) : skill.options.judge !== undefined);

@@ -48,6 +48,9 @@ const takeJob = write((db) =>
 const updateDue = write((db) => db.update(jobs).set(params("due")).where(theJob));
 const updateAttempts = write((db) => db.update(jobs).set(params("attempts")).where(theJob));
 const updateProgress = write((db) => db.update(jobs).set(params("attempts", "payload")).where(theJob));
+const updateSince = write((db) =>
+  db.update(jobs).set({ since: sql`min(${jobs.since} + ${param("delay")}, ${param("now")})` }),
+);
 const deleteThrough = write((db) =>
   db.delete(jobs).where(and(inLane, lte(jobs.position, param("position")))),
 );
@@ -167,6 +170,12 @@ export class JobStore {
 
   setAttempts({ lane, position }: JobPlace, attempts: number): void {
     updateAttempts(this.#storage, { lane, position, attempts });
+  }
+
+  /** Makes every job younger by so much, since its age decides when it is given up. */
+  postponeExpiry(delay: number, now: number): void {
+    updateSince(this.#storage, { delay, now });
+    this.#front = undefined;
   }
 
   setProgress({ lane, position, attempts, payload }: JobRow): void {

@@ -17,6 +17,11 @@ export interface Head {
 export type LogRow = typeof log.$inferSelect;
 export type EventRow = typeof events.$inferSelect;
 
+export interface PrunedRow {
+  key: string | null;
+  lane: string | null;
+}
+
 const PRUNE_EVERY = 8;
 const PRUNE_AT_MOST = 64;
 
@@ -42,8 +47,14 @@ const selectTraced = read((db) =>
     .orderBy(desc(log.seq))
     .limit(LIMIT),
 );
+/** Only the key of another agent's signal starts with a text that has a slash, so no other trace is parsed. */
+const LANE = sql<string | null>`iif(key like '["%/%', trace ->> '$.signal.lane', null)`;
 const selectOldest = read((db) =>
-  db.select({ seq: log.seq, at: log.at, lastEvent: log.lastEvent }).from(log).orderBy(log.seq).limit(LIMIT),
+  db
+    .select({ seq: log.seq, at: log.at, lastEvent: log.lastEvent, key: log.key, lane: LANE })
+    .from(log)
+    .orderBy(log.seq)
+    .limit(LIMIT),
 );
 const insertRow = write((db) =>
   db.insert(log).values(params("seq", "at", "clock", "lastFact", "lastEvent", "key", "trace")),
@@ -118,12 +129,12 @@ export class Log {
     return selectTraced.each(this.#storage, { seq, limit });
   }
 
-  /** Writes the next row. Now and then it also prunes rows from before `keepFrom`. */
-  append(at: number, key: string | null, trace: string | null, keepFrom: number): void {
+  /** Writes the next row. Now and then it also prunes rows from before `keepFrom`, and gives them, oldest first. */
+  append(at: number, key: string | null, trace: string | null, keepFrom: number): PrunedRow[] {
     const { head } = this;
     head.seq++;
     insertRow(this.#storage, { ...head, at, key, trace });
-    if (head.seq % PRUNE_EVERY === 0) this.#prune(keepFrom);
+    return head.seq % PRUNE_EVERY === 0 ? this.#prune(keepFrom) : [];
   }
 
   addEvent(event: Omit<AgentEvent, "seq">, { cycle, firing }: Cause): AgentEvent {
@@ -157,15 +168,17 @@ export class Log {
     blankTracesOf(this.#storage, { user });
   }
 
-  #prune(keepFrom: number): void {
-    if (this.#oldest >= keepFrom) return;
+  #prune(keepFrom: number): PrunedRow[] {
+    if (this.#oldest >= keepFrom) return [];
     this.#oldest = selectOldest.first(this.#storage, { limit: 1 })?.at ?? -Infinity;
-    if (this.#oldest >= keepFrom) return;
+    if (this.#oldest >= keepFrom) return [];
     const rows = selectOldest.all(this.#storage, { limit: PRUNE_AT_MOST });
     const kept = rows.findIndex(({ at }) => at >= keepFrom);
-    const last = kept < 0 ? rows.at(-1) : rows[kept - 1];
-    if (!last) return;
+    const pruned = kept < 0 ? rows : rows.slice(0, kept);
+    const last = pruned.at(-1);
+    if (!last) return [];
     deleteThrough(this.#storage, last);
     deleteEvents(this.#storage, last);
+    return pruned;
   }
 }

@@ -1,4 +1,4 @@
-import { and, eq, gt, lt, sql } from "drizzle-orm";
+import { and, eq, gt, lt, not, sql } from "drizzle-orm";
 import type { SqlStorage } from "../host.ts";
 import { mail } from "./schema.ts";
 import { param, params, read, write } from "./statement.ts";
@@ -9,11 +9,15 @@ const WAITER = "s";
 
 const ofTopic = eq(mail.topic, param("topic"));
 
+/** A signal that a session waits for has been claimed, however long that session takes to go on. */
+const isExpired = sql`at < ${param("keepFrom")} and data is not null
+  and not exists (select 1 from mail as waiter where waiter.topic = mail.topic and waiter.slot > ${WAITER})`;
+
 const selectOldest = read((db) =>
   db
     .select()
     .from(mail)
-    .where(and(ofTopic, lt(mail.slot, WAITER)))
+    .where(and(ofTopic, lt(mail.slot, WAITER), not(sql`(${isExpired})`)))
     .orderBy(mail.slot)
     .limit(1),
 );
@@ -30,9 +34,7 @@ const insertOne = write((db) =>
     .onConflictDoNothing(),
 );
 const deleteOne = write((db) => db.delete(mail).where(and(ofTopic, eq(mail.slot, param("slot")))));
-const deleteExpired = write((db) =>
-  db.delete(mail).where(and(lt(mail.at, param("at")), sql`data is not null`)),
-);
+const deleteExpired = write((db) => db.delete(mail).where(isExpired));
 
 /** Where signals and the flows that wait for them meet, whichever comes first. */
 export class MailStore {
@@ -43,12 +45,12 @@ export class MailStore {
   }
 
   keep(topic: string, cycle: number, data: string, at: number, keepFrom: number): void {
-    deleteExpired(this.#storage, { at: keepFrom });
+    deleteExpired(this.#storage, { keepFrom });
     insertOne(this.#storage, { topic, slot: SIGNAL + String(cycle).padStart(16, "0"), at, data });
   }
 
-  oldest(topic: string): { cycle: number; data: string; take(): void } | undefined {
-    const row = selectOldest.first(this.#storage, { topic });
+  oldest(topic: string, keepFrom: number): { cycle: number; data: string; take(): void } | undefined {
+    const row = selectOldest.first(this.#storage, { topic, keepFrom });
     return (
       row && {
         cycle: Number(row.slot.slice(1)),
@@ -62,7 +64,9 @@ export class MailStore {
     return selectWaiters.all(this.#storage, { topic }).map(({ slot }) => slot.slice(1));
   }
 
-  addWaiter(topic: string, session: string, at: number): void {
+  /** It must not claim a signal that has expired already. */
+  addWaiter(topic: string, session: string, at: number, keepFrom: number): void {
+    deleteExpired(this.#storage, { keepFrom });
     insertOne(this.#storage, { topic, slot: WAITER + session, at, data: null });
   }
 

@@ -61,6 +61,8 @@ export interface AgentRecord {
   newRules?: string[];
   paused: boolean;
   fleetPause: FleetPause;
+  /** When its latest pauses began and ended, oldest first. The one under way has no end. */
+  pauses?: Array<{ from: number; to?: number }> | undefined;
   beat?: Beat;
   /** An agent that version 0.1.0 stored has none, until they are worked out from its sessions. */
   people?: People;

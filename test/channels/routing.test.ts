@@ -97,7 +97,10 @@ test("a message that a rule fails on is kept as a dead letter, and blocks no lat
   const { post, request } = routed();
   const user = fake.newUser();
   for (const text of ["Break", "Hi"]) expect((await post(fake, fake.message(user, text))).status).toBe(200);
-  expect(fake.textsTo(user)).toEqual(["You said: Hi"]);
+  expect(fake.textsTo(user)).toEqual([
+    "Sorry, something went wrong on my side. Please try again.",
+    "You said: Hi",
+  ]);
   expect((await request("GET", "/v1/dead-letters")).items).toMatchObject([
     { error: { code: "rule_failed" } },
   ]);

@@ -5,7 +5,8 @@ import { checkContact } from "../../shared/channels/open.ts";
 import type { Contact } from "../../shared/define/message.ts";
 import { ContactSchema } from "../../shared/define/message.ts";
 import { UserName } from "../../shared/people/names.ts";
-import { Name } from "../../shared/validate.ts";
+import { checkName, Name } from "../../shared/validate.ts";
+import { callAgent } from "../call-agent.ts";
 import { eraseListed } from "../directory/agents.ts";
 import {
   DeletedSchema,
@@ -16,7 +17,7 @@ import {
   StatusSchema,
 } from "./answers.ts";
 import type { Exchange } from "./endpoint.ts";
-import { AGENT, addressOf, ask, type Endpoint, endpoint, envelopeOf, Paged, PagedBySeq } from "./endpoint.ts";
+import { AGENT, ask, type Endpoint, endpoint, envelopeOf, Paged, PagedBySeq, typeIn } from "./endpoint.ts";
 
 const pausing = (action: "pause" | "resume", summary: string): Endpoint =>
   endpoint({
@@ -60,9 +61,16 @@ export const AGENT_ENDPOINTS: Endpoint[] = [
     answer: DeletedSchema,
     async handle(exchange) {
       const signal = envelopeOf(exchange, "$delete", {});
-      const { existed } = await ask(exchange, "delete", { signal });
-      if (!existed && !(await eraseListed(exchange.env, addressOf(exchange), signal.at)))
-        throw unknownAgent(addressOf(exchange));
+      // The type is not looked up here, since an agent must be deletable after its type has been removed.
+      const { env, space, param } = exchange;
+      const address = {
+        space,
+        type: checkName(param("type"), "A type"),
+        id: checkName(param("id"), "An agent's id"),
+      };
+      if (address.type.startsWith("$") || address.type.includes("/")) typeIn(exchange);
+      const { existed } = await callAgent(env, address, "delete", { signal });
+      if (!existed && !(await eraseListed(env, address, signal.at))) throw unknownAgent(address);
       return { deleted: true as const };
     },
   }),
