@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from "commander";
 
 export const wholeNumber =
-  (most: number = Number.MAX_SAFE_INTEGER) =>
+  (most: number = Number.MAX_SAFE_INTEGER, least = 0) =>
   (text: string): number => {
-    if (/^\d+$/.test(text.trim()) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from 0 to ${most}.`);
+    if (/^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
 
 export const oneOf =

@@ -131,9 +131,19 @@ talking(sessions, "check", "replay waiting sessions on this project's code, and 
   .argument("[files...]", "saved sessions (default: the server's)")
   .option("--of <scope>", 'only the sessions of a type, or of "type/id"')
   .option("--deployed", "replay them on the server's code")
-  .option("--strict", "fail for any change, and not only for a lost flow")
+  .option("--strict", "fail for any change, and not only for a lost flow or a repeated step")
   .action(async (files, _, command) =>
     (await import("./commands/check-sessions.ts")).checkSessions(files, command.optsWithGlobals()),
+  );
+
+talking(program, "check", "rehearse a deploy: run copies of the server's agents on this project's code")
+  .option("--of <scope>", 'only the agents of a type, or the one at "type/id"')
+  .option("--sample <count>", "how many agents to copy", wholeNumber(10_000, 1), 200)
+  .addOption(new Option("--all", "copy every agent").conflicts("sample"))
+  .option("--days <count>", "how long to run each copy for", wholeNumber(366, 1), 7)
+  .option("--strict", "fail for any finding, and not only for a loss or a repeat")
+  .action(async (_, command) =>
+    (await withDevTools(import("./commands/check.ts"))).check(command.optsWithGlobals()),
   );
 
 talking(program, "doctor", "check the bindings, migrations and secrets of this project, or of --url").action(

@@ -229,6 +229,11 @@ export class AgentClient<Heard extends Sendable = Sendable> {
     return this.#get("cycles", page);
   }
 
+  /** What `systole check` rehearses a deploy on. It takes the admin token, and its shape may change between versions. */
+  copy(): Promise<unknown> {
+    return this.#get("copy");
+  }
+
   /** The runs and deliveries that are under way, or wait for a retry. */
   jobs(page?: Paging): Promise<Page<JobItem>> {
     return this.#get("jobs", page);

@@ -15,6 +15,7 @@ import type { Notice } from "./jobs/work.ts";
 import type { Senses } from "./memory/senses-schema.ts";
 import type { DayUsage } from "./models/spending.ts";
 import type { Usage } from "./models/usage.ts";
+import type { AgentCopy } from "./rehearsal/copy.ts";
 import type { WhyNot } from "./rules/inspect.ts";
 import type { Snapshot } from "./sessions/snapshot.ts";
 import type { SessionFormat, SessionInput, SkillEntry, TurnContent } from "./sessions/state.ts";
@@ -237,6 +238,8 @@ export interface Operations {
   /** The next two are a group's. A speaker is the stem of an agent. */
   noteSpeaker(request: { speaker: string }): null;
   lastSpeaker(request: object): string | null;
+  /** It only reads. */
+  copy(request: object): AgentCopy;
   deadLetters(request: Paging<string>): Page<DeadLetter>;
   settleDeadLetter(request: { id: string; action: "retry" | "discard" }): null;
 }

@@ -14,6 +14,8 @@ export type AgentObjectClass = new (
 export function agentObject(app: App): AgentObjectClass {
   const catalog = catalogOf(app);
   return class AgentObject extends DurableObject<Env> {
+    /** How `systole check` finds the app among the Worker's exports. */
+    static readonly systoleApp = app;
     readonly #core: ObjectCore;
 
     constructor(state: DurableObjectState, env: Env) {

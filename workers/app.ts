@@ -12,6 +12,7 @@ import { ARCHIVE_ENDPOINTS } from "./http/archive-routes.ts";
 import { AUDIO_ROUTE } from "./http/audio.ts";
 import { CHARACTER_ENDPOINTS } from "./http/character-routes.ts";
 import { CHAT_ENDPOINTS } from "./http/chat-routes.ts";
+import { COPY_ENDPOINTS } from "./http/copy-routes.ts";
 import { preflight } from "./http/cors.ts";
 import { DEAD_LETTER_ENDPOINTS } from "./http/dead-letter-routes.ts";
 import type { Endpoint, SignedRoute } from "./http/endpoint.ts";
@@ -55,6 +56,7 @@ const ENDPOINTS: readonly Endpoint[] = [
   ...AGENT_ENDPOINTS,
   ...WHY_ENDPOINTS,
   ...ACTIVITY_ENDPOINTS,
+  ...COPY_ENDPOINTS,
   ...DEAD_LETTER_ENDPOINTS,
   ...FLEET_ENDPOINTS,
   ...TYPE_ENDPOINTS,

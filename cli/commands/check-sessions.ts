@@ -82,7 +82,8 @@ export async function checkSessions(files: string[], options: CheckOptions): Pro
   endProgress();
 
   const lost = items.filter(({ changes }) => changes.some(({ change }) => change === "lost")).length;
-  if ((options.strict ? items.length : lost) > 0) process.exitCode = EXIT.failed;
+  const repeats = items.some(({ changes }) => changes.some(({ replaces }) => replaces !== undefined));
+  if (repeats || (options.strict ? items.length : lost) > 0) process.exitCode = EXIT.failed;
   if (options.json) return printJson({ checked: subjects.length, items });
   for (const item of items)
     for (const { change, detail } of item.changes) print(oneLine(`${nameOf(item)}: ${change}. ${detail}`));

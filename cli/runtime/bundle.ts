@@ -17,7 +17,7 @@ const nodeModules: Plugin = {
   },
 };
 
-const OPTIONS = {
+export const OPTIONS = {
   bundle: true,
   write: false,
   format: "esm",

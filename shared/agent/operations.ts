@@ -16,6 +16,7 @@ import { forgetPerson } from "../memory/forget.ts";
 import { sensesOf } from "../memory/senses.ts";
 import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
 import type { Operation, RequestOf, ResultOf, SignalResult } from "../protocol.ts";
+import { copyAgent } from "../rehearsal/copy.ts";
 import {
   controlSession,
   directTurn,
@@ -190,4 +191,5 @@ export const OPERATIONS: { [K in Operation]: Handler<K> } = {
   deadLetters: ({ store }, { after = "", limit }) =>
     pageOf(store.deadLetters.after(after, limit + 1), limit, ({ id }) => id),
   settleDeadLetter,
+  copy: copyAgent,
 };

@@ -186,7 +186,7 @@ export class FlowSteps extends Steps<Waiting, FlowStage> implements Chat {
     const { execution, scope } = this;
     const key = scope.nextKey(name, options);
     if (!execution.knows(key, "effect")) {
-      if (!execution.admits(scope, key)) return never();
+      if (!execution.admits(scope, key, "effect")) return never();
       await execution.takeTurn(scope);
       if (scope.closed) return never();
       try {

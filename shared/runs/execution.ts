@@ -134,7 +134,7 @@ export class Execution<W = never, S extends Stage = Stage> {
   /** A step that takes time. Even its first answer comes out of the journal, so a replay's is the same. */
   async perform<T>(scope: Scope, key: string, kind: EntryKind, work: Work<T>): Promise<T> {
     if (!this.knows(key, kind)) {
-      if (!this.admits(scope, key)) return never();
+      if (!this.admits(scope, key, kind)) return never();
       await this.takeTurn(scope);
       let used: Used | undefined;
       const report = (measured: Used): void => {
@@ -158,7 +158,7 @@ export class Execution<W = never, S extends Stage = Stage> {
   /** A step that takes no time, and so needs no commit of its own. */
   async note<T>(scope: Scope, key: string, kind: EntryKind, loss: Loss, make: () => T): Promise<T> {
     if (!this.knows(key, kind)) {
-      if (!this.admits(scope, key)) return never();
+      if (!this.admits(scope, key, kind)) return never();
       try {
         this.record(key, kind, { value: make() }, loss);
       } catch (error) {
@@ -183,11 +183,11 @@ export class Execution<W = never, S extends Stage = Stage> {
   }
 
   /** Whether a step that the journal does not know may run now. */
-  admits(scope: Scope, key: string): boolean {
+  admits(scope: Scope, key: string, kind?: EntryKind): boolean {
     const { stage } = this;
     if (scope.closed || stage.signal.aborted) return false;
     if (stage.wouldRun) {
-      stage.wouldRun(key);
+      stage.wouldRun(key, kind);
       return false;
     }
     return this.hasRoom();

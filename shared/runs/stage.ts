@@ -2,6 +2,7 @@ import type { Address } from "../address.ts";
 import type { Env } from "../env.ts";
 import type { Generate } from "../models/generate.ts";
 import type { Clock } from "../time/clock.ts";
+import type { EntryKind } from "./journal.ts";
 
 /** What a run needs from the place where it runs, for as long as one job attempt lasts. */
 export interface Stage {
@@ -16,6 +17,6 @@ export interface Stage {
   save(): void;
   random(): number;
   warn(message: string): void;
-  /** Set in a rehearsal, which does nothing. It hears of each step that would have run. */
-  readonly wouldRun?: (key: string) => void;
+  /** Set in a rehearsal, which does nothing. It hears of each step that would have run, and of the entry that it would leave. */
+  readonly wouldRun?: (key: string, kind: EntryKind | undefined) => void;
 }

@@ -7,7 +7,7 @@ import { Unresumable } from "../flows/frame.ts";
 import type { Rest } from "../runs/execution.ts";
 import type { Journal } from "../runs/journal.ts";
 import { skillApprovedAt } from "../skills/run-skill.ts";
-import { replayDry } from "./rehearse.ts";
+import { replayDry } from "./replay-dry.ts";
 import type { FlowRun } from "./state.ts";
 import type { Venue } from "./venue.ts";
 
@@ -40,7 +40,7 @@ export function openApproval(
  */
 export async function wouldMiss(venue: Venue, run: FlowRun, key: string): Promise<boolean> {
   if (!BUILT_IN_FLOWS.has(run.flow) || venue.type.definition.chains?.length) return false;
-  const { rest } = await replayDry(venue, run);
+  const rest = await replayDry(venue, run);
   return !("waits" in rest && rest.waits.some((wait) => wait.key === key));
 }
 

@@ -1,19 +1,22 @@
 import { failureOf } from "../env.ts";
 import { quote } from "../errors.ts";
+import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
 import type { Waiting } from "../flows/flow-stage.ts";
-import { executionOf } from "../flows/start-run.ts";
-import type { Rest } from "../runs/execution.ts";
+import { type Replay, replay } from "../runs/replay.ts";
 import { stepNameIn } from "../runs/scope.ts";
+import { hasMovedOn, openApproval, SkillGone } from "./lost-approval.ts";
+import { replayDry } from "./replay-dry.ts";
 import type { FlowRun } from "./state.ts";
-import { TurnStage } from "./turn-stage.ts";
 import type { Venue } from "./venue.ts";
 
 /** One way in which a stored session would not go on as it was. */
 export interface SessionChange {
   flow: string;
-  /** `lost`: the flow cannot go on, and the person will be told. The others are safe, but noticeable. */
+  /** `lost`: the flow cannot go on, and the person will be told. The others are noticeable. */
   change: "lost" | "ends" | "runs" | "asks" | "skips";
   step: string | null;
+  /** For `runs`: a step with effects that has run and whose place this one takes. If it is the same, its effect repeats. */
+  replaces?: string;
   detail: string;
 }
 
@@ -50,20 +53,26 @@ function compareWaits({ waits: stored }: FlowRun, waiting: readonly Waiting[]): 
   ];
 }
 
-/** Replays a stored run on the present code. It gives where that rests, and the steps that it would have run. */
-export async function replayDry(
-  venue: Venue,
-  run: FlowRun,
-): Promise<{ rest: Rest<Waiting>; steps: string[] }> {
-  const steps: string[] = [];
-  const stage = new TurnStage({ ...venue, wouldRun: (key) => steps.push(stepNameIn(key)), commit() {} });
-  return { rest: await executionOf(venue.type, run, stage.journalOf(run), stage).advance(stage), steps };
+/** The error with which a run would end, if the skill whose approval it waits for is no longer where it was. */
+function findSkillGone(venue: Venue, run: FlowRun, { furthest }: Replay<Waiting>): SkillGone | undefined {
+  const { rest, journal, reached } = furthest;
+  const approval = openApproval(venue, run, journal);
+  if (!approval || reached.has(approval.key)) return undefined;
+  return BUILT_IN_FLOWS.has(run.flow) || hasMovedOn(rest, journal)
+    ? new SkillGone(approval.skill)
+    : undefined;
 }
 
 async function rehearseRun(venue: Venue, run: FlowRun): Promise<Finding[]> {
-  const { rest, steps } = await replayDry(venue, run);
+  const replayed = await replay(run.id, venue.journals.of(run.id), (journal, wouldRun) =>
+    replayDry(venue, run, journal, wouldRun),
+  );
+  const { rest, steps, repeats } = replayed;
   if ("error" in rest)
     return [{ change: "lost", step: null, detail: failureOf(venue.env, rest.error).detail }];
+  const gone = run.busy ? undefined : findSkillGone(venue, run, replayed);
+  if (gone) return [{ change: "lost", step: null, detail: gone.message }];
+  if (repeats.length > 0) return repeats.map((repeat) => ({ change: "runs", ...repeat }));
   // A run that was saved in the middle of a turn has work ahead of it under any code.
   if (run.busy) return [];
   if ("value" in rest)

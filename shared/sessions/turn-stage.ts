@@ -45,7 +45,7 @@ export class TurnStage implements FlowStage {
   readonly user: string;
   readonly group: boolean;
   readonly phrases: Phrases;
-  readonly wouldRun: ((key: string) => void) | undefined;
+  readonly wouldRun: Venue["wouldRun"];
   readonly runs: FlowRun[];
   /** Of the runs that rest in memory, by their ids. */
   readonly executions = new Map<string, FlowExecution>();

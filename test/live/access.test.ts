@@ -14,7 +14,8 @@ const STATED = {
   open: list("GET /health, GET /openapi.json, OPTIONS /v1/*, OPTIONS /openai/*"),
   signed: list(`POST /channels/{name}, GET /channels/{name}, POST /webhooks/{name}, OPTIONS /webhooks/{name}
     GET /audio/{name}`),
-  admin: list("POST /v1/tokens, PUT /v1/models/{name}, GET /v1/channels/{name}/files/{file}, GET /v1/setup"),
+  admin: list(`POST /v1/tokens, PUT /v1/models/{name}, GET /v1/channels/{name}/files/{file}, GET /v1/setup
+    GET A/copy`),
   manage: list(`
     GET A, DELETE A, GET A/facts, POST A/queries/{name}, POST A/pause, POST A/resume, PUT A/owner, DELETE A/owner
     POST A/heartbeat, POST A/heartbeat/pause, POST A/heartbeat/resume

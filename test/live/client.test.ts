@@ -122,7 +122,17 @@ test("every route that takes a token has a method, whose request the server unde
     calls: [{ agent: PATH, route: "act", body: { name: "bow" } }],
   });
   await refused(client.download("telegram", "file"), "not_found");
-  for (const method of ["status", "events", "cycles", "jobs", "sessions", "pause", "resume", "delete"])
+  for (const method of [
+    "status",
+    "events",
+    "cycles",
+    "jobs",
+    "copy",
+    "sessions",
+    "pause",
+    "resume",
+    "delete",
+  ])
     await crier[method]();
 
   // The routes under /openai are for OpenAI's own clients.

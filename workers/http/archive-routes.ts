@@ -21,6 +21,7 @@ const Change = z.object({
   flow: z.string(),
   change: z.string(),
   step: z.string().nullable(),
+  replaces: z.string().optional(),
   detail: z.string(),
 });
 

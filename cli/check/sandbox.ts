@@ -1,0 +1,125 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, type Plugin, stop as stopBundler } from "esbuild";
+import { unstable_getMiniflareWorkerOptions, unstable_readConfig } from "wrangler";
+import { errorFrom, messageOf, SystoleError } from "../../shared/errors.ts";
+import type { AgentCopy } from "../../shared/rehearsal/copy.ts";
+import type { Finding } from "../../shared/rehearsal/finding.ts";
+import { configFile } from "../project.ts";
+import { OPTIONS } from "../runtime/bundle.ts";
+import { mainOfConfig } from "../runtime/local-runtime.ts";
+import type { Answer, Request, Start } from "./sandbox-process.ts";
+
+const ANSWER_TIMEOUT_MS = 60_000;
+const NODE_FLAGS = ["--permission", "--max-old-space-size=512", "--input-type=module"];
+
+/** Whatever is imported from the platform does nothing. A CommonJS module need not list its exports. */
+const platformModules: Plugin = {
+  name: "platform-modules",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^cloudflare:/ }, ({ path }) => ({ path, namespace: "platform" }));
+    bundler.onLoad({ filter: /./, namespace: "platform" }, () => ({
+      contents: "module.exports = Object.create(globalThis.systolePlatformModule);",
+    }));
+  },
+};
+
+async function bundleSandbox(): Promise<string> {
+  const server = fileURLToPath(new URL(`sandbox-process${extname(import.meta.url)}`, import.meta.url));
+  const contents = `import { serve } from ${JSON.stringify(server)}; serve(() => import(${JSON.stringify(mainOfConfig())}));`;
+  try {
+    const plugins = [platformModules, ...OPTIONS.plugins];
+    const { outputFiles } = await build({ ...OPTIONS, plugins, stdin: { contents, resolveDir: "." } });
+    return outputFiles[0]?.text as string;
+  } finally {
+    await stopBundler();
+  }
+}
+
+/** The project's own settings. Those of wrangler.toml win over .dev.vars, since they are the ones that get deployed. */
+function readStart(): Start {
+  const { vars, durable_objects, send_email, ...config } = unstable_readConfig(
+    { config: configFile() },
+    { hideWarnings: true },
+  );
+  const bindings = [...durable_objects.bindings, ...send_email].map(({ name }) => name);
+  JSON.stringify(config, (key, value) => {
+    if (key === "binding" && typeof value === "string") bindings.push(value);
+    return value;
+  });
+  const local = unstable_getMiniflareWorkerOptions(configFile()).workerOptions.bindings as object;
+  return { settings: { ...local, ...vars }, bindings };
+}
+
+/**
+ * The project's code in a process that has no network, no files, no bindings and nothing of this one's
+ * environment. Copies reach it through a pipe, and what it prints is dropped.
+ */
+export class Sandbox {
+  /** The agent types of the project's code. */
+  types: string[] = [];
+  readonly #script: string;
+  readonly #start: Start;
+  #child: ChildProcess | undefined;
+
+  private constructor(script: string, start: Start) {
+    this.#script = script;
+    this.#start = start;
+  }
+
+  static async open(): Promise<Sandbox> {
+    const sandbox = new Sandbox(await bundleSandbox(), readStart());
+    try {
+      await sandbox.#spawn();
+    } catch (cause) {
+      sandbox.close();
+      throw new SystoleError("bad_definition", `The Worker does not start. ${messageOf(cause)}`, { cause });
+    }
+    return sandbox;
+  }
+
+  /** Takes one copy at a time. If the code hangs or runs out of memory on one, the next gets a new process. */
+  async rehearse(copy: AgentCopy, length: number): Promise<Finding[]> {
+    if (!this.#child) await this.#spawn();
+    return (await this.#ask({ copy, length })) as Finding[];
+  }
+
+  close(): void {
+    this.#child?.kill("SIGKILL");
+    this.#child = undefined;
+  }
+
+  async #spawn(): Promise<void> {
+    this.#child = spawn(process.execPath, NODE_FLAGS, {
+      env: { TZ: "UTC" },
+      stdio: ["pipe", "ignore", "ignore", "ipc"],
+    });
+    this.#child.stdin?.on("error", () => {}).end(this.#script);
+    await this.#ask(undefined);
+    this.types = (await this.#ask({ start: this.#start })) as string[];
+  }
+
+  /** Without a request, it waits for the process to say that it is ready. */
+  async #ask(request: Request | undefined): Promise<string[] | Finding[]> {
+    const child = this.#child as ChildProcess;
+    const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+    const giveUp = (reason: string) => (): void => {
+      this.close();
+      reject(new SystoleError("out_of_attempts", reason));
+    };
+    const timer = setTimeout(
+      giveUp(`The code ran for ${ANSWER_TIMEOUT_MS / 1000} s without an end.`),
+      ANSWER_TIMEOUT_MS,
+    );
+    const ended = giveUp("The code ended its process. It may have run out of memory.");
+    child.once("message", resolve).once("exit", ended);
+    if (request) child.send(request, (error) => error && ended());
+    const answer = await promise.finally(() => {
+      clearTimeout(timer);
+      child.off("exit", ended);
+    });
+    if ("failure" in answer) throw errorFrom(answer.failure);
+    return answer.result;
+  }
+}
