@@ -1,6 +1,6 @@
 import { keepCopy, prepareBirth } from "../characters/registered.ts";
 import { openSignal } from "../define/agent-type.ts";
-import { parseStored } from "../define/stored.ts";
+import { parseSent } from "../define/stored.ts";
 import type { Connection, FleetPause } from "../directory.ts";
 import { dedupeKey, type Envelope } from "../envelope.ts";
 import { quote } from "../errors.ts";
@@ -8,7 +8,6 @@ import type { Hearing } from "../jobs/work.ts";
 import { joinFeed } from "../live/announce.ts";
 import type { RequestOf, SignalResult } from "../protocol.ts";
 import { eventOf, type LogRow } from "../store/log.ts";
-import { validate } from "../validate.ts";
 import { catchUp } from "./catch-up.ts";
 import type { Agent } from "./context.ts";
 import { Cycle } from "./cycle.ts";
@@ -101,9 +100,7 @@ export function receiveSignal(
     const repeat = repeatOfRouted(agent, signal, connection);
     if (repeat) return repeat;
     const type = openSignal(agent.type, signal.type);
-    const data = type.migrate
-      ? parseStored(type, signal.data)
-      : validate(type.schema, signal.data, `Signal ${quote(type.name)}`, ["data"]);
+    const data = parseSent(type, signal.data, `Signal ${quote(type.name)}`);
     const isNew = !agent.alive;
     return admit(agent, signal, pause, (ready) => {
       // The claim is in D1 already, but the erasure of an earlier incarnation may yet remove it.

@@ -11,6 +11,8 @@ export interface StoredFact {
   readonly type: FactType;
   readonly key: string | null;
   readonly data: Data;
+  /** Set if its row holds fields that the schema lacks: the data with those fields. Rules never see it. */
+  readonly whole?: unknown;
   readonly cycle: number;
   readonly firing: number;
 }

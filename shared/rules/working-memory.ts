@@ -1,5 +1,5 @@
 import type { FactType } from "../define/fact.ts";
-import { checkStable, parseStored, sharedKey, transforms } from "../define/stored.ts";
+import { checkStable, readStored, sharedKey, transforms, withKeptFields } from "../define/stored.ts";
 import { quote, SystoleError } from "../errors.ts";
 import { canonicalJson, type Data, frozenJson, sameValue } from "../json.ts";
 import { LIMITS } from "../limits.ts";
@@ -43,7 +43,12 @@ const factsByData = new WeakMap<object, StoredFact>();
 const AROUND_FACT = 120;
 
 const factWeight = (fact: StoredFact | undefined): number =>
-  fact ? AROUND_FACT + weightOf(fact.data) + 2 * (fact.key?.length ?? 0) : 0;
+  fact
+    ? AROUND_FACT +
+      weightOf(fact.data) +
+      (fact.whole ? weightOf(fact.whole) : 0) +
+      2 * (fact.key?.length ?? 0)
+    : 0;
 
 function totalWeight(types: Iterable<Cached>): number {
   let total = 0;
@@ -187,12 +192,15 @@ export class WorkingMemory implements FactView {
     if (sameValue(fact.data, data)) return fact;
     // Back at its stored value, a fact is the stored one again, with the origin that storage has for it.
     const stored = this.unsaved.changes.get(fact.id)?.before;
-    const revised =
-      stored && sameValue(stored.data, data)
-        ? stored
-        : { id: fact.id, type: fact.type, key, data, cycle: this.cycle, firing: this.firing };
+    const revised = stored && sameValue(stored.data, data) ? stored : this.#versionOf(fact, data, key);
     this.replace(fact, revised);
     return revised;
+  }
+
+  #versionOf(fact: StoredFact, data: Data, key: string | null): StoredFact {
+    const { id, type } = fact;
+    const version = { id, type, key, data, cycle: this.cycle, firing: this.firing };
+    return fact.whole === undefined ? version : { ...version, whole: withKeptFields(type, fact, data) };
   }
 
   #current(handle: object, verb: string): StoredFact | undefined {
@@ -245,8 +253,10 @@ export class WorkingMemory implements FactView {
     if (row.key !== null && table.byKey.has(row.key)) throw sharedKey(type.name, row.key);
     const stored: unknown = JSON.parse(row.data);
     // A derived fact in an old shape is about to be derived again, so it need not fit.
-    const data = frozenJson(this.#derived.has(type) ? stored : parseStored(type, stored), label) as Data;
-    const fact = { id: row.id, type, key: row.key, data, cycle: row.cycle, firing: row.firing };
+    const read = this.#derived.has(type) ? { data: stored, whole: undefined } : readStored(type, stored);
+    const data = frozenJson(read.data, label) as Data;
+    const plain = { id: row.id, type, key: row.key, data, cycle: row.cycle, firing: row.firing };
+    const fact = read.whole === undefined ? plain : { ...plain, whole: read.whole };
     factsByData.set(data, fact);
     cached.weight += factWeight(fact);
     table.replace(undefined, fact);

@@ -6,7 +6,7 @@ import type { Variable } from "../define/flow-parts.ts";
 import type { Contact } from "../define/message.ts";
 import type { Phrases } from "../define/phrases.ts";
 import type { Self } from "../define/self.ts";
-import { parseStored } from "../define/stored.ts";
+import { parseStored, replacing } from "../define/stored.ts";
 import type { View } from "../define/view.ts";
 import type { Env } from "../env.ts";
 import { quote } from "../errors.ts";
@@ -241,13 +241,17 @@ export class TurnStage implements FlowStage {
   }
 
   get<Value>(variable: Variable<Value>): Value {
-    const stored = Object.hasOwn(this.#variables, variable.name) ? this.#variables[variable.name] : undefined;
-    return parseStored(variable, fromPlain(stored)) as Value;
+    return parseStored(variable, this.#stored(variable.name)) as Value;
   }
 
-  set<Value>({ name, schema }: Variable<Value>, value: Value): void {
+  #stored(name: string): unknown {
+    return fromPlain(Object.hasOwn(this.#variables, name) ? this.#variables[name] : undefined);
+  }
+
+  set<Value>(variable: Variable<Value>, value: Value): void {
+    const { name, schema } = variable;
     validate(schema, value, `Variable ${quote(name)}`);
-    const variables = { ...this.#variables, [name]: toPlain(value) };
+    const variables = { ...this.#variables, [name]: toPlain(replacing(variable, this.#stored(name), value)) };
     checkSize(JSON.stringify(variables), "The session's variables", LIMITS.stepValue);
     this.#variables = variables;
   }

@@ -98,7 +98,14 @@ export class FactStore implements FactSource {
         continue;
       }
       const { key, cycle, firing } = after;
-      const row = { type, id, key, cycle, firing, data: storedJson(after.data, `Fact ${quote(type)}`) };
+      const row = {
+        type,
+        id,
+        key,
+        cycle,
+        firing,
+        data: storedJson(after.whole ?? after.data, `Fact ${quote(type)}`),
+      };
       if (key !== null) checkSize(key + row.data, `Fact ${quote(type)}, with its key,`);
       (before ? updateData : insertFact)(this.#storage, row);
       if (before && before.key !== key) this.rekey(type, id, key);
