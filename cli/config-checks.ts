@@ -41,6 +41,27 @@ const versionFault = ({ version_metadata }: Config): string | undefined =>
     ? undefined
     : 'Add [version_metadata] with binding = "SYSTOLE_VERSION".';
 
+/** From this date on, the platform keeps an object in memory while a job of its waits for a model or a delivery. */
+const OLDEST_DATE = "2026-10-01";
+
+function dateCheck({ compatibility_date: date, compatibility_flags: flags }: Config): Check {
+  const name = "compatibility";
+  const fix = `Set compatibility_date = "${OLDEST_DATE}" or later.`;
+  if (!date) return { name, status: "failed", detail: `There is no compatibility date. ${fix}` };
+  if (date >= OLDEST_DATE || flags.includes("durable_object_io_tasks_prevent_eviction"))
+    return { name, status: "ok", detail: `The date is ${date}` };
+  const detail = `With the date ${date}, Cloudflare may evict an agent in the middle of a long step. ${fix}`;
+  return { name, status: "warning", detail };
+}
+
+function logsCheck({ observability }: Config): Check {
+  const name = "logs";
+  if (observability?.logs?.enabled ?? observability?.enabled)
+    return { name, status: "ok", detail: "Cloudflare keeps the Worker's logs" };
+  const detail = "Errors that no caller is told of are not kept. Add [observability] with enabled = true.";
+  return { name, status: "warning", detail };
+}
+
 function exposure({ vars }: Config, root: string): string | undefined {
   const inTheOpen = Object.keys(vars).filter((name) => isSecretName(name) && !/PUBLIC/i.test(name));
   if (inTheOpen.length > 0)
@@ -63,6 +84,8 @@ export function configChecks(file: string): Check[] {
     ...(faults.length > 0
       ? []
       : [{ name, status: "ok", detail: "It has the object class and both queues" } as const]),
+    dateCheck(config),
+    logsCheck(config),
     { name: "secrets", status: exposed ? "warning" : "ok", detail: exposed ?? "None is in a file for git" },
   ];
 }

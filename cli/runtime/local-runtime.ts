@@ -77,7 +77,18 @@ async function migrateD1(runtime: Miniflare): Promise<void> {
   }
 }
 
-/** Starts workerd on loopback, with its state under `data` and D1 migrated. The first Worker gets the requests. */
+/** Migrates in a runtime that has only the databases, so that no request, alarm or message meets an old schema. */
+async function prepareD1(shared: object, { compatibilityDate, d1Databases }: V4WorkerOptions): Promise<void> {
+  const workers = [{ modules: true, script: "export default {}", compatibilityDate, d1Databases }];
+  const runtime = new Miniflare(convertV4MiniflareOptions({ ...shared, port: 0, workers }));
+  try {
+    await migrateD1(runtime);
+  } finally {
+    await runtime.dispose();
+  }
+}
+
+/** Migrates D1, then starts workerd on loopback, with its state under `data`. The first Worker gets the requests. */
 export async function startRuntime(
   workers: V4WorkerOptions[],
   data: string,
@@ -86,10 +97,10 @@ export async function startRuntime(
 ): Promise<Miniflare> {
   const handleStructuredLogs = onLog && (({ message }: { message: string }): void => onLog(message));
   const shared = { host: "127.0.0.1", port, cf: false, resourcePersistencePath: resolve(data) };
+  await prepareD1(shared, workers[0] as V4WorkerOptions);
   const runtime = new Miniflare(convertV4MiniflareOptions({ ...shared, handleStructuredLogs, workers }));
   try {
     await runtime.ready;
-    await migrateD1(runtime);
   } catch (error) {
     await runtime.dispose().catch(() => {});
     throw error;

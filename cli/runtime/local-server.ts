@@ -8,6 +8,7 @@ import { messageOf, SystoleError } from "../../shared/errors.ts";
 import { PACKAGE_ROOT, textIn } from "../project.ts";
 import { note } from "../terminal.ts";
 import { sourcePlaces } from "./bundle.ts";
+import { withLocalQueue } from "./local-queue.ts";
 import { mainOfConfig, startRuntime, workerOptions } from "./local-runtime.ts";
 import { studioWorker } from "./studio.ts";
 
@@ -80,7 +81,8 @@ export class LocalServer {
       const tokenFile = join(data, "token");
       const token = given || keptToken(tokenFile);
       worker.bindings = { ...worker.bindings, SYSTOLE_TOKEN: token };
-      await this.#replace(studio ? [worker, await studioWorker(worker, onSources)] : [worker]);
+      const workers = await withLocalQueue(worker);
+      await this.#replace(studio ? [...workers, await studioWorker(worker, onSources)] : workers);
       [this.token, this.tokenFile] = [token, given ? undefined : tokenFile];
     } catch (error) {
       throw await explained(error, entry, this.#options.port);

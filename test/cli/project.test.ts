@@ -24,6 +24,8 @@ test("doctor names each fault of a project with its fix, and no secret", async (
   const config = project.config
     .replace("new_sqlite_classes", "new_classes")
     .replace(/^dead_letter_queue.*/m, "")
+    .replace(/^compatibility_date.*/m, 'compatibility_date = "2026-09-01"')
+    .replace("[observability]\nenabled = true", "")
     .replace(/^migrations_dir.*/m, "");
   project.write("wrangler.toml", `${config}\n[vars]\nTELEGRAM_BOT_TOKEN = "123:hidden"\n`);
   project.write(".dev.vars", "SYSTOLE_TOKEN=short\nSYSTOLE_MODEL=m\n");
@@ -32,6 +34,8 @@ test("doctor names each fault of a project with its fix, and no secret", async (
     [
       /^failed +wrangler.toml .*new_sqlite_classes = \["AgentObject"\]/,
       /^failed +wrangler.toml .*dead_letter_queue = "systole-signals-dead"/,
+      /^warning +compatibility .*2026-09-01.*compatibility_date = "2026-10-01"/,
+      /^warning +logs .*\[observability\] with enabled = true/,
       /^warning +secrets +Move TELEGRAM_BOT_TOKEN/,
       /^ok +bindings/,
       /^failed +migrations .*wrangler d1 migrations apply/,

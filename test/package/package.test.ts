@@ -88,7 +88,8 @@ test("it can be deployed", { timeout }, async () => {
   ]);
   expect(built).toContain("cafe-signals");
   expect(built).toMatch(/Read \d+ files from the assets directory \S+dist\/public/);
-  expect(doctor).toMatch(/^ok +migrations/m);
+  for (const check of ["migrations", "compatibility", "logs"])
+    expect(doctor).toMatch(new RegExp(`^ok +${check}`, "m"));
 });
 
 test("its agent answers, and the tutorial goes as it is written", { timeout }, async () => {

@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { clientOf, eventually } from "./client.ts";
@@ -29,10 +30,17 @@ export class ServerProcess {
   }
 
   /** Gives a client (see client.ts), which follows the server across restarts. */
-  async start(extraEnv = {}) {
+  async start(extraEnv = {}, port = 0) {
     const { main, cwd, command } = this.#options;
     const env = { ...inherited, ...this.#options.env, ...extraEnv };
-    const args = [...command.slice(1), "--port", "0", "--data", this.data, ...(main ? ["--main", main] : [])];
+    const args = [
+      ...command.slice(1),
+      "--port",
+      String(port),
+      "--data",
+      this.data,
+      ...(main ? ["--main", main] : []),
+    ];
     this.output = "";
     this.child = spawn(command[0], args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     await new Promise((resolve, reject) => {
@@ -88,4 +96,13 @@ export class ServerProcess {
       .filter(([group, state]) => Number(group) === this.child.pid && !state.startsWith("Z"))
       .map(([, , name]) => name);
   }
+}
+
+/** A port on loopback that was free a moment ago, for a test that must know it before the server starts. */
+export async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
 }
