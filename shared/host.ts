@@ -1,6 +1,6 @@
 import type { LanguageModel } from "ai";
 import type { Address } from "./address.ts";
-import type { ResolvedCharacter } from "./characters/entries.ts";
+import type { ModelServer, ResolvedCharacter } from "./characters/entries.ts";
 import type { Contact } from "./define/message.ts";
 import type { ArchivedName, Connection, DirectoryChange, FleetPause } from "./directory.ts";
 import type { Env } from "./env.ts";
@@ -42,6 +42,8 @@ export interface Fleet {
   archivedSession(address: Address, name: string): Promise<Snapshot | undefined>;
   /** Reads the registry. */
   character(space: string, name: string): Promise<ResolvedCharacter | undefined>;
+  /** Opens the key of a registered model that has one. */
+  modelKey(space: string, model: ModelServer, ended: AbortSignal): Promise<string>;
   /** Whether a new agent starts paused. It never fails, and may be a second old. */
   pauseOf(address: Address): Promise<FleetPause>;
 }

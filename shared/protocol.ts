@@ -240,6 +240,9 @@ export interface Operations {
   lastSpeaker(request: object): string | null;
   /** It only reads. */
   copy(request: object): AgentCopy;
+  /** The next two are for the object that keeps sealing secrets. */
+  keepSecret(request: { id: string; secret: string }): null;
+  readSecret(request: { id: string }): string | null;
   deadLetters(request: Paging<string>): Page<DeadLetter>;
   settleDeadLetter(request: { id: string; action: "retry" | "discard" }): null;
 }

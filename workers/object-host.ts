@@ -11,6 +11,7 @@ import { broadcast, CHANGES_TAG, type Socket, tellChanged } from "./live/broadca
 import { modelHost } from "./model-host.ts";
 import { agentsAt, routeSignal } from "./queue/routing.ts";
 import { resolveCharacter } from "./registry/entries.ts";
+import { openCopiedKey } from "./registry/model-keys.ts";
 
 /** What is used of a Durable Object's state. */
 export interface ObjectState {
@@ -41,6 +42,7 @@ export function objectHost(state: ObjectState, env: Env, catalog: Catalog, depth
       archivedSessions: (address) => archivedSessions(env, address),
       archivedSession: (address, name) => archivedSession(env, address, name),
       character: (space, name) => resolveCharacter(env, space, name),
+      modelKey: (space, model, ended) => openCopiedKey(outgoing(ended), space, model),
       pauseOf: (address) => recentPauseOf(env, address),
     },
     // A write that fails resets the object and withholds its replies, so there is nothing to await.

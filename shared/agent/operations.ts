@@ -3,6 +3,7 @@ import { unknownAgent } from "../address.ts";
 import { lastSpeaker, noteSpeaker } from "../channels/group-speaker.ts";
 import { receiveUpdate } from "../channels/receive.ts";
 import { receiveRelay } from "../channels/receive-relay.ts";
+import { keepSecret, readSecret } from "../characters/kept-secrets.ts";
 import { listHandlers, listMemory, readPolicy, receiveCommand } from "../characters/operations.ts";
 import { refreshCharacter } from "../characters/refresh.ts";
 import { pageOf } from "../collections.ts";
@@ -156,6 +157,8 @@ export const ANY_AGENT = {
   notifyFeed,
   noteSpeaker,
   lastSpeaker,
+  keepSecret,
+  readSecret,
   async wake(agent, { pause }) {
     if (agent.alive) agent.commit(() => setPause(agent, { fleetPause: pause }));
     catchUp(agent);

@@ -8,7 +8,7 @@ import type { Contact } from "../define/message.ts";
 import type { Envelope } from "../envelope.ts";
 import { fingerprint } from "../hash.ts";
 import { LIMITS } from "../limits.ts";
-import { hubAddress, openHub } from "../live/hub.ts";
+import { createHub, hubAddress } from "../live/hub.ts";
 import { groupKey, isGroup } from "../people/places.ts";
 import type { RequestOf } from "../protocol.ts";
 import { readShown } from "../questions/boards.ts";
@@ -29,7 +29,7 @@ function groupAddress({ catalog }: Agent, contact: Contact): Address {
 /** It writes only when the speaker changes, or half its life has passed. */
 export function noteSpeaker(hub: Agent, { speaker }: RequestOf<"noteSpeaker">): null {
   const expiresAt = hub.host.clock.now() + LIFE;
-  openHub(hub, expiresAt);
+  if (!hub.alive) hub.commit(() => createHub(hub, expiresAt));
   const { shelves, record } = hub.store;
   if (shelves.slot(SLOT) !== speaker || (record.expiresAt as number) < expiresAt - LIFE / 2)
     hub.commit(() => {

@@ -40,7 +40,7 @@ export const ModelEntry = z
       .trim()
       .regex(/^[!-~]{1,4000}$/, "Give printable ASCII with no spaces")
       .optional()
-      .describe("Sent as a bearer token, and never read back"),
+      .describe("Sent as a bearer token. It is stored sealed, and never read back."),
     hasKey: z.boolean().optional(),
     ...ModelSettingsSchema.shape,
   })
@@ -54,13 +54,22 @@ export const ModelEntry = z
       refuse("key", "A PUT replaces the whole model. Send its key again, or remove hasKey");
   });
 
-/** A model as it is stored. */
-export type ModelServer = ModelSettings & {
-  name: string;
-  address: string;
-  fields?: Record<string, unknown> | undefined;
+/** A model's key as it is stored. */
+export interface StoredKey {
+  sealedKey?: string | undefined;
+  /** In clear, as Systole 0.1.0 stored it, until it has been sealed. */
   key?: string | undefined;
-} & ({ model: string } | { inputKey: string; outputKey: string });
+}
+
+export const hasKey = ({ key, sealedKey }: StoredKey): boolean => (sealedKey ?? key) !== undefined;
+
+/** A model as it is stored. */
+export type ModelServer = ModelSettings &
+  StoredKey & {
+    name: string;
+    address: string;
+    fields?: Record<string, unknown> | undefined;
+  } & ({ model: string } | { inputKey: string; outputKey: string });
 
 export const ActionEntry = z.strictObject({ ...READ_ONLY, ...ActionFields });
 

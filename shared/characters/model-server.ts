@@ -2,14 +2,13 @@ import { APICallError, type LanguageModel } from "ai";
 import type { Agent } from "../agent/context.ts";
 import { model } from "../define/model.ts";
 import { type Env, setting } from "../env.ts";
-import { messageOf, quote, SystoleError } from "../errors.ts";
-import type { ModelHost } from "../host.ts";
+import { isTransient, messageOf, quote, SystoleError } from "../errors.ts";
 import { isPlainObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { compatibleModel } from "../models/compatible.ts";
 import type { Generate } from "../models/generate.ts";
 import { type TextMessage, textModel } from "../models/text-model.ts";
-import type { ModelServer } from "./entries.ts";
+import { hasKey, type ModelServer } from "./entries.ts";
 import { storedCharacter } from "./registered.ts";
 
 const ALLOWED_HOSTS = "SYSTOLE_MODEL_HOSTS";
@@ -28,14 +27,40 @@ export function hostRefusal(env: Env, address: string): string | undefined {
   return !allowed || allowed.some(admits) ? undefined : `The host ${quote(host)} is not in ${ALLOWED_HOSTS}`;
 }
 
+/** Opened keys, for as long as a character has this copy of its model in memory. */
+const openKeys = new WeakMap<ModelServer, string>();
+
+/** A key is opened only for a real call, so a scripted model needs no secret. */
+async function keyOf(
+  { host, address }: Agent,
+  server: ModelServer,
+  ended: AbortSignal,
+): Promise<string | undefined> {
+  if (hasKey(server) && !openKeys.has(server)) {
+    const key = await host.fleet.modelKey(address.space, server, ended).catch((cause) => {
+      const call = { url: server.address, requestBodyValues: undefined };
+      throw isTransient(cause)
+        ? new APICallError({ ...call, message: messageOf(cause), cause, isRetryable: true })
+        : cause;
+    });
+    openKeys.set(server, key);
+  }
+  return openKeys.get(server);
+}
+
 /** The allow-list may have changed since the model was put, and a redirect would lead past it. */
-function guardedFetch({ env, fetch }: ModelHost, { name, address }: ModelServer): typeof fetch {
+function guardedFetch(agent: Agent, server: ModelServer, ended: AbortSignal): typeof fetch {
+  const { env, fetch } = agent.host;
+  const { name, address } = server;
   const failed = (reason: string): Error =>
     new SystoleError("model_failed", `The model ${quote(name)} failed: ${reason}.`);
   return async (input, init) => {
     const refusal = hostRefusal(env, address);
     if (refusal) throw failed(refusal);
-    const response = await fetch(input, { ...init, redirect: "manual" });
+    const headers = new Headers(init?.headers);
+    const key = await keyOf(agent, server, ended);
+    if (key) headers.set("authorization", `Bearer ${key}`);
+    const response = await fetch(input, { ...init, headers, redirect: "manual" });
     if (response.status < 300 || response.status >= 400) return response;
     await response.body?.cancel();
     throw failed("it answered with a redirect, which is never followed. Give its final address");
@@ -77,15 +102,15 @@ function answerIn(text: string, outputKey: string): string {
   throw new Error(`its answer has no text at ${quote(outputKey)}. Check its outputKey.${keys}`);
 }
 
-function modelOf(host: ModelHost, server: ModelServer): LanguageModel {
-  const { name, address: url, key, fields } = server;
-  const fetch = guardedFetch(host, server);
-  if ("model" in server) return compatibleModel(server.model, { url, key, fetch, fields });
+function modelOf(agent: Agent, server: ModelServer, ended: AbortSignal): LanguageModel {
+  const { name, address: url, fields } = server;
+  const fetch = guardedFetch(agent, server, ended);
+  if ("model" in server) return compatibleModel(server.model, { url, key: undefined, fetch, fields });
   return textModel(name, async ({ messages, signal }) => {
     const call = { url, requestBodyValues: undefined };
     const response = await fetch(url, {
       method: "POST",
-      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+      headers: { "content-type": "application/json" },
       body: JSON.stringify({ ...fields, [server.inputKey]: scriptOf(messages) }),
       signal,
     }).catch((cause) => {
@@ -95,7 +120,7 @@ function modelOf(host: ModelHost, server: ModelServer): LanguageModel {
     });
     const text = await textOf(response);
     if (response.ok) return answerIn(text, server.outputKey);
-    const message = withoutKey(text, key).slice(0, LONGEST_EXCERPT);
+    const message = withoutKey(text, server).slice(0, LONGEST_EXCERPT);
     throw new APICallError({
       ...call,
       message,
@@ -105,8 +130,10 @@ function modelOf(host: ModelHost, server: ModelServer): LanguageModel {
   });
 }
 
-const withoutKey = (text: string, key: string | undefined): string =>
-  key ? text.replaceAll(key, "[key]") : text;
+function withoutKey(text: string, server: ModelServer): string {
+  const key = openKeys.get(server);
+  return key ? text.replaceAll(key, "[key]") : text;
+}
 
 /** Sends a character's calls to its model in the registry, if it names one. */
 export const withCharacterModel =
@@ -117,11 +144,11 @@ export const withCharacterModel =
     const { contextTokens, maxOutputTokens, price, timeout, jsonSchema = "model" in server } = server;
     const settings = { contextTokens, maxOutputTokens, price, timeout, jsonSchema };
     try {
-      return await generate({ ...request, model: model(modelOf(agent.host, server), settings) });
+      return await generate({ ...request, model: model(modelOf(agent, server, request.signal), settings) });
     } catch (error) {
       // Servers repeat a wrong key in their errors.
-      if (error instanceof Error && error.message !== withoutKey(error.message, server.key))
-        error.message = withoutKey(error.message, server.key);
+      if (error instanceof Error && error.message !== withoutKey(error.message, server))
+        error.message = withoutKey(error.message, server);
       throw error;
     }
   };

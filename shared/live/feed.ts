@@ -7,7 +7,7 @@ import { SystoleError } from "../errors.ts";
 import type { Notice } from "../jobs/work.ts";
 import { LIMITS } from "../limits.ts";
 import type { RequestOf, ResultOf } from "../protocol.ts";
-import { openHub } from "./hub.ts";
+import { createHub } from "./hub.ts";
 
 /** A feed lasts this much longer than promised, so that its end need not be moved for each request. */
 const SLACK = 1.1;
@@ -26,7 +26,7 @@ const lapsed = (): SystoleError =>
   );
 
 export function openFeed(hub: Agent): null {
-  openHub(hub, hub.host.clock.now() + LIMITS.feedLife * SLACK);
+  if (!hub.alive) hub.commit(() => createHub(hub, hub.host.clock.now() + LIMITS.feedLife * SLACK));
   return null;
 }
 

@@ -7,19 +7,19 @@ import { NO_USAGE } from "../models/usage.ts";
 
 /**
  * The type of the objects that the runtime keeps for itself, where something spans many agents: a user's
- * rate limit, a game server's feed, or who spoke last in a group. No route names it, and the directory does not list it.
+ * rate limit, a game server's feed, who spoke last in a group, or the sealing secrets. No route names it,
+ * and the directory does not list it.
  */
 export const HUB: AgentType = compileAgent({ kind: "agent", name: "$hub", archive: false });
 
-export const hubAddress = (space: string, purpose: "user" | "feed" | "group", name: string): Address => ({
+export const hubAddress = (space: string, purpose: "user" | "feed" | "group" | "secrets", name: string): Address => ({
   space,
   type: HUB.name,
   id: `${purpose}:${name}`,
 });
 
-/** Makes a hub's storage, unless it has some. It is wiped at `expiresAt`. */
-export function openHub(hub: Agent, expiresAt: number): void {
-  if (hub.alive) return;
+/** Within a transaction: gives a hub its storage, which lasts until `expiresAt` or for ever. */
+export function createHub(hub: Agent, expiresAt?: number): void {
   const { address, host, type } = hub;
   const now = host.clock.now();
   const record = {
@@ -33,8 +33,6 @@ export function openHub(hub: Agent, expiresAt: number): void {
     fleetPause: NEVER_PAUSED,
     usage: NO_USAGE,
   };
-  hub.commit(() => {
-    hub.createStore(record, manifestOf(type));
-    hub.store.log.append(now, null, null, -Infinity);
-  });
+  hub.createStore(record, manifestOf(type));
+  hub.store.log.append(now, null, null, -Infinity);
 }

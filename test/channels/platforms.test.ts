@@ -1,10 +1,11 @@
 import { agent, createApp } from "systole";
 import { slack, telegram } from "systole/channels";
+import { simulate } from "systole/testing";
 import { describe, expect, test } from "vitest";
-import { Say } from "./app.ts";
+import { Say, app as usualApp } from "./app.ts";
 import { FILE } from "./fakes/platform.ts";
 import { shownBy } from "./fakes/readers.ts";
-import { noted, simulated, useFakes } from "./hosts.ts";
+import { noted, settingsOf, simulated, useFakes } from "./hosts.ts";
 import { castOn, OUTDATED } from "./people.ts";
 
 const fakes = useFakes();
@@ -330,6 +331,19 @@ describe("Discord", () => {
       ["You said: One", "You said: Two"],
       ["channel", "channel"],
     ]);
+  });
+
+  test("with a token that cannot be unsealed, such as one that 0.1.0 sealed, the bot writes to the channel", async () => {
+    const { world, post, user, friend, later } = await met(fake);
+    await friend.request("POST", "/pause");
+    await post(fake, fake.message(user, "Held"));
+    const saved = world.save().replaceAll(/eyJhbGciOiJkaXIi[\w.-]+/g, "q83vASNFZ4mrze8BI0VniQ==");
+    expect(saved).toContain("q83vASNF");
+    const upgraded = simulate(usualApp, { saved, env: settingsOf(fakes), patience: "30s" });
+    upgraded.model.otherwise = "You said: Held";
+    await upgraded.agent(`${friend.address.type}/${friend.address.id}`).request("POST", "/resume");
+    await upgraded.advance("1s");
+    expect([textsOf(later()), waysOf(later())]).toEqual([["You said: Held"], ["channel"]]);
   });
 
   test("a message whose answer was lost is shown once", async () => {

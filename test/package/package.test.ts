@@ -12,10 +12,11 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { eventually } from "../support/client.ts";
 import { runCommand } from "../support/command.ts";
 import { ServerProcess } from "../support/server-process.ts";
+import { startWranglerDev } from "../support/wrangler-dev.ts";
 
 const FROM_GIT = process.env.PACKAGE_FROM === "git";
 const timeout = FROM_GIT ? 1_800_000 : 600_000;
@@ -90,6 +91,17 @@ test("it can be deployed", { timeout }, async () => {
   expect(built).toMatch(/Read \d+ files from the assets directory \S+dist\/public/);
   for (const check of ["migrations", "compatibility", "logs"])
     expect(doctor).toMatch(new RegExp(`^ok +${check}`, "m"));
+});
+
+test("it runs on wrangler dev, with the token in .dev.vars", { timeout }, async () => {
+  const vars = join(project, ".dev.vars");
+  const before = readFileSync(vars, "utf8");
+  onTestFinished(() => writeFileSync(vars, before));
+  writeFileSync(vars, `${before}SYSTOLE_TOKEN=token-for-tests\n`);
+  const api = await startWranglerDev({ cwd: project, database: "cafe", token: "token-for-tests" });
+  expect((await api.agent("plant/fern").chat("Hello")).reply).toMatch(/^\[offline model\]/);
+  await eventually(async () => expect(await api.items("/v1/agents")).toMatchObject([{ id: "fern" }]));
+  expect(await (await api.fetch("/studio/")).text()).toContain("Systole Studio");
 });
 
 test("its agent answers, and the tutorial goes as it is written", { timeout }, async () => {

@@ -3,6 +3,7 @@ import { agent, Created, createApp, route, rule, signal } from "systole";
 import { simulate } from "systole/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { pager } from "../people/harness.ts";
 
 const Plan = signal("plan", z.object({ delays: z.array(z.number()) }));
 const Ring = signal("ring");
@@ -151,4 +152,35 @@ test("a line of agents that each create the next and delete the one before reach
   await world.advance("1m");
   const { items } = await world.request("GET", "/v1/agents");
   expect([items.map(({ id }) => id), failed]).toEqual([["40"], []]);
+});
+
+test("at every depth, a line's notice reaches the agent that gets the answer, and a feed hears of the event", async () => {
+  const failed = [];
+  const pass = rule("pass")
+    .on("ball", BALLS.send)
+    .do(({ ball }, self) => {
+      self.say(`Hit ${ball.n}`, { to: { channel: "pager", recipient: `fan-${ball.n}` } });
+      self.emit("hit", ball.n);
+      if (ball.n < ball.last) WAYS.send(self, BALLS.send, { ...ball, n: ball.n + 1 });
+    });
+  const desk = agent("desk");
+  const { channel, sent } = pager(desk);
+  const observe = (event) => event.type === "job" && event.code && failed.push(event);
+  const agents = [agent("player", { rules: [pass] }), desk];
+  const world = simulate(createApp({ agents, channels: [channel], observe }));
+  const start = (id, n, last) => ({
+    agent: `player/${id}`,
+    route: "signals",
+    body: { type: "send", data: { n, last } },
+  });
+  const opened = await world.request("POST", "/v1/sync");
+  const { cursor } = await world.request("POST", "/v1/sync", {
+    cursor: opened.cursor,
+    calls: [start(0, 0, 0)],
+  });
+  const before = await world.request("POST", "/v1/sync", { cursor, calls: [start(1, 1, 40)] });
+  const after = await world.request("POST", "/v1/sync", { cursor: before.cursor });
+  const heard = [...before.events, ...after.events].filter(({ type, data }) => type === "hit" && data > 0);
+  expect([heard.length, sent.length, failed]).toEqual([40, 41, []]);
+  expect(world.counts.requests).toBeGreaterThan(40 + 41);
 });

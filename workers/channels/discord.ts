@@ -3,12 +3,12 @@ import type { Channel, ChannelContext, OutgoingMessage } from "../../shared/defi
 import type { Contact } from "../../shared/define/message.ts";
 import { SystoleError } from "../../shared/errors.ts";
 import { checkTimestamp, fromHex, sha256, toHex, verifyEd25519 } from "../../shared/signatures.ts";
+import { seal, unseal } from "../seal.ts";
 import { type ChannelOptions, jsonIn, setUp } from "./adapter.ts";
 import { type Interaction, readDiscord } from "./discord-updates.ts";
 import { DISCORD } from "./markup/dialects.ts";
 import { partsOf } from "./parts.ts";
 import { type Api, type ApiRequest, callApi, PlatformError, verdictOn } from "./platform-api.ts";
-import { seal, unseal } from "./seal.ts";
 
 interface Answer {
   id?: string;

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { CHARACTER } from "../../shared/characters/registration.ts";
 import { typeNamed } from "../../shared/define/catalog.ts";
 import { Name } from "../../shared/validate.ts";
 import { listAgents } from "../directory/agents.ts";
 import { pausesIn, savePause, WHOLE_SPACE } from "../directory/pauses.ts";
 import { wakeAll } from "../queue/sweeps.ts";
+import { resealAll } from "../registry/reseal.ts";
 import { pageSchema } from "./answers.ts";
 import { accepted, type Endpoint, endpoint, Paged } from "./endpoint.ts";
 
@@ -22,6 +24,7 @@ const sweeping = (scope: "type" | "space", action: keyof typeof VERBS): Endpoint
     async handle({ env, catalog, space, param }) {
       const type = scope === "type" ? typeNamed(catalog, param("type")).name : undefined;
       if (action !== "wake") await savePause(env, space, type ?? WHOLE_SPACE, action === "pause");
+      else if (catalog.types.get(type ?? CHARACTER)?.registered) await resealAll(env);
       const complete = await wakeAll(env, catalog, { space, type });
       return complete ? { complete } : accepted({ complete });
     },

@@ -1,5 +1,6 @@
 import { is } from "drizzle-orm";
 import { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { CHARACTER } from "../../shared/characters/registration.ts";
 import { type Check, CheckSchema } from "../../shared/check.ts";
 import type { Catalog } from "../../shared/define/catalog.ts";
 import { type Env, failureOf, setting } from "../../shared/env.ts";
@@ -10,6 +11,7 @@ import { binding } from "../bindings.ts";
 import { withDatabase } from "../directory/database.ts";
 import * as schema from "../directory/schema.ts";
 import { modelHost } from "../model-host.ts";
+import { checkKeys } from "../registry/reseal.ts";
 import { adminSecret } from "./access.ts";
 import { pageSchema } from "./answers.ts";
 import { type Endpoint, endpoint } from "./endpoint.ts";
@@ -66,11 +68,13 @@ function probesOf(env: Env, catalog: Catalog): Array<[string, Probe]> {
     name,
     () => secrets(env, names),
   ];
+  const keys: [string, Probe] = ["model keys", () => checkKeys(env)];
   return [
     ["bindings", () => bindings(env)],
     ["migrations", () => migrations(env)],
     ["token", () => token(env)],
     ["model", () => models(env, catalog)],
+    ...(catalog.types.get(CHARACTER)?.registered ? [keys] : []),
     ...[...channels.values()].map((channel) => needing(`channel ${channel.name}`, channel.secrets)),
     ...[...webhooks.inbound.values()].map(({ name, secret }) => needing(`webhook ${name}`, [secret])),
     ...[...webhooks.outbound.values()].map(({ name, secret, url }) =>

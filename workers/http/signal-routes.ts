@@ -9,7 +9,7 @@ import { checkSize } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { SignalResult } from "../../shared/protocol.ts";
 import { Name, validate } from "../../shared/validate.ts";
-import { type QueueMessage, sendToQueue } from "../queue/messages.ts";
+import { type SignalMessage, sendToQueue } from "../queue/messages.ts";
 import { SignalResultSchema } from "./answers.ts";
 import {
   AGENT,
@@ -35,7 +35,7 @@ function queueMessageOf(
   exchange: Exchange,
   { type, data, id, to }: z.infer<typeof QueuedSignal>,
   position: number,
-): QueueMessage {
+): SignalMessage {
   const { catalog, space } = exchange;
   try {
     const types =

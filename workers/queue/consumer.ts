@@ -3,6 +3,7 @@ import { type Env, failureOf } from "../../shared/env.ts";
 import { isTransient, SystoleError } from "../../shared/errors.ts";
 import { notify } from "../../shared/observe.ts";
 import { surroundingsOf } from "../bindings.ts";
+import { handleStaleKey, resealKey } from "../registry/reseal.ts";
 import { buryMessage, type QueueMessage } from "./messages.ts";
 import { routeSignal } from "./routing.ts";
 import { scan, visitRange } from "./sweeps.ts";
@@ -36,6 +37,10 @@ function handle(env: Env, catalog: Catalog, message: QueueMessage): Promise<unkn
       return scan(env, message);
     case "range":
       return visitRange(env, catalog, message);
+    case "staleKey":
+      return handleStaleKey(env, message);
+    case "sealKey":
+      return resealKey(env, catalog, message);
     default:
       throw new SystoleError("unavailable", "The message comes from a newer Systole.");
   }

@@ -30,8 +30,17 @@ export interface Sweep {
   signal?: Envelope | undefined;
 }
 
+/** About a registered model's key: a report that it is stale, or the order to seal it anew. */
+export interface KeyMessage {
+  kind: "staleKey" | "sealKey";
+  space: string;
+  model: string;
+}
+
+export type SignalMessage = Visit | Sweep | { kind: "route"; space: string; signal: Envelope };
+
 /** Messages outlive deploys, so these shapes only ever gain fields. */
-export type QueueMessage = Visit | Sweep | { kind: "route"; space: string; signal: Envelope };
+export type QueueMessage = SignalMessage | KeyMessage;
 
 const BATCH_MESSAGES = 100;
 /** The platform allows 256,000 bytes, and adds about 100 to each message. */
@@ -76,7 +85,7 @@ export async function buryMessage(
     id: uuid(),
     at: clock.now(),
     kind: "queue",
-    subject: message.signal?.type ?? "wake",
+    subject: "model" in message ? message.model : (message.signal?.type ?? "wake"),
     error: failure,
   };
   await keepQueueMessage(

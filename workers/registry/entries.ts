@@ -133,6 +133,16 @@ export async function saveEntry(
   return entryOf(row as Row);
 }
 
+/** Changes how an entry is stored, and not its version. It does nothing if a PUT has replaced the entry meanwhile. */
+export async function amendEntry(env: Env, place: Place, before: object, after: object): Promise<void> {
+  await withDatabase(env, (db) =>
+    db
+      .update(registry)
+      .set({ data: JSON.stringify(after) })
+      .where(and(at(place), eq(registry.data, JSON.stringify(before)))),
+  );
+}
+
 /** Says whether it was there. A foreign key fails it if a character has come to refer to it meanwhile. */
 export async function removeEntry(env: Env, place: Place): Promise<boolean> {
   const [rows] = await withDatabase(env, (db) =>

@@ -1,6 +1,12 @@
 import type { z } from "zod";
 import type { AccessRule } from "../../shared/access/grant.ts";
-import { ActionEntry, CharacterEntry, ModelEntry } from "../../shared/characters/entries.ts";
+import {
+  ActionEntry,
+  CharacterEntry,
+  hasKey,
+  ModelEntry,
+  type StoredKey,
+} from "../../shared/characters/entries.ts";
 import { hostRefusal } from "../../shared/characters/model-server.ts";
 import { ActionWord } from "../../shared/characters/options.ts";
 import { COPY_MARK } from "../../shared/characters/registered.ts";
@@ -21,6 +27,7 @@ import {
   saveEntry,
   usersOf,
 } from "./entries.ts";
+import { sealKey } from "./model-keys.ts";
 import { checkOwnName, listing, notRegistered, placeOf, refuseFields } from "./route-parts.ts";
 
 function characterType({ catalog }: Exchange): AgentType {
@@ -30,8 +37,8 @@ function characterType({ catalog }: Exchange): AgentType {
 }
 
 function shown({ name, version, data }: Entry, kind: Kind): object {
-  const { key, ...rest } = data as { key?: string };
-  return { name, ...rest, ...(kind === "model" && { hasKey: key !== undefined }), version };
+  const { key, sealedKey, ...rest } = data as StoredKey;
+  return { name, ...rest, ...(kind === "model" && { hasKey: hasKey(data) }), version };
 }
 
 /** A write that D1 refused may have met another. Checking again then gives the reason by name. */
@@ -53,9 +60,13 @@ async function putPart(exchange: Exchange, kind: Kind, data: object): Promise<En
   return entry;
 }
 
-function putModel(exchange: Exchange, { hasKey, ...model }: z.output<typeof ModelEntry>): Promise<Entry> {
-  const refusal = hostRefusal(exchange.env, model.address);
+async function putModel(
+  exchange: Exchange,
+  { hasKey, key, ...given }: z.output<typeof ModelEntry>,
+): Promise<Entry> {
+  const refusal = hostRefusal(exchange.env, given.address);
   if (refusal) refuseFields([{ path: "address", message: refusal }]);
+  const model = { ...given, sealedKey: key && (await sealKey(exchange.env, key)) };
   const { inputKey = "message", outputKey = "answer" } = model;
   return putPart(exchange, "model", model.model === undefined ? { ...model, inputKey, outputKey } : model);
 }
