@@ -28,6 +28,7 @@ import { forcingInput } from "../skills/force.ts";
 import { instantOf, LAST_INSTANT, millisecondsOf } from "../time/duration.ts";
 import { checkName, isName, validate } from "../validate.ts";
 import type { Cycle } from "./cycle.ts";
+import { meetFactType } from "./deploy-facts.ts";
 import { setBeatPaused } from "./heartbeat.ts";
 import { tellDirectory } from "./outbox.ts";
 import { keyedTimer } from "./timer-keys.ts";
@@ -80,6 +81,7 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   insert<Data>(type: FactType<Data, unknown>, data: unknown): Fact<Data> {
+    meetFactType(this.#cycle.agent, type, this.now);
     return this.#memory.insert(type, data).data as Fact<Data>;
   }
 

@@ -1,7 +1,7 @@
 import { Heartbeat } from "../define/signal.ts";
 import type { Hearing, Pending, Refiring } from "../jobs/work.ts";
 import { retryForOwner } from "../people/steer.ts";
-import { matchAt } from "../rules/situation.ts";
+import { matchAt, matchKey } from "../rules/situation.ts";
 import type { Timer } from "../store/timers.ts";
 import type { Agent } from "./context.ts";
 import { runtimeEnvelope } from "./cycle.ts";
@@ -11,7 +11,8 @@ import { hearing } from "./hearing.ts";
 import { dueBeat, planAfterBeat } from "./heartbeat.ts";
 import { noteTypeBack } from "./removed-type.ts";
 import type { CycleInput } from "./rule-cycle.ts";
-import { expiryIn, matchKeyIn } from "./timer-keys.ts";
+import { presentName } from "./rule-lineage.ts";
+import { expiryIn, matchKeyIn, matchTimer } from "./timer-keys.ts";
 import { runUnattended } from "./unattended.ts";
 import { memoryOf } from "./view.ts";
 
@@ -22,6 +23,9 @@ const CYCLES_AT_ONCE = 1000;
 function runInstant(agent: Agent, now: number): void {
   const timers = agent.store.timers.conditionsAt(now);
   const matches = timers.flatMap(({ key }) => matchKeyIn(key) ?? []);
+  const spent = new Set(
+    timers.filter(({ key }) => agent.store.timers.isSpent(key)).flatMap(({ key }) => matchKeyIn(key) ?? []),
+  );
   const expiries = timers.map(({ key }) => expiryIn(key)).filter((expiry) => expiry !== undefined);
   const { program, facts } = agent.type;
   runUnattended(agent, {
@@ -40,7 +44,10 @@ function runInstant(agent: Agent, now: number): void {
           }
         },
         begin(engine) {
-          engine.reach(matches.flatMap((key) => matchAt(program, key) ?? []));
+          engine.reach(
+            matches.flatMap((key) => matchAt(program, key) ?? []),
+            spent,
+          );
           const memory = memoryOf(agent);
           for (const [name, id] of expiries) {
             const type = facts.get(name);
@@ -50,7 +57,11 @@ function runInstant(agent: Agent, now: number): void {
         },
       };
     },
-    remains: ({ id }) => ({ kind: "refire", id: `${id}-${now}`, matches }),
+    remains: ({ id }) => ({
+      kind: "refire",
+      id: `${id}-${now}`,
+      matches: matches.filter((key) => !spent.has(key)),
+    }),
   });
 }
 
@@ -58,9 +69,17 @@ function refiring(agent: Agent, { matches, unjudged, origin }: Refiring, now: nu
   return {
     signal: { ...runtimeEnvelope(agent, "$retry", now), origin },
     begin(engine) {
-      for (const match of matches.flatMap((key) => matchAt(agent.type.program, key) ?? []))
-        engine.retry(match);
-      const rule = unjudged && agent.type.program.rules.get(unjudged.rule);
+      const { manifest, timers } = agent.store;
+      const { rules } = agent.type.program;
+      for (const [name, ...ids] of matches.map((key) => JSON.parse(key) as [string, ...number[]])) {
+        const rule = rules.get(presentName(manifest, name));
+        if (!rule || rule.onSignal) continue;
+        // The letter shows that the match has not fired, whatever a deploy has assumed since.
+        const timer = matchTimer(matchKey({ rule, ids }));
+        if (timers.isSpent(timer)) timers.remove(timer);
+        engine.retry({ rule, ids });
+      }
+      const rule = unjudged && rules.get(presentName(manifest, unjudged.rule));
       if (rule) engine.introduce(rule, new Set(unjudged.facts));
     },
   };

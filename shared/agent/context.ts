@@ -6,7 +6,8 @@ import type { Spending } from "../models/spending.ts";
 import type { Happening } from "../observe.ts";
 import type { Warm } from "../sessions/venue.ts";
 import type { TurnWaiters } from "../sessions/waiters.ts";
-import type { AgentRecord, Manifest } from "../store/record.ts";
+import type { Manifest } from "../store/manifest.ts";
+import type { AgentRecord } from "../store/record.ts";
 import type { Store } from "../store/store.ts";
 
 /** One agent in memory, as the modules that give it behaviour see it. */

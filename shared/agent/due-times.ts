@@ -1,5 +1,5 @@
 import type { Match } from "../rules/agenda.ts";
-import { type Moment, onTime, type StoredFact } from "../rules/conditions.ts";
+import { type Moment, onTime } from "../rules/conditions.ts";
 import type { Change } from "../rules/delta.ts";
 import { expiryOf } from "../rules/engine.ts";
 import { nextFiring } from "../rules/next-firing.ts";
@@ -7,18 +7,21 @@ import { matchAt, type Situation } from "../rules/situation.ts";
 import type { Timer } from "../store/timers.ts";
 import { LAST_INSTANT } from "../time/duration.ts";
 import type { Agent } from "./context.ts";
+import { setExpiry } from "./fact-rows.ts";
 import { expiryTimer, matchKeyIn, matchTimer } from "./timer-keys.ts";
 import { memoryOf } from "./view.ts";
 
 // A match's timer is a lower bound. Postponing a deadline writes nothing: the old timer goes off,
-// finds nothing due and moves. That keeps a busy agent's signals cheap.
+// finds nothing due and moves. That keeps a busy agent's signals cheap. A spent timer is exact, since a deadline
+// that has moved on is a new one, and must lose the mark.
 
 function move(agent: Agent, key: string, due: number, exactly: boolean): void {
   const { timers } = agent.store;
   const stored = timers.dueOf(key);
   if (due >= LAST_INSTANT) {
     if (stored !== Infinity) timers.remove(key);
-  } else if (exactly ? due !== stored : due < stored) timers.set({ key, due, rank: 0 });
+  } else if (exactly || timers.isSpent(key) ? due !== stored : due < stored)
+    timers.set({ key, due, rank: 0 });
 }
 
 /** A fact that was derived from a window must go when it closes, however long ago that is in real time. */
@@ -53,14 +56,10 @@ export function retimeMatches(agent: Agent, situation: Situation, touched: Reado
   }
 }
 
-export function retimeExpiry(agent: Agent, fact: StoredFact): void {
-  move(agent, expiryTimer(fact.type.name, fact.id), expiryOf(fact), true);
-}
-
 export function retimeExpiries(agent: Agent, changes: ReadonlyMap<number, Change>): void {
   for (const [id, { type, after }] of changes) {
     if (!type.expires) continue;
-    if (after) retimeExpiry(agent, after);
+    if (after) setExpiry(agent, type.name, id, expiryOf(after));
     else agent.store.timers.remove(expiryTimer(type.name, id));
   }
 }
@@ -104,7 +103,8 @@ export function firstDeadline(agent: Agent, wall: number): number {
     const timers = agent.store.timers.inOrder(limit);
     for (const timer of timers) {
       if (timer.due >= deadline) return deadline;
-      deadline = Math.min(deadline, trueDue(agent, timer, wall));
+      const isSpent = timer.rank === 0 && agent.store.timers.isSpent(timer.key);
+      deadline = Math.min(deadline, trueDue(agent, isSpent ? { ...timer, due: timer.due + 1 } : timer, wall));
     }
     if (timers.length < limit) return deadline;
     if (limit >= MOST_TIMERS_READ) return Math.min(deadline, (timers.at(-1) as Timer).due);

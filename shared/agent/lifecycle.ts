@@ -15,9 +15,9 @@ import type { ChatMessage } from "../sessions/turn.ts";
 import type { AgentRecord } from "../store/record.ts";
 import type { Agent } from "./context.ts";
 import { Cycle, runtimeEnvelope } from "./cycle.ts";
-import { manifestOf } from "./deploy.ts";
 import { hearing } from "./hearing.ts";
 import { historyStart, notePause, noteResume } from "./history.ts";
+import { manifestOf } from "./manifest.ts";
 import { tellDirectory } from "./outbox.ts";
 import { runCycle } from "./rule-cycle.ts";
 

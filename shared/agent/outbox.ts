@@ -44,7 +44,7 @@ export function bury(agent: Agent, pending: Pending, error: Failure, rule?: stri
   const at = agent.host.clock.now();
   for (const expired of deadLetters.idsBefore(at - LIMITS.deadLetter, PRUNE_AT_MOST)) unbury(agent, expired);
   const { id } = pending;
-  const kind = rule === undefined ? pending.kind : "rule";
+  const kind = rule !== undefined ? "rule" : "fact" in pending ? "fact" : pending.kind;
   const letter: DeadLetter = { id, at, kind, subject: rule ?? subjectOf(pending), error };
   deadLetters.remove(id);
   deadLetters.add(letter, JSON.stringify(pending));

@@ -11,7 +11,7 @@ import { bury } from "./outbox.ts";
 import { type CycleInput, type CycleOutcome, runCycle } from "./rule-cycle.ts";
 
 /** So many matches fit in one dead letter's row. */
-const MATCHES_PER_LETTER = 2000;
+export const MATCHES_PER_LETTER = 2000;
 
 export interface Unattended {
   /** Starts each try, inside its transaction: takes the work off the schedule, and describes the cycle. */

@@ -6,8 +6,10 @@ import { lookupOf, type Moment, type StoredFact } from "../rules/conditions.ts";
 import { runQuery } from "../rules/inspect.ts";
 import { equalitiesOf } from "../rules/joins.ts";
 import type { Query } from "../rules/rule.ts";
+import { factTypesIn } from "../rules/strata.ts";
 import type { WorkingMemory } from "../rules/working-memory.ts";
 import type { Agent } from "./context.ts";
+import { meetFactType } from "./deploy-facts.ts";
 
 export class AgentView implements View {
   readonly #agent: Agent;
@@ -39,10 +41,12 @@ export class AgentView implements View {
   }
 
   query<Row>(query: Query<Row>, args?: unknown): Row[] {
+    for (const type of factTypesIn(query.conditions)) meetFactType(this.#agent, type, this.now);
     return runQuery(query, args, { facts: memoryOf(this.#agent), moment: this.#moment });
   }
 
   #lookUp(type: FactType, equal: object | undefined): readonly StoredFact[] {
+    meetFactType(this.#agent, type, this.now);
     return memoryOf(this.#agent).find(lookupOf(type, equalitiesOf(type, equal, [])), {});
   }
 }

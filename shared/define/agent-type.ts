@@ -13,6 +13,7 @@ import { millisecondsOf } from "../time/duration.ts";
 import type { AgentDefinition } from "./agent.ts";
 import { checkOptions, inDefinition, wholeNumber } from "./checks.ts";
 import type { FactType } from "./fact.ts";
+import { FactTypes } from "./fact-types.ts";
 import type { External, Flow } from "./flow-parts.ts";
 import { english, type Phrases } from "./phrases.ts";
 import { Created, Delivered, Edited, Heartbeat, Message, type SignalType, Undelivered } from "./signal.ts";
@@ -26,7 +27,10 @@ export interface AgentType {
   readonly program: Program;
   /** Every signal that it can hear, the built-in ones included. */
   readonly signals: ReadonlyMap<string, SignalType>;
+  /** The fact types that it lists, or that its conditions name. */
   readonly facts: ReadonlyMap<string, FactType>;
+  /** Those, and the ones that only its actions may use. */
+  readonly factTypes: FactTypes;
   readonly tasks: ReadonlyMap<string, Task>;
   readonly queries: ReadonlyMap<string, Query>;
   readonly flows: ReadonlyMap<string, Flow>;
@@ -152,7 +156,8 @@ export function phrasesOf({ languages }: AgentType, language = ""): Phrases {
   );
 }
 
-export function compileAgent(definition: AgentDefinition): AgentType {
+/** `app` is the number under which its app has claimed the fact types. */
+export function compileAgent(definition: AgentDefinition, app: number = -1): AgentType {
   const owner = `Agent ${quote(definition.name)}`;
   const rules = [...byName(owner, "rule", definition.rules ?? []).values()];
   const tasks = byName(owner, "task", definition.tasks ?? []);
@@ -176,17 +181,19 @@ export function compileAgent(definition: AgentDefinition): AgentType {
   checkLoop(definition);
   const conversations = conversationsOf(owner, definition);
   const conditions = [...rules, ...queries.values()].flatMap((item) => item.conditions);
+  const facts = byName(owner, "fact", [
+    ...factTypesIn(conditions),
+    ...program.derived,
+    ...(definition.facts ?? []),
+  ]);
   return {
     name: definition.name,
     definition,
     program,
     signals: signalsOf(owner, definition, program, conversations.awaited.values()),
     ...conversations,
-    facts: byName(owner, "fact", [
-      ...factTypesIn(conditions),
-      ...program.derived,
-      ...(definition.facts ?? []),
-    ]),
+    facts,
+    factTypes: new FactTypes(owner, facts.values(), app),
     skills: byName(owner, "skill", definition.skills ?? []),
     tasks,
     queries,

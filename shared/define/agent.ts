@@ -33,7 +33,7 @@ export interface AgentOptions extends PersonaOptions, LoopOptions {
   archive?: boolean;
   /** Queries that can be read over HTTP. */
   queries?: readonly Query[];
-  /** Fact types that no condition names. Listing them lets a deploy update their keys and expiry. */
+  /** Fact types that no condition names. It is needed only to choose among several definitions of one name. */
   facts?: readonly FactType[];
   routes?: readonly Route[];
   /** When rules on `Heartbeat` fire. By default every `SYSTOLE_HEARTBEAT`, which is 30 s if unset. */

@@ -7,6 +7,7 @@ import { type AgentType, byName, compileAgent } from "./agent-type.ts";
 import type { Channel } from "./channel.ts";
 import { channelRoutes, compileChannels } from "./channel-routes.ts";
 import { checkOptions, wholeNumber } from "./checks.ts";
+import { claimFactTypes } from "./fact-types.ts";
 import { checkModelOptions, type DailyBudget, type ModelSource } from "./model.ts";
 import { checkMiddleware, type ModelMiddleware } from "./model-middleware.ts";
 import type { Route } from "./route.ts";
@@ -62,7 +63,10 @@ export function compileCatalog(options: AppOptions): Catalog {
   checkModelOptions("The app", options);
   checkMiddleware(options.modelMiddleware ?? []);
   if (!Array.isArray(options.agents)) badDefinition("The app needs its agent types, as { agents: [...] }.");
-  const types = [...byName("The app", "agent", options.agents).values()].map(compileAgent);
+  const app = claimFactTypes();
+  const types = [...byName("The app", "agent", options.agents).values()].map((definition) =>
+    compileAgent(definition, app),
+  );
   const channels = compileChannels(options.channels ?? []);
   const routes = types.flatMap((type) => (type.definition.routes ?? []).map((route) => ({ ...route, type })));
   return {

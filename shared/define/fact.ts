@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import { badDefinition, listOf, quote } from "../errors.ts";
+import { isName } from "../validate.ts";
 import { checkDefinitionName, checkOptions, checkSchema, fieldsOf, type Schema } from "./checks.ts";
+import { registerFactType } from "./fact-types.ts";
 
 /** A kind of data that an agent keeps. */
 export interface FactType<Data = unknown, Input = Data> {
@@ -9,6 +11,7 @@ export interface FactType<Data = unknown, Input = Data> {
   readonly schema: z.ZodType<Data, Input>;
   /** The fields that identify a fact. Empty where there is at most one. */
   readonly key: readonly string[] | undefined;
+  readonly formerly: readonly string[];
   expires?(data: Data): number | null | undefined;
   migrate?(stored: unknown): unknown;
 }
@@ -20,8 +23,10 @@ export interface FactOptions<Data, Input> {
   single?: boolean;
   /** The time at which the fact retracts itself, if any. */
   expires?: (data: Data) => number | null | undefined;
-  /** Repairs a stored fact that the schema no longer accepts. */
+  /** Converts a stored fact that the schema no longer accepts, or that has an old field in place of a new one. */
   migrate?: (stored: unknown) => Input;
+  /** Earlier names of the type. A deploy carries their facts over, and no rule fires for them again. */
+  formerly?: string | readonly string[];
 }
 
 declare const held: unique symbol;
@@ -40,8 +45,11 @@ export function fact<Data extends object, Input>(
   checkDefinitionName("fact", name);
   const owner = `Fact ${quote(name)}`;
   checkSchema(owner, schema);
-  checkOptions(owner, options, ["key", "single", "expires", "migrate"]);
-  const { key: keyOption, single, ...hooks } = options;
+  checkOptions(owner, options, ["key", "single", "expires", "migrate", "formerly"]);
+  const { key: keyOption, single, formerly: formerNames = [], ...hooks } = options;
+  const formerly = [formerNames].flat();
+  if (!formerly.every((former) => isName(former) && former !== name))
+    badDefinition(`${owner}: formerly must be an earlier name of the type, or a list of them.`);
   if (single && keyOption) badDefinition(`${owner} has both a key and single: true. Keep one of them.`);
   for (const [option, hook] of Object.entries(hooks)) {
     if (hook !== undefined && typeof hook !== "function")
@@ -52,5 +60,14 @@ export function fact<Data extends object, Input>(
   const missing = key?.find((field) => fields?.includes(field) === false);
   if (missing && fields)
     badDefinition(`${owner} is keyed by ${quote(missing)}. Choose from ${listOf(fields)}.`);
-  return { kind: "fact", name, schema: schema as z.ZodType<Data, Input>, key, ...hooks };
+  const type = {
+    kind: "fact" as const,
+    name,
+    schema: schema as z.ZodType<Data, Input>,
+    key,
+    formerly,
+    ...hooks,
+  };
+  registerFactType(type as FactType);
+  return type;
 }

@@ -118,6 +118,8 @@ export interface Refiring {
   matches: string[];
   /** Set when a condition failed, so that the matches are unknown: the facts that the rule did not get to judge. */
   unjudged?: { rule: string; facts: number[] };
+  /** Set on a dead letter about stored facts of this type. Only a deploy mends those, so it has no matches. */
+  fact?: string;
   /** The origin of the cycle in which it failed. */
   origin?: SignalOrigin | undefined;
 }
@@ -205,7 +207,7 @@ export function subjectOf(pending: Pending | FeedWork): string {
     case "owner":
       return pending.rule;
     case "refire":
-      return "time";
+      return pending.fact ?? "time";
     default:
       return pending.to;
   }

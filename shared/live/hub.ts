@@ -1,6 +1,6 @@
 import type { Address } from "../address.ts";
 import type { Agent } from "../agent/context.ts";
-import { manifestOf } from "../agent/deploy.ts";
+import { manifestOf } from "../agent/manifest.ts";
 import { type AgentType, compileAgent } from "../define/agent-type.ts";
 import { NEVER_PAUSED } from "../directory.ts";
 import { NO_USAGE } from "../models/usage.ts";

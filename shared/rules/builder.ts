@@ -131,7 +131,8 @@ class Draft {
         throw new Error("within() must directly follow not, exists, forall or an aggregate.");
       }
       const label = `${last.label} within ${typeof length === "function" ? "its window" : length}`;
-      return [{ ...last, label, window: { length: lengthFrom(length), timeOf: reader(last.type, time) } }];
+      const window = { length: lengthFrom(length), timeOf: reader(last.type, time) };
+      return [{ ...last, label, window, duration: length, start: time }];
     });
   }
 
@@ -157,7 +158,10 @@ class Draft {
       }
       const compute: Compute = (bindings) =>
         validate(schema, typeof args === "function" ? args(bindings) : args, `The input of ${quote(name)}`);
-      return [{ kind: "value", label: `include ${name}`, name: "args", compute }, ...conditions.slice(1)];
+      return [
+        { kind: "value", label: `include ${name}`, name: "args", compute, written: [args] },
+        ...conditions.slice(1),
+      ];
     });
   }
 
@@ -183,10 +187,11 @@ class Draft {
     const timed = this.after(within, since);
     const lengthOf = lengthFrom(within);
     const timeOf = this.#checked(() => reader(type, at));
-    return timed.not(type, equal, (data, bindings) => {
+    const isInSpan: FactTest = (data, bindings) => {
       const gap = instantOf(timeOf(data)) - instantOf(since(bindings));
       return gap >= 0 && gap < lengthOf(bindings) && (!test || test(data, bindings));
-    });
+    };
+    return timed.#group("not", undefined, type, [equal, isInSpan], undefined, [at, test]);
   }
 
   during(window: FromBindings<WeeklyWindow>): Draft {
@@ -256,6 +261,7 @@ class Draft {
     type: FactType,
     filter: Filter,
     value?: NumberOf,
+    written: unknown[] = [value],
   ): Draft {
     return this.#add(() => {
       expectType(operation, "fact", type);
@@ -263,7 +269,9 @@ class Draft {
       if (operation === "forall" && !test) throw new Error("forall() needs a test as its third argument.");
       const numberOf = NUMERIC.includes(operation) ? reader(type, value as NumberOf) : undefined;
       const lookup = lookupOf(type, equalities);
-      return [{ kind: "group", label, operation, name, test, numberOf, window: undefined, ...lookup }];
+      return [
+        { kind: "group", label, operation, name, test, numberOf, window: undefined, written, ...lookup },
+      ];
     });
   }
 

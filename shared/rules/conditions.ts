@@ -1,6 +1,7 @@
 import type { FactType } from "../define/fact.ts";
 import type { SignalType } from "../define/signal.ts";
 import type { Data } from "../json.ts";
+import type { Duration } from "../time/duration.ts";
 
 /** The values that a rule's conditions have named so far. */
 export type Bindings = Record<string, unknown>;
@@ -53,6 +54,11 @@ export const onTime = ({ now }: Moment): Moment => ({ now, wall: now });
 interface Described {
   /** How `why not` and errors name the condition. */
   readonly label: string;
+  /** The length of its deadline or sliding window, and the time that it counts from, as they were written. */
+  readonly duration?: Duration | ((bindings: Bindings) => Duration);
+  readonly start?: unknown;
+  /** Any other argument that only a closure holds, so that a deploy can tell whether it has changed. */
+  readonly written?: readonly unknown[];
 }
 
 /** Binds the signal, a query's arguments (both without a lookup), or each fact that fits. */

@@ -62,8 +62,9 @@ export class Engine {
     this.#situation.signal = undefined;
   }
 
-  /** Time has just reached the cycle's instant, at which these matches may have turned. */
-  reach(due: readonly Match[]): void {
+  /** Time has just reached the cycle's instant, at which these matches may have turned. Those in `spent` have fired already. */
+  reach(due: readonly Match[], spent: ReadonlySet<string>): void {
+    this.#matcher.spent = spent;
     const { now, wall } = this.#situation.moment;
     this.#earlier = { now: now - 1, wall };
     this.#handedIn += due.length;
@@ -89,9 +90,14 @@ export class Engine {
     }
   }
 
-  /** Has a rule's due times worked out again, and fires nothing. */
-  retime(rule: CompiledRule): void {
-    for (const match of this.#candidates(rule)) this.#touch(match);
+  /** Has a rule's due times worked out again, and treats as new only the matches that `isOwed` picks. It gives them all. */
+  review(rule: CompiledRule, isOwed: (match: Match) => boolean): Match[] {
+    const matches = this.#candidates(rule);
+    for (const match of matches) {
+      if (rule.timed) this.#touch(match);
+      if (this.#situation.judge(rule, () => isOwed(match))) this.retry(match);
+    }
+    return matches;
   }
 
   /** Fires rules until none can. Actions are given `self`. */

@@ -9,7 +9,7 @@ import { fitsLiterals } from "./literal-index.ts";
 import { becameTrue } from "./next-firing.ts";
 import type { Listener } from "./program.ts";
 import { type Filling, idsOf, type SearchOptions, search, searchAll } from "./search.ts";
-import type { Situation } from "./situation.ts";
+import { matchKey, type Situation } from "./situation.ts";
 import { type CompiledRule, distinctHits, type Hit } from "./watchers.ts";
 
 const SIGNAL_ONLY = [0];
@@ -64,6 +64,8 @@ function firstTimedMatch(rule: CompiledRule, scene: Scene, options: SearchOption
  * until nothing can, so a match is new exactly when it holds now and did not before the last change.
  */
 export class Matcher {
+  /** The keys of the matches whose deadline at this instant has fired already, before a deploy moved it. */
+  spent: ReadonlySet<string> | undefined;
   readonly #situation: Situation;
   readonly #touch: (match?: Match) => void;
   readonly #agenda = new Agenda();
@@ -140,6 +142,8 @@ export class Matcher {
   #compare(rule: CompiledRule, ids: readonly number[], before: Scene): boolean {
     if (rule.timed && !rule.onSignal) this.#touch({ rule, ids });
     if (this.#agenda.awaits(rule, ids)) return true;
+    if (before.moment.now < this.#situation.moment.now && this.spent?.has(matchKey({ rule, ids })))
+      return false;
     const reading = read(rule, ids, this.#situation);
     const isNew = reading.holds && becameTrue(rule, read(rule, ids, before), reading);
     if (isNew) this.#agenda.add(rule, ids);

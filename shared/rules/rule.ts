@@ -8,7 +8,7 @@ export interface RuleOptions {
   salience?: number;
   /** Of the matches waiting in one group, the first fires and the others count as fired. */
   group?: string;
-  /** Earlier names, so that a renamed rule is not taken for a new one. */
+  /** Earlier names, so that a rule whose name and conditions have both changed is not taken for a new one. */
   formerly?: string | readonly string[];
   /** When a deploy adds this rule, it does not fire for what already holds. */
   skipExisting?: boolean;

@@ -20,6 +20,9 @@ export function deadlineCondition(
   return {
     kind: "time",
     label: typeof length === "function" ? side : `${side} ${length}`,
+    duration: length,
+    start: time,
+    written: [side],
     read(bindings, { now }) {
       const start = time(bindings);
       if (start === undefined || start === null) return { holds: false, next: Infinity };
@@ -38,6 +41,7 @@ export function windowCondition(
   return {
     kind: "time",
     weekly: true,
+    written: [side, window],
     label: typeof window === "function" ? side : `${side} ${window.from} to ${window.to} in ${window.zone}`,
     read(bindings, { now, wall }) {
       const { open, until } = stretchAt(typeof window === "function" ? window(bindings) : window, now);

@@ -1,4 +1,4 @@
-import { and, eq, gt, sql } from "drizzle-orm";
+import { and, count, eq, gt, max, sql } from "drizzle-orm";
 import { sharedKey } from "../define/stored.ts";
 import { quote } from "../errors.ts";
 import type { SqlStorage } from "../host.ts";
@@ -49,6 +49,18 @@ const updateData = write((db) =>
 );
 // Apart from the data, because naming an indexed column writes its index row even when it is unchanged.
 const updateKey = write((db) => db.update(facts).set(params("key")).where(theFact));
+const updateType = write((db) =>
+  db
+    .update(facts)
+    .set({ type: param("to"), key: param("key") })
+    .where(theFact),
+);
+const selectDigest = read((db) =>
+  db
+    .select({ rows: count(), cycle: max(facts.cycle) })
+    .from(facts)
+    .where(ofType),
+);
 const deleteFact = write((db) => db.delete(facts).where(theFact));
 
 export class FactStore implements FactSource {
@@ -66,6 +78,16 @@ export class FactStore implements FactSource {
     const [found, another] = selectByKey.all(this.#storage, { type, key });
     if (another) throw sharedKey(type, key);
     return found && this.withId(type, found.id);
+  }
+
+  hasKey(type: string, key: string): boolean {
+    return selectByKey.first(this.#storage, { type, key }) !== undefined;
+  }
+
+  /** A text that changes whenever the facts of a type do. It is empty if there are none. */
+  digest(type: string): string {
+    const { rows, cycle } = selectDigest.first(this.#storage, { type }) ?? {};
+    return rows ? `${rows}:${cycle}` : "";
   }
 
   withId(type: string, id: number): TypedFactRow | undefined {
@@ -114,6 +136,10 @@ export class FactStore implements FactSource {
 
   rekey(type: string, id: number, key: string | null): void {
     updateKey(this.#storage, { type, id, key });
+  }
+
+  retype(type: string, id: number, to: string, key: string | null): void {
+    updateType(this.#storage, { type, id, to, key });
   }
 
   remove(type: string, id: number): void {

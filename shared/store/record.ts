@@ -7,6 +7,7 @@ import { SystoleError } from "../errors.ts";
 import type { SqlStorage } from "../host.ts";
 import type { DayUsage } from "../models/spending.ts";
 import type { Usage } from "../models/usage.ts";
+import type { Manifest } from "./manifest.ts";
 import { agent } from "./schema.ts";
 import { param, params, read, write } from "./statement.ts";
 import { type LazyTables, migrateTable } from "./tables.ts";
@@ -57,8 +58,10 @@ export interface AgentRecord {
   feeds?: string[] | undefined;
   /** The code that its timers and derived facts were worked out by. */
   version: string;
-  /** Rules that a deploy added and that have not seen the facts yet. */
+  /** Rules that a deploy added or brought back, and that have not seen the facts yet. */
   newRules?: string[];
+  /** The names of stored facts whose type a deploy could not be sure of. The type's first use settles them. */
+  unsettledFacts?: string[] | undefined;
   paused: boolean;
   fleetPause: FleetPause;
   /** When its latest pauses began and ended, oldest first. The one under way has no end. */
@@ -73,12 +76,6 @@ export interface AgentRecord {
   usage: Usage;
   /** Only with a daily budget. */
   today?: DayUsage | undefined;
-}
-
-/** What the stored data was written for. It is read only after a deploy. */
-export interface Manifest {
-  rules: string[];
-  keys: Record<string, readonly string[] | null>;
 }
 
 const tableExists = read((db) =>

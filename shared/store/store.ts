@@ -8,10 +8,10 @@ import { FactStore } from "./facts.ts";
 import { JobStore } from "./jobs.ts";
 import { Log } from "./log.ts";
 import { MailStore } from "./mail.ts";
+import type { Manifest } from "./manifest.ts";
 import {
   type AgentRecord,
   insertRecord,
-  type Manifest,
   openRecord,
   readManifest,
   saveManifest,

@@ -11,6 +11,12 @@ const selectAll = read((db) => db.select().from(supports));
 const selectOne = read((db) => db.select().from(supports).where(theMatch));
 const selectAny = read((db) => db.select({ match: supports.match }).from(supports).where(theFact).limit(1));
 const insertOne = write((db) => db.insert(supports).values(params("match", "type", "value")));
+const updateType = write((db) =>
+  db
+    .update(supports)
+    .set({ type: param("to") })
+    .where(eq(supports.type, param("type"))),
+);
 const deleteOne = write((db) => db.delete(supports).where(theMatch));
 
 export class SupportStore implements Supports {
@@ -30,6 +36,10 @@ export class SupportStore implements Supports {
 
   add(match: string, { type, value }: Supported): void {
     insertOne(this.#storage, { match, type, value });
+  }
+
+  retype(type: string, to: string): void {
+    updateType(this.#storage, { type, to });
   }
 
   remove(match: string): void {

@@ -1,6 +1,7 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, lt, sql } from "drizzle-orm";
 import type { SqlStorage } from "../host.ts";
 import { SmallCache } from "../small-cache.ts";
+import { LAST_INSTANT } from "../time/duration.ts";
 import { timers } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
 
@@ -15,8 +16,14 @@ const columns = { key: timers.key, due: timers.due, rank: timers.rank };
 const theTimer = eq(timers.key, param("key"));
 
 const selectInOrder = read((db) =>
-  db.select(columns).from(timers).orderBy(timers.due, timers.rank).limit(LIMIT),
+  db
+    .select(columns)
+    .from(timers)
+    .where(lt(timers.due, LAST_INSTANT))
+    .orderBy(timers.due, timers.rank)
+    .limit(LIMIT),
 );
+const selectRankless = read((db) => db.select(columns).from(timers).where(eq(timers.rank, 0)));
 const selectOne = read((db) => db.select().from(timers).where(theTimer));
 const selectConditions = read((db) =>
   db
@@ -41,15 +48,27 @@ const deleteAll = write((db) => db.delete(timers));
 
 const DUES_KEPT = 16;
 
+/** When a timer is due, and whether it has a payload. */
+interface Due {
+  due: number;
+  marked: boolean;
+}
+
+const NO_TIMER: Due = { due: Infinity, marked: false };
+
+/** A timer that is due at `LAST_INSTANT` is parked: it is kept, and never comes up. */
 export class TimerStore {
   readonly #storage: SqlStorage;
-  /** Null when there is no timer; undefined when that is not known. */
+  /** Null when no timer will come up; undefined when that is not known. */
   #earliest: Timer | null | undefined;
+  /** Set while the table is known to have no row. */
+  #empty: boolean;
   /** A signal that postpones a deadline asks for the same few timers each time. */
-  #dues = new SmallCache<number>(DUES_KEPT);
+  #dues = new SmallCache<Due>(DUES_KEPT);
 
   constructor(storage: SqlStorage, empty: boolean) {
     this.#storage = storage;
+    this.#empty = empty;
     if (empty) this.#earliest = null;
   }
 
@@ -63,6 +82,11 @@ export class TimerStore {
     return selectInOrder.all(this.#storage, { limit });
   }
 
+  /** The timers of matches and expiries, parked ones included. */
+  ofConditions(): Timer[] {
+    return selectRankless.all(this.#storage);
+  }
+
   conditionsAt(due: number): Timer[] {
     return selectConditions.all(this.#storage, { due });
   }
@@ -73,21 +97,31 @@ export class TimerStore {
   }
 
   get(key: string): (Timer & { payload: string | null }) | undefined {
-    return this.#earliest === null ? undefined : selectOne.first(this.#storage, { key });
+    return this.#empty ? undefined : selectOne.first(this.#storage, { key });
   }
 
   /** Infinity if there is no such timer. */
   dueOf(key: string): number {
-    const due = this.#dues.get(key) ?? this.get(key)?.due ?? Infinity;
-    this.#dues.set(key, due);
-    return due;
+    return this.#lookUp(key).due;
+  }
+
+  /** Whether a match's timer stands for a deadline that has fired already, before a deploy moved it. */
+  isSpent(key: string): boolean {
+    return this.#lookUp(key).marked;
+  }
+
+  /** The payload repeats the deadline, which parking would otherwise lose. */
+  setSpent(key: string, due: number): void {
+    this.set({ key, due, rank: 0 }, String(due));
   }
 
   set(timer: Timer, payload: string | null = null): void {
     upsert(this.#storage, { ...timer, payload });
-    this.#dues.set(timer.key, timer.due);
+    this.#empty = false;
+    this.#dues.set(timer.key, { due: timer.due, marked: payload !== null });
     const earliest = this.#earliest;
-    if (earliest === null || (earliest && timer.due < earliest.due)) this.#earliest = timer;
+    if (timer.due >= LAST_INSTANT) this.#earliest = undefined;
+    else if (earliest === null || (earliest && timer.due < earliest.due)) this.#earliest = timer;
     else if (earliest?.key === timer.key || earliest?.due === timer.due) this.#earliest = undefined;
   }
 
@@ -99,7 +133,17 @@ export class TimerStore {
 
   remove(key: string): void {
     deleteOne(this.#storage, { key });
-    this.#dues.set(key, Infinity);
+    this.#dues.set(key, NO_TIMER);
     if (this.#earliest?.key === key) this.#earliest = undefined;
+  }
+
+  #lookUp(key: string): Due {
+    let known = this.#dues.get(key);
+    if (!known) {
+      const timer = this.get(key);
+      known = timer ? { due: timer.due, marked: timer.payload !== null } : NO_TIMER;
+    }
+    this.#dues.set(key, known);
+    return known;
   }
 }

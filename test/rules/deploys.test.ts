@@ -45,9 +45,9 @@ describe("rules across a deploy", () => {
     [{ formerly: "greet" }, []],
     [{ formerly: ["hail", "greet"] }, []],
     [{}, ["bo", "ana"]],
-  ])("a rule renamed with %j says %j", async (options, said) => {
+  ])("a rule renamed and edited with %j says %j", async (options, said) => {
     const { act, deploy } = await withUsers([everyUser("greet").do(itsName)]);
-    deploy([everyUser("welcome", options).do(itsName)]);
+    deploy([rule("welcome", options).match("user", User, { team: "red" }).do(itsName)]);
     expect(await act()).toEqual(said);
   });
 

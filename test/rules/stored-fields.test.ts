@@ -194,8 +194,8 @@ describe("after a rollback, a field that the code lacks", () => {
     const appWith = (schema, next) => {
       const Purse = variable("purse", schema.optional());
       const root = flow("root", async (chat) => {
-        chat.set(Purse, next(chat.get(Purse)));
-        chat.say(JSON.stringify(chat.get(Purse)));
+        await chat.set(Purse, next(await chat.get(Purse)));
+        await chat.say("purse", JSON.stringify(await chat.get(Purse)));
       });
       return createApp({ agents: [agent("shop", { root })] });
     };

@@ -1,5 +1,5 @@
 // Breaks the code in one place at a time, and checks that a quick test notices each.
-// npm run test:sabotage -- [rules | runtime | people] [words of a fault's name]
+// npm run test:sabotage -- [rules | deploys | runtime | people] [words of a fault's name]
 import { spawnSync } from "node:child_process";
 import { staleFaults, TARGETS } from "./targets.ts";
 

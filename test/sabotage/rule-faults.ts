@@ -60,6 +60,11 @@ export const RULE_FAULTS: Fault[] = [
     ": stored === Infinity",
   ),
   fault("a late wake opens a closed window", "shared/rules/time-conditions.ts", " && wall < until", ""),
-  fault("a deploy takes every rule for new", "shared/agent/deploy.ts", "known.has(earlier)", "false"),
+  fault(
+    "a deploy takes every rule for new",
+    "shared/agent/deploy-rules.ts",
+    "return isNew || absence ?",
+    "return true ?",
+  ),
   fault("the firing limit is one too high", "shared/rules/engine.ts", "> maxFirings +", "> maxFirings + 1 +"),
 ];

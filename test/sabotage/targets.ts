@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { DEPLOY_FAULTS } from "./deploy-faults.ts";
 import { PEOPLE_FAULTS } from "./people-faults.ts";
 import { RULE_FAULTS } from "./rule-faults.ts";
 import { RUNTIME_FAULTS } from "./runtime-faults.ts";
@@ -8,6 +9,11 @@ export const TARGETS = {
   rules: {
     test: ["test/rules/agreement.test.ts"],
     faults: RULE_FAULTS,
+    finding: /Property failed (after \d+ test)/,
+  },
+  deploys: {
+    test: ["test/rules/deploy-properties.test.ts"],
+    faults: DEPLOY_FAULTS,
     finding: /Property failed (after \d+ test)/,
   },
   runtime: {

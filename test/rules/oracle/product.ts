@@ -31,8 +31,8 @@ import {
   WAKE_UP,
 } from "./language.ts";
 
-const Row = z.object({ a: z.number(), b: z.number(), t: z.number() });
-const SignalData = Row.extend({ on: z.number(), ticks: z.number() });
+export const Row = z.object({ a: z.number(), b: z.number(), t: z.number() });
+export const SignalData = Row.extend({ on: z.number(), ticks: z.number() });
 const WEEKDAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 
 function typesFor(tick: number) {
@@ -86,12 +86,14 @@ function withCondition(draft, condition: Condition, types, tick: number) {
   }
 }
 
-function ruleFrom(
+/** `as` gives the rule another name than it reports, and what it inserts more fields. */
+export function ruleFrom(
   { name, salience, group, conditions, watch, derive, effects }: RuleSpec,
   types,
   tick: number,
+  as = { name, fields: {} },
 ) {
-  let draft = rule(name, { salience, group });
+  let draft = rule(as.name, { salience, group });
   for (const condition of conditions) draft = withCondition(draft, condition, types, tick);
   if (derive) return draft.derive(types[derive.type], (bindings) => concluded(derive, bindings));
   return (watch === undefined ? draft : draft.watch((bindings) => evaluate(watch, bindings))).do(
@@ -102,7 +104,7 @@ function ruleFrom(
         else if (effect.does === "retract") self.retract(bindings[effect.name]);
         else if (effect.does === "update")
           self.update(bindings[effect.name], patchOf(effect, bindings, self.now));
-        else self.insert(types[effect.type], inserted(effect, bindings, self.now, tick));
+        else self.insert(types[effect.type], { ...inserted(effect, bindings, self.now, tick), ...as.fields });
       }
     },
   );

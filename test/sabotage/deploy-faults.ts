@@ -1,0 +1,52 @@
+import { type Fault, fault } from "./fault.ts";
+
+const MATCHES = "shared/agent/deploy-matches.ts";
+const FACTS = "shared/agent/deploy-facts.ts";
+const RETURNING = "shared/agent/returning-rules.ts";
+
+export const DEPLOY_FAULTS: Fault[] = [
+  fault("an update drops unknown fields", "shared/store/facts.ts", "after.whole ?? after.data", "after.data"),
+  fault("data that fits is never migrated", "shared/define/stored.ts", "lacking.length > 0", "false"),
+  fault("formerly moves no facts", FACTS, "if (type.formerly.includes(name)) return true;", ""),
+  fault(
+    "a rollback leaves facts under the new name",
+    FACTS,
+    "later === name && former === type.name",
+    "false",
+  ),
+  fault("a deploy sets no expiries", FACTS, "retime(agent, name, types);", ""),
+  fault(
+    "supports keep the old type name",
+    "shared/agent/fact-rows.ts",
+    "supports.retype(from, type.name);",
+    "",
+  ),
+  fault(
+    "a renamed rule is new",
+    "shared/agent/rule-lineage.ts",
+    "print.conditions === old?.conditions",
+    "false",
+  ),
+  fault("timers keep the old rule name", "shared/agent/deploy-rules.ts", "heirs.get(rule) ?? rule", "rule"),
+  fault(
+    "a removed rule is forgotten",
+    "shared/agent/deploy-rules.ts",
+    "MAX_ABSENT_RULES = 100",
+    "MAX_ABSENT_RULES = 0",
+  ),
+  fault("a lengthened deadline fires again", MATCHES, "timers.setSpent(key, due)", "void 0"),
+  fault(
+    "a shortened deadline is lost",
+    MATCHES,
+    "return nextFiring(match, scene) === Infinity;",
+    "return false;",
+  ),
+  fault(
+    "a deadline that moves on stays spent",
+    "shared/agent/due-times.ts",
+    "exactly || timers.isSpent(key)",
+    "exactly",
+  ),
+  fault("a returning rule misses new facts", RETURNING, "if (isNew || due", "if (due"),
+  fault("a returning rule misses what fell due", RETURNING, "isNew || due <= moment.now ||", "isNew ||"),
+];
