@@ -1,12 +1,13 @@
 // This file is bundled with the project's Worker, and runs in a process of its own.
+import type { Catalog } from "../../shared/define/catalog.ts";
 import { type Env, failureOf } from "../../shared/env.ts";
 import { type Failure, SystoleError } from "../../shared/errors.ts";
 import type { SqlStorage } from "../../shared/host.ts";
 import type { AgentCopy } from "../../shared/rehearsal/copy.ts";
 import type { Finding } from "../../shared/rehearsal/finding.ts";
-import { rehearseDeploy, type Setting } from "../../shared/rehearsal/rehearse-deploy.ts";
+import { rehearseDeploy } from "../../shared/rehearsal/rehearse-deploy.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
-import { type App, catalogOf } from "../../workers/app.ts";
+import { catalogOf } from "../../workers/app.ts";
 import { cutOffNetwork, inert, useVirtualDate } from "./isolate.ts";
 
 export interface Start {
@@ -31,22 +32,28 @@ export const storageOn = (sqlite: Sqlite): SqlStorage => ({
   transactionSync: (work) => sqlite.transaction(work),
 });
 
-function appIn(worker: object): App {
+function catalogIn(worker: object): Catalog {
   const app = Object.values(worker)
     .map((exported) => Object(exported).systoleApp)
     .find((found) => found?.fetch && Array.isArray(found.routes));
-  if (app) return app;
-  throw new SystoleError(
-    "bad_definition",
-    "It exports no agent class. Add: export const AgentObject = agentObject(app);",
-  );
+  if (!app) {
+    const advice = "Add: export const AgentObject = agentObject(app);";
+    throw new SystoleError("bad_definition", `It exports no agent class. ${advice}`);
+  }
+  try {
+    return catalogOf(app);
+  } catch (cause) {
+    const message =
+      "It uses another copy of Systole than this command. In the project, run: npx systole check";
+    throw new SystoleError("bad_definition", message, { cause });
+  }
 }
 
 /** Answers the requests of `systole check`, one at a time. */
 export function serve(loadWorker: () => Promise<object>): void {
   const time = { now: Date.now() };
   const env = {} as Env;
-  let catalog: Setting["catalog"];
+  let catalog: Catalog;
   cutOffNetwork();
   useVirtualDate(time);
   // What an action starts and does not await fails here for want of a network, and is no concern of the check.
@@ -61,7 +68,7 @@ export function serve(loadWorker: () => Promise<object>): void {
         if (typeof value === "string") process.env[name] = value;
       const platformModule = new Proxy({}, { get: (_, name) => (name === "env" ? env : inert()) });
       Object.assign(globalThis, { systolePlatformModule: platformModule });
-      catalog = catalogOf(appIn(await loadWorker()));
+      catalog = catalogIn(await loadWorker());
       return [...catalog.types.keys()];
     }
     const sqlite = new Sqlite();

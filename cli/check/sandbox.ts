@@ -59,19 +59,22 @@ function readStart(): Start {
 export class Sandbox {
   /** The agent types of the project's code. */
   types: string[] = [];
-  readonly #script: string;
-  readonly #start: Start;
-  #child: ChildProcess | undefined;
+  readonly #child: ChildProcess;
 
-  private constructor(script: string, start: Start) {
-    this.#script = script;
-    this.#start = start;
+  private constructor(script: string) {
+    this.#child = spawn(process.execPath, NODE_FLAGS, {
+      env: { TZ: "UTC" },
+      stdio: ["pipe", "ignore", "ignore", "ipc"],
+    });
+    this.#child.stdin?.on("error", () => {}).end(script);
   }
 
   static async open(): Promise<Sandbox> {
-    const sandbox = new Sandbox(await bundleSandbox(), readStart());
+    const start = readStart();
+    const sandbox = new Sandbox(await bundleSandbox());
     try {
-      await sandbox.#spawn();
+      await sandbox.#ask(undefined);
+      sandbox.types = (await sandbox.#ask({ start })) as string[];
     } catch (cause) {
       sandbox.close();
       throw new SystoleError("bad_definition", `The Worker does not start. ${messageOf(cause)}`, { cause });
@@ -79,35 +82,20 @@ export class Sandbox {
     return sandbox;
   }
 
-  /** Takes one copy at a time. If the code hangs or runs out of memory on one, the next gets a new process. */
+  /** Takes one copy at a time. If the code hangs or runs out of memory, it fails with `out_of_attempts` and is of no more use. */
   async rehearse(copy: AgentCopy, length: number): Promise<Finding[]> {
-    if (!this.#child) await this.#spawn();
     return (await this.#ask({ copy, length })) as Finding[];
   }
 
   close(): void {
-    this.#child?.kill("SIGKILL");
-    this.#child = undefined;
-  }
-
-  async #spawn(): Promise<void> {
-    this.#child = spawn(process.execPath, NODE_FLAGS, {
-      env: { TZ: "UTC" },
-      stdio: ["pipe", "ignore", "ignore", "ipc"],
-    });
-    this.#child.stdin?.on("error", () => {}).end(this.#script);
-    await this.#ask(undefined);
-    this.types = (await this.#ask({ start: this.#start })) as string[];
+    this.#child.kill("SIGKILL");
   }
 
   /** Without a request, it waits for the process to say that it is ready. */
   async #ask(request: Request | undefined): Promise<string[] | Finding[]> {
-    const child = this.#child as ChildProcess;
+    const child = this.#child;
     const { promise, resolve, reject } = Promise.withResolvers<Answer>();
-    const giveUp = (reason: string) => (): void => {
-      this.close();
-      reject(new SystoleError("out_of_attempts", reason));
-    };
+    const giveUp = (reason: string) => (): void => reject(new SystoleError("out_of_attempts", reason));
     const timer = setTimeout(
       giveUp(`The code ran for ${ANSWER_TIMEOUT_MS / 1000} s without an end.`),
       ANSWER_TIMEOUT_MS,

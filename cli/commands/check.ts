@@ -87,14 +87,11 @@ async function findingsFor(
   if (copy instanceof SystoleError) return [{ kind: "unchecked", ...about, detail: copy.message }];
   try {
     return await sandbox.rehearse(copy, days * DAY);
-  } catch (error) {
-    return [
-      {
-        kind: Object(error).code === "too_large" ? "unchecked" : "fails",
-        ...about,
-        detail: messageOf(error),
-      },
-    ];
+  } catch (cause) {
+    const { code } = cause as SystoleError;
+    if (code === "out_of_attempts")
+      throw new SystoleError(code, `The check stopped at ${quote(path)}. ${messageOf(cause)}`, { cause });
+    return [{ kind: code === "too_large" ? "unchecked" : "fails", ...about, detail: messageOf(cause) }];
   }
 }
 

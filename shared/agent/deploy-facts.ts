@@ -95,7 +95,7 @@ function lookalikeOf(
   })?.name;
 }
 
-function orphanOf(
+export function orphanOf(
   agent: Agent,
   before: Manifest,
   stored: readonly string[],

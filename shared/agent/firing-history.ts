@@ -4,7 +4,7 @@ import type { Agent } from "./context.ts";
 import { decodeTrace } from "./trace.ts";
 
 /** Bounds the cost of one deploy in a busy agent. */
-const MAX_CYCLES_READ = 2000;
+export const MAX_CYCLES_READ = 2000;
 
 /** What the log shows of a match: that it fired on these very versions of its facts, on earlier ones, or never. */
 export type Evidence = "fired" | "fired earlier" | "never" | "unknown";

@@ -12,7 +12,11 @@ import { NO_USAGE } from "../models/usage.ts";
  */
 export const HUB: AgentType = compileAgent({ kind: "agent", name: "$hub", archive: false });
 
-export const hubAddress = (space: string, purpose: "user" | "feed" | "group" | "secrets", name: string): Address => ({
+export const hubAddress = (
+  space: string,
+  purpose: "user" | "feed" | "group" | "secrets",
+  name: string,
+): Address => ({
   space,
   type: HUB.name,
   id: `${purpose}:${name}`,

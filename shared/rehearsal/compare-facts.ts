@@ -21,17 +21,14 @@ export function* compareFacts(before: Survey, after: Survey, acted: boolean): Ge
   const kept = new Map(
     after.types.flatMap((type) => type.facts.map(([id, expiry]) => [id, { type, expiry }] as const)),
   );
+  const unfit = new Set(after.problems.flatMap(({ part, item }) => (part === "fact" ? Number(item) : [])));
   for (const old of before.types) {
     const about = { part: "fact", name: old.name };
     const type = old.facts.map(([id]) => kept.get(id)?.type).find((found) => found);
-    if (old.known && type?.known === false) {
-      const detail =
-        "No fact type has this name, so nothing would read its facts. If it is renamed, give its old name as formerly.";
-      yield { kind: "gone", ...about, detail };
-      continue;
-    }
+    // The deploy raises a dead letter for facts that have no type.
+    if (type?.known === false) continue;
     if (type) yield* compareFields(old, type);
-    for (const [id, was] of old.facts) {
+    for (const [id, was] of old.facts.filter(([id]) => !unfit.has(id))) {
       const is = kept.get(id)?.expiry;
       if (is === undefined && !acted && (was === null || was > before.at))
         yield {

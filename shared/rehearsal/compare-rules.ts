@@ -1,5 +1,6 @@
 import type { AgentType } from "../define/agent-type.ts";
 import { quote } from "../errors.ts";
+import type { Manifest } from "../store/manifest.ts";
 import { type Finding, formatTime } from "./finding.ts";
 import type { Survey } from "./survey.ts";
 import type { MatchState } from "./survey-rules.ts";
@@ -10,6 +11,8 @@ export type Fired = Pick<MatchState, "rule" | "ids">;
 export interface RuleChange {
   /** The new code. */
   type: AgentType;
+  /** What the copy knows of its rules after the deploy, the renames that it has detected included. */
+  manifest: Manifest;
   before: Survey;
   after: Survey;
   /** What the deploy itself made fire. */
@@ -23,32 +26,44 @@ export interface RuleChange {
 
 const keyOf = ({ rule, ids }: Fired): string => JSON.stringify([rule, ...ids]);
 
-/** Says which rules of the deployed code a rule of the new code stands for. */
-function lineage({ type, before }: RuleChange): {
+/** Which rules of the deployed code the rules of the new code stand for. */
+interface Lineage {
+  /** The names that a rule has had. */
   namesOf(rule: string): string[];
+  /** For a rule that is added, the removed rules that it may be, with another name and other conditions. */
+  guessesFor(rule: string): string[];
   added: Set<string>;
   removed: string[];
-} {
+}
+
+function lineage({ type, manifest, before }: RuleChange): Lineage {
+  const known = new Map(manifest.known?.map((rule) => [rule.name, rule]));
   const namesOf = (rule: string): string[] =>
-    [rule, type.program.rules.get(rule)?.definition.formerly ?? []].flat();
+    [rule, known.get(rule)?.formerly ?? type.program.rules.get(rule)?.definition.formerly ?? []].flat();
   const rules = [...type.program.rules.keys()];
   const claimed = new Set(rules.flatMap(namesOf));
-  return {
-    namesOf,
-    added: new Set(rules.filter((rule) => !namesOf(rule).some((name) => before.rules.includes(name)))),
-    removed: before.rules.filter((rule) => !claimed.has(rule)),
-  };
+  const added = rules.filter((rule) => !namesOf(rule).some((name) => before.rules.includes(name)));
+  const removed = before.rules.filter((rule) => !claimed.has(rule));
+  const actionOf = (rule: string): string | undefined => known.get(rule)?.print?.action;
+  // A removed rule whose action lives on in an added one is that rule. Any other could have become any of them.
+  const heirs = removed.map((old) => {
+    const alike = added.filter((rule) => actionOf(rule) === actionOf(old));
+    return { old, rules: alike.length > 0 ? alike : added };
+  });
+  const guessesFor = (rule: string): string[] =>
+    heirs.flatMap(({ old, rules }) => (rules.includes(rule) ? old : []));
+  return { namesOf, guessesFor, added: new Set(added), removed };
 }
 
 /** Finds the rules that fire at once, and those that fire, or are set to, for a match that has fired. */
 function* compareFirings(change: RuleChange): Generator<Finding> {
   const { before, after, atOnce, later, end } = change;
-  const { namesOf, added, removed } = lineage(change);
+  const { namesOf, guessesFor, added } = lineage(change);
   const old = new Map(before.matches.map((match) => [keyOf(match), match]));
   const under = (names: string[], { ids }: Fired): MatchState | undefined =>
     names.map((rule) => old.get(keyOf({ rule, ids }))).find((match) => match);
   // A new rule on the very facts of a removed one may be that rule under another name.
-  const earlier = (match: Fired) => under(added.has(match.rule) ? removed : namesOf(match.rule), match);
+  const earlier = (match: Fired) => under([...namesOf(match.rule), ...guessesFor(match.rule)], match);
   const repeat = ({ rule }: Fired, was: MatchState, when: string): Finding => ({
     kind: "repeats",
     part: "rule",
@@ -85,13 +100,13 @@ function* compareFirings(change: RuleChange): Generator<Finding> {
 /** Pairs each deadline of the deployed code with one of the new code. Conditions may have gained or lost a pattern. */
 function* compareDeadlines(change: RuleChange): Generator<Finding> {
   const { before, after, atOnce, now } = change;
-  const { namesOf, added, removed } = lineage(change);
+  const { namesOf, guessesFor, removed } = lineage(change);
   const planned: MatchState[] = [
     ...after.matches.filter(({ due }) => due !== undefined),
     ...atOnce.map((fired) => ({ ...fired, due: before.at })),
   ];
   const ownNames = ({ rule }: MatchState): string[] => namesOf(rule);
-  const guessedNames = ({ rule }: MatchState): string[] => (added.has(rule) ? removed : []);
+  const guessedNames = ({ rule }: MatchState): string[] => guessesFor(rule);
   const pairings: Array<[names: typeof ownNames, mark: (match: MatchState) => unknown]> = [
     [ownNames, ({ ids }) => ids],
     [ownNames, ({ due }) => due],

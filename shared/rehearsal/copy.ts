@@ -1,10 +1,12 @@
 import type { Agent } from "../agent/context.ts";
+import { MAX_CYCLES_READ } from "../agent/firing-history.ts";
 import { CHARACTER_SLOT } from "../characters/persona.ts";
 import { redactorOf } from "../env.ts";
 import { SystoleError } from "../errors.ts";
 import type { Host, SqlStorage, SqlValue } from "../host.ts";
 import { DIRECTORY_LANE } from "../jobs/work.ts";
 import { LIMITS } from "../limits.ts";
+import type { Clock } from "../time/clock.ts";
 import { OfflineAgent, refuse } from "./offline-agent.ts";
 import { type Survey, survey } from "./survey.ts";
 
@@ -26,13 +28,16 @@ export interface AgentCopy {
 
 /** The tables that are not copied whole. What people said stays on the server, and so does a character's model with its key. */
 const SELECTIONS: Record<string, string> = {
-  log: "select seq, at, clock, last_fact, last_event, null, null from log order by seq desc limit 1",
+  log: `select seq, at, clock, last_fact, last_event, null, json_remove(trace, '$.signal.data', '$.signal.origin')
+    from log order by seq desc limit ${MAX_CYCLES_READ}`,
   events: "select * from events limit 0",
   turns: "select * from turns where status = 'waiting'",
   jobs: `select * from jobs where lane <> '${DIRECTORY_LANE}'`,
   dead_letters: "select id, at, letter, '{}' from dead_letters",
   steps: `select run, key, iif(run = '$${CHARACTER_SLOT}', json_remove(entry, '$.server'), entry) from steps`,
 };
+
+const MIN_SECRET_LENGTH = 12;
 
 const readOnly = (storage: SqlStorage): SqlStorage => ({
   sql: {
@@ -44,7 +49,14 @@ const readOnly = (storage: SqlStorage): SqlStorage => ({
 function readTables({ storage, env }: Host): Table[] {
   const select = (query: string, ...values: SqlValue[]) =>
     storage.sql.exec(query, ...values).raw() as Iterable<SqlValue[]>;
-  const redact = redactorOf(env);
+  // A short value, such as that of MAX_TOKENS, is no key, and blanking it would spoil unrelated data.
+  const redact = redactorOf(
+    Object.fromEntries(
+      Object.entries(env).filter(
+        ([, value]) => typeof value === "string" && value.length >= MIN_SECRET_LENGTH,
+      ),
+    ),
+  );
   const [made] = [...select("select tables from agent")].flat();
   let size = 0;
   return (JSON.parse(made as string) as string[]).map((name) => {
@@ -65,8 +77,13 @@ function readTables({ storage, env }: Host): Table[] {
 
 /** It works on storage that refuses every write, and on caches of its own, so it cannot disturb the agent. */
 export async function copyAgent({ host: live, catalog }: Agent): Promise<AgentCopy> {
-  const host: Host = { ...live, storage: readOnly(live.storage), setAlarm: refuse, fetch: refuse };
-  const now = host.clock.now();
+  const now = live.clock.now();
+  const clock: Clock = {
+    now: () => now,
+    timer: (milliseconds, callback) => live.clock.timer(milliseconds, callback),
+    sleep: refuse,
+  };
+  const host: Host = { ...live, clock, storage: readOnly(live.storage), setAlarm: refuse, fetch: refuse };
   return { now, tables: readTables(host), survey: await survey(new OfflineAgent(host, catalog)) };
 }
 

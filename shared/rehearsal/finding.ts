@@ -4,7 +4,7 @@ export const KINDS = {
   unfit: { severity: "loss", title: "stored data no longer fits" },
   erased: { severity: "loss", title: "facts would be erased at once" },
   vanishes: { severity: "loss", title: "a deadline would vanish" },
-  fails: { severity: "loss", title: "would fail" },
+  fails: { severity: "loss", title: "would leave a dead letter" },
   lost: { severity: "loss", title: "a waiting conversation would be lost" },
   repeats: { severity: "repeat", title: "an effect would repeat" },
   fires: { severity: "change", title: "would fire at once" },

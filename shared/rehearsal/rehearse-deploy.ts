@@ -5,6 +5,8 @@ import type { Catalog } from "../define/catalog.ts";
 import type { DeadLetter } from "../directory.ts";
 import type { Env } from "../env.ts";
 import type { Host, SqlStorage } from "../host.ts";
+import { sameValue } from "../json.ts";
+import type { Manifest } from "../store/manifest.ts";
 import { systemClock } from "../time/clock.ts";
 import { compareFacts } from "./compare-facts.ts";
 import { compareRules, type Fired } from "./compare-rules.ts";
@@ -21,6 +23,12 @@ export interface Setting {
   storage: SqlStorage;
   /** The virtual time, which the rehearsal moves. */
   time: { now: number };
+}
+
+/** What a copy held before the deploy. */
+interface Stored {
+  letters: DeadLetter[];
+  manifest: Manifest;
 }
 
 const MAX_WAKES = 5000;
@@ -85,19 +93,39 @@ function newProblems(before: Survey, after: Survey): Finding[] {
     .map(({ item, ...finding }) => finding);
 }
 
+/** Whether a rule's own conditions and action are those that the agent last ran. What they call may still differ. */
+function isUnchanged(rule: string, ...manifests: Manifest[]): boolean {
+  const [was, is] = manifests.map(({ known }) => known?.find(({ name }) => name === rule)?.print);
+  return was !== undefined && sameValue(was, is);
+}
+
 /** The dead letters that the rehearsal has raised, but for those that are told otherwise or would come anyway. */
-function newFailures(agent: Agent, had: DeadLetter[], before: Survey, after: Survey): Finding[] {
-  const told = new Set([
-    ...[...before.problems, ...after.problems].map(({ name }) => name),
-    ...before.types.map(({ name }) => name),
-  ]);
-  return agent.store.deadLetters.after("", -1).flatMap(({ kind, subject, error }): Finding | [] => {
-    if (had.some((letter) => letter.subject === subject && letter.error.detail === error.detail)) return [];
-    // Whether an agent has an owner does not depend on the code.
-    if (told.has(subject) || (kind === "owner" && before.rules.includes(subject))) return [];
-    const part = agent.type.program.rules.has(subject) ? "rule" : kind === "hear" ? "signal" : kind;
-    return { kind: "fails", part, name: subject, detail: error.detail };
-  });
+function newFailures(agent: Agent, had: Stored, before: Survey, after: Survey): Finding[] {
+  const { store, type } = agent;
+  const told = new Set([...before.problems, ...after.problems].map(({ name }) => name));
+  const isOrphan = ({ types }: Survey, subject: string): boolean =>
+    types.some(({ name, known }) => name === subject && !known);
+  return store.deadLetters
+    .after("", -1)
+    .flatMap(({ kind, subject: name, error: { detail } }): Finding | [] => {
+      if (
+        told.has(name) ||
+        had.letters.some(({ subject, error }) => subject === name && error.detail === detail)
+      )
+        return [];
+      if (kind === "fact")
+        return isOrphan(before, name)
+          ? []
+          : { kind: isOrphan(after, name) ? "gone" : "unfit", part: "fact", name, detail };
+      // Whether an agent has an owner does not depend on the code.
+      if (kind === "owner" && before.rules.includes(name)) return [];
+      if (!type.program.rules.has(name))
+        return { kind: "fails", part: kind === "hear" ? "signal" : kind, name, detail };
+      const remark = isUnchanged(name, had.manifest, store.manifest)
+        ? " The rule itself is unchanged, so the deployed code may fail too."
+        : "";
+      return { kind: "fails", part: "rule", name, detail: detail + remark };
+    });
 }
 
 /**
@@ -110,7 +138,7 @@ export async function rehearseDeploy(setting: Setting, copy: AgentCopy, length: 
   loadCopy(storage, copy);
   time.now = before.at;
   const agent = new OfflineAgent(hostFor(setting), catalog);
-  const letters = agent.store.deadLetters.after("", -1);
+  const had = { letters: agent.store.deadLetters.after("", -1), manifest: agent.store.manifest };
 
   const atOnce = wake(agent);
   const after = await survey(agent);
@@ -119,19 +147,25 @@ export async function rehearseDeploy(setting: Setting, copy: AgentCopy, length: 
 
   let compared = [
     ...compareFacts(before, after, atOnce.length > 0),
-    ...compareRules({ type: agent.type, before, after, atOnce, later, now, end: time.now }),
+    ...compareRules({
+      type: agent.type,
+      manifest: agent.store.manifest,
+      before,
+      after,
+      atOnce,
+      later,
+      now,
+      end: time.now,
+    }),
   ];
   // What an earlier deploy still owed the agent has fired too, and its consequences are not the new code's.
-  if (before.matches.some(({ state }) => state === "owed"))
+  const owing = new Set(before.matches.flatMap(({ rule, state }) => (state === "owed" ? rule : [])));
+  if (atOnce.some(({ rule }) => owing.has(rule)))
     compared = compared.filter(
       ({ kind, part, name }) =>
         !(part === "fact" ? kind === "moves" : before.rules.includes(name) && after.rules.includes(name)),
     );
-  const findings = [
-    ...newProblems(before, after),
-    ...compared,
-    ...newFailures(agent, letters, before, after),
-  ];
+  const findings = [...newProblems(before, after), ...compared, ...newFailures(agent, had, before, after)];
   if (time.now < now + length) {
     const detail = `It woke ${MAX_WAKES} times by ${formatTime(time.now)}, and was run no further.`;
     findings.push({ kind: "unchecked", part: "agent type", name: agent.type.name, detail });

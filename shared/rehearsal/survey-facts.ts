@@ -1,14 +1,15 @@
 import type { Agent } from "../agent/context.ts";
+import { orphanOf } from "../agent/deploy-facts.ts";
 import { expiryTimer } from "../agent/timer-keys.ts";
-import { fieldsOf } from "../define/checks.ts";
 import type { FactType } from "../define/fact.ts";
-import { parseStored, sharedKey } from "../define/stored.ts";
+import { extraFields } from "../define/kept-fields.ts";
+import { fieldGaps } from "../define/known-fields.ts";
+import { readStored, sharedKey } from "../define/stored.ts";
 import { failureOf } from "../env.ts";
-import { type Data, isPlainObject } from "../json.ts";
+import type { Data } from "../json.ts";
 import { expiryOf } from "../rules/engine.ts";
 import { keyOf } from "../rules/working-memory.ts";
 import { LAST_INSTANT } from "../time/duration.ts";
-import { tryParse } from "../validate.ts";
 import type { Problem } from "./survey.ts";
 
 /** The stored facts of one type. */
@@ -29,48 +30,42 @@ export interface FactSurvey {
   types: StoredType[];
 }
 
-function pathsIn(value: unknown, prefix = ""): string[] {
-  if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, prefix));
-  if (!isPlainObject(value)) return [];
-  return Object.entries(value).flatMap(([field, inner]) => [
-    prefix + field,
-    ...pathsIn(inner, `${prefix}${field}.`),
-  ]);
+const fieldName = (path: ReadonlyArray<string | number | null>): string =>
+  path.filter((step) => typeof step === "string").join(".");
+
+/** The schema's fields that have no stored value, and get none from `migrate`. */
+function unsetFields(type: FactType, stored: unknown): string[] {
+  const lackingIn = (value: unknown): string[] =>
+    fieldGaps(type.schema, value).lacking.map(({ path }) => fieldName(path));
+  const lacking = lackingIn(stored);
+  if (!type.migrate || lacking.length === 0) return lacking;
+  try {
+    // As JSON, a field that it fills from one that is not there counts as unset.
+    const left = lackingIn(JSON.parse(JSON.stringify(type.migrate(structuredClone(stored)))));
+    return lacking.filter((field) => left.includes(field));
+  } catch {
+    return lacking;
+  }
 }
 
-/** Compares the fields that the schema is given, after any `migrate`, with those that it gives out. */
-function compareFields(type: FactType, stored: unknown): Record<"unread" | "unset", Set<string>> {
-  const compare = (given: unknown) => {
-    const { data = given } = tryParse(type.schema, given);
-    const [has, sees] = [
-      new Set(pathsIn(given)),
-      new Set([...pathsIn(data), ...(fieldsOf(type.schema) ?? [])]),
-    ];
-    return { unread: has.difference(sees), unset: sees.difference(has) };
-  };
-  const fields = compare(stored);
-  return type.migrate && fields.unread.size > 0 && fields.unset.size > 0
-    ? compare(type.migrate(stored))
-    : fields;
-}
-
+/** Without a type, the facts are only listed. */
 function surveyType(
   { store, host }: Agent,
   name: string,
   type: FactType | undefined,
   problems: Problem[],
-): StoredType {
+): Omit<StoredType, "known"> {
   const facts: StoredType["facts"] = [];
   const [unread, unset, keys] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const row of store.facts.ofType(name).toArray()) {
     let expiry = store.timers.dueOf(expiryTimer(name, row.id));
     try {
       if (type) {
-        const data = parseStored(type, JSON.parse(row.data)) as Data;
+        const stored: unknown = JSON.parse(row.data);
+        const { data, whole } = readStored(type, stored) as { data: Data; whole?: unknown };
         expiry = expiryOf({ ...row, type, data });
-        const fields = compareFields(type, JSON.parse(row.data));
-        for (const field of fields.unread) unread.add(field);
-        for (const field of fields.unset) unset.add(field);
+        for (const field of extraFields(whole, data)) unread.add(fieldName(field));
+        for (const field of unsetFields(type, stored)) unset.add(field);
         const key = keyOf(type, data);
         if (key !== null && keys.has(key)) throw sharedKey(name, key);
         if (key !== null) keys.add(key);
@@ -81,14 +76,19 @@ function surveyType(
     }
     facts.push([row.id, expiry < LAST_INSTANT ? expiry : null]);
   }
-  return { name, known: type !== undefined, facts, unread: [...unread], unset: [...unset] };
+  return { name, facts, unread: [...unread], unset: [...unset] };
 }
 
 export function surveyFacts(agent: Agent, problems: Problem[]): FactSurvey {
-  const { facts, program } = agent.type;
-  const types = [...agent.store.facts.types()].flatMap((name) => {
-    const type = facts.get(name);
-    return type && program.derived.has(type) ? [] : surveyType(agent, name, type, problems);
+  const { factTypes, program } = agent.type;
+  const { manifest } = agent.store;
+  const names = [...agent.store.facts.types()];
+  const types = names.flatMap((name) => {
+    const known = !orphanOf(agent, manifest, names, name);
+    // Where several definitions have the name, nothing tells which one the facts belong to.
+    const [type, another] = known ? factTypes.named(name) : [];
+    if (type && program.derived.has(type)) return [];
+    return { ...surveyType(agent, name, another ? undefined : type, problems), known };
   });
   return { types };
 }

@@ -15,7 +15,7 @@ import type { Problem } from "./survey.ts";
 export interface MatchState {
   rule: string;
   ids: readonly number[];
-  /** Set if it holds. It is `owed` if the agent has yet to wake under this code, and will fire it then. */
+  /** Set if it holds, or has fired at an earlier deadline. It is `owed` if the agent has yet to wake under this code, and will fire it then. */
   state?: "fired" | "owed" | undefined;
   /** When time alone next makes it fire, or changes what it derives. */
   due?: number | undefined;
@@ -48,10 +48,17 @@ function matchesOf(agent: Agent, rule: CompiledRule, now: number, seen: Readonly
     const match = { rule, ids };
     const next = rule.timed ? nextFiring(match, scene) : Infinity;
     const due = next < LAST_INSTANT ? next : undefined;
-    if (derivation || !read(rule, ids, scene).holds)
-      return due === undefined ? [] : { rule: rule.name, ids, due };
-    const isOwed = isNew || (isBehind && due === undefined && store.timers.get(matchTimer(matchKey(match))));
-    return { rule: rule.name, ids, state: isOwed ? "owed" : "fired", due };
+    const found = { rule: rule.name, ids };
+    if (derivation) return due === undefined ? [] : { ...found, due };
+    const key = matchTimer(matchKey(match));
+    const hasTimer = store.timers.dueOf(key) !== Infinity;
+    if (store.timers.isSpent(key)) return { ...found, state: "fired" };
+    if (read(rule, ids, scene).holds) {
+      const isOwed = isNew || (isBehind && hasTimer && due === undefined);
+      return { ...found, state: isOwed ? "owed" : "fired", due };
+    }
+    // With no timer, it may have fired at an earlier deadline. The agent finds out when it wakes under this code.
+    return due === undefined || (isBehind && !isNew && !hasTimer) ? [] : { ...found, due };
   });
 }
 

@@ -1,4 +1,5 @@
-import { quote } from "../errors.ts";
+import { entryOf } from "../collections.ts";
+import { listOf, quote } from "../errors.ts";
 import type { Rest } from "./execution.ts";
 import { type Entry, type EntryKind, Journal } from "./journal.ts";
 import { stepNameIn } from "./scope.ts";
@@ -99,15 +100,16 @@ export async function replay<W>(
   // An error shows that an outcome was not that step's own, which says nothing of the steps beyond it.
   if ("error" in last.rest) return { ...replayed, furthest: last };
 
-  const replaced = new Map<KeyedEntry, string>();
+  const replaced = new Map<KeyedEntry, string[]>();
   for (const [key, entry] of standIns)
-    if (entry?.kind === "effect" && !last.reached.has(entry.key)) replaced.set(entry, stepNameIn(key));
-  const repeats = [...replaced].map(([{ key }, step]) => ({
-    step,
+    if (entry?.kind === "effect" && !last.reached.has(entry.key))
+      entryOf(replaced, entry, () => []).push(stepNameIn(key));
+  const repeats = [...replaced].map(([{ key }, steps]) => ({
+    step: steps[0] as string,
     replaces: stepNameIn(key),
     detail:
-      `It would run ${quote(step)}, and no longer come to ${quote(stepNameIn(key))}, which has run. ` +
-      "If that is the same step, give its old name as formerly.",
+      `It would run ${listOf(steps)}, and no longer come to ${quote(stepNameIn(key))}, which has run. ` +
+      "If that step is renamed, give its old name as formerly.",
   }));
   return { ...replayed, repeats, furthest: last };
 }

@@ -110,14 +110,16 @@ export function ruleFrom(
   );
 }
 
-export async function runProduct(scenario: Scenario): Promise<Outcome> {
+/** `afterwards` is given the world and its app once the last step has run. */
+export async function runProduct(scenario: Scenario, afterwards = undefined): Promise<Outcome> {
   const { tick } = scenario;
   const { facts, named } = typesFor(tick);
   const appOf = (era: "old" | "new") => {
     const rules = rulesOf(scenario, era).map((spec) => ruleFrom(spec, named, tick));
     return createApp({ agents: [agent("subject", { rules, facts, maxFirings: MAX_FIRINGS })] });
   };
-  const world = simulate(appOf("old"), { start: startOf(scenario) });
+  let app = appOf("old");
+  const world = simulate(app, { start: startOf(scenario) });
   const subject = world.agent("subject/one");
   let born = false;
 
@@ -139,10 +141,14 @@ export async function runProduct(scenario: Scenario): Promise<Outcome> {
     else if (step.step === "advance" || step.step === "jump") await world[step.step](step.ticks * tick);
     else if (step.step === "upgrade") {
       error = await send(WAKE_UP);
-      if (!error) world.redeploy(appOf("new"));
+      if (!error) {
+        app = appOf("new");
+        world.redeploy(app);
+      }
       error ??= await send(WAKE_UP);
     } else world[step.step]();
     steps.push({ firings: subject.events.slice(seen).map(({ data }) => data as Firing), error });
   }
+  if (born) await afterwards?.(world, app);
   return { steps, facts: factsByType(born ? (await subject.request("GET", "/facts?limit=1000")).items : []) };
 }
