@@ -70,6 +70,7 @@ export const RUNTIME_EVENTS: readonly string[] = [
   "message",
   "message.expired",
   "message.elsewhere",
+  "message.retried",
   "action",
   "action.refused",
   "handler.call",

@@ -17,6 +17,7 @@ import { forgetPerson } from "../memory/forget.ts";
 import { sensesOf } from "../memory/senses.ts";
 import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
 import type { Operation, RequestOf, ResultOf, SignalResult } from "../protocol.ts";
+import { noteRetried } from "../questions/boards.ts";
 import { copyAgent } from "../rehearsal/copy.ts";
 import {
   controlSession,
@@ -104,6 +105,7 @@ function settleDeadLetter(agent: Agent, { id, action }: RequestOf<"settleDeadLet
     if ("signal" in pending) pending.signal.hops = 0;
     if (pending.kind === "chat") reopenTurn(agent, pending);
     const cycle = new Cycle(agent, runtimeEnvelope(agent, "$retry", agent.host.clock.now()));
+    if (pending.kind === "message") noteRetried(cycle, pending);
     // A task starts afresh under a new id. Its old steps are gone, and their keys must not be used again.
     cycle.post(pending.kind === "task" ? { ...pending, id: cycle.newId() } : pending);
     cycle.close(null);

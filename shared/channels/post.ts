@@ -5,6 +5,7 @@ import { Message } from "../define/signal.ts";
 import type { Envelope } from "../envelope.ts";
 import type { MessageWork } from "../jobs/work.ts";
 import { signalOrigin } from "../people/origin.ts";
+import { isGroup } from "../people/places.ts";
 import { checkContact } from "./open.ts";
 
 interface Heard {
@@ -28,5 +29,6 @@ export function messageWork(
   const answers =
     heard && sessionAt(heard.contact) === sessionAt(to) ? { ...heard.source, first } : undefined;
   const origin = { event, trace: signal.trace, hops: signal.hops, cause, origin: signalOrigin(agent, place) };
-  return { kind: "message", id, message: { ...message, answers }, origin };
+  const group = isGroup(agent.catalog, to) || undefined;
+  return { kind: "message", id, message: { ...message, answers }, origin, group };
 }

@@ -11,6 +11,7 @@ import { dedupeKey, type Envelope } from "../envelope.ts";
 import type { Failure } from "../errors.ts";
 import { isTransient } from "../errors.ts";
 import type { MessageWork } from "../jobs/work.ts";
+import { isGroup } from "../people/places.ts";
 import { sayLine } from "../people/say.ts";
 import type { RequestOf, SignalResult } from "../protocol.ts";
 import { withSeen } from "../questions/arrival.ts";
@@ -114,7 +115,8 @@ function deliveryOf(agent: Agent, signal: Envelope, { id, event, hops }: Receipt
     origin: trace ? decodeTrace(trace).signal.origin : undefined,
   };
   const number = shown?.offers?.find((offer) => offer.id === line.question)?.number;
-  return to && { kind: "message", id, message: { ...line, id, to }, origin, number };
+  const group = (to && isGroup(agent.catalog, to)) || undefined;
+  return to && { kind: "message", id, message: { ...line, id, to }, origin, number, group };
 }
 
 /** The parts of one message that fail share one dead letter, and the rules hear of the first. */

@@ -59,6 +59,8 @@ export interface MessageWork {
   message: OutgoingMessage & { question?: string | undefined };
   /** What said it, and its place in the event feed. */
   origin: Pick<Envelope, "trace" | "hops" | "cause" | "origin"> & { event: number };
+  /** Set if it goes to a group. */
+  group?: true | undefined;
   /** The number of its first choice, if they are listed. */
   number?: number | undefined;
   /** Set if the person's answer may go to another agent, which then has to hear of this line first. */
@@ -140,7 +142,10 @@ export const DIRECTORY_LANE = "directory";
 
 export const sessionLane = (session: string): string => `session:${session}`;
 
-export const contactLane = (contact: Contact): string => `contact:${sessionAt(contact)}`;
+/** All the members of a group read the same lines, so they share a lane. Otherwise a late line could follow a question. */
+export const contactLane = (contact: Contact, inGroup: boolean): string =>
+  `contact:${sessionAt(inGroup ? { ...contact, recipient: "" } : contact)}`;
+
 export const isRunLane = (lane: string): boolean => /^(session|task):/.test(lane) || isCallLane(lane);
 
 const WILL_LANE = "will:";
@@ -171,7 +176,7 @@ export function laneOf(work: Work): string {
     case "publish":
       return `route:${work.signal.type}`;
     case "message":
-      return contactLane(work.message.to);
+      return contactLane(work.message.to, work.group === true);
     case "relay":
       return `relay:${subjectOf(work)}`;
     case "feed":

@@ -11,6 +11,7 @@ import type { MessageWork } from "../jobs/work.ts";
 import { contactLane } from "../jobs/work.ts";
 import { LIMITS } from "../limits.ts";
 import { readOrigin } from "../people/origin.ts";
+import { isGroup } from "../people/places.ts";
 import type { Offer, Seen, Shown } from "../sessions/state.ts";
 import type { ChatMessage } from "../sessions/turn.ts";
 import type { Board } from "./boards.ts";
@@ -23,8 +24,9 @@ import { coversNumber, seenIn } from "./shown.ts";
 const CLOCK_TOLERANCE_MS = 2000;
 
 /** The place in the event feed from which lines to a contact have not gone out yet. */
-function firstUnsent({ store }: Agent, contact: Contact): number {
-  const job = contact.channel === CHAT_CHANNEL ? undefined : store.jobs.firstIn(contactLane(contact));
+function firstUnsent({ store, catalog }: Agent, contact: Contact): number {
+  if (contact.channel === CHAT_CHANNEL) return Infinity;
+  const job = store.jobs.firstIn(contactLane(contact, isGroup(catalog, contact)));
   // A line that is being sent counts too, since the platform may yet hang or refuse it.
   return job ? (JSON.parse(job.payload) as MessageWork).origin.event : Infinity;
 }

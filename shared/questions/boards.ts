@@ -120,3 +120,14 @@ export function noteUndelivered(agent: Agent, { message, origin }: MessageWork):
   if (!sameValue([latest, offers], [shown.latest, shown.offers]))
     saveShown(agent, session, { ...shown, latest, offers });
 }
+
+/** A dead letter's line goes out after all that has been said since, so a typed answer may be meant for it. */
+export function noteRetried(cycle: Cycle, { id, message: { to, text, buttons }, origin }: MessageWork): void {
+  const { agent, moment } = cycle;
+  const session = agent.store.sessions.get(sessionAt(to));
+  if (!session) return;
+  const { seq } = cycle.emit("message.retried", { id, event: origin.event }, "private");
+  const { latest, ...shown } = withLine(readShown(agent, session), { text }, { seq, at: moment.wall });
+  // Its buttons keep their old offer, which may be spent, so it counts as a question without an id.
+  saveShown(agent, session, { ...shown, latest: buttons?.length ? { seq, at: moment.wall } : latest });
+}

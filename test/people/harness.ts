@@ -5,6 +5,7 @@ import { simulate } from "systole/testing";
 /** A chat platform whose updates are JSON. A `thread` is a group, and `count` is how many buttons it can show. */
 export function pager(agent, { name = "pager", route = undefined, count = 5 } = {}) {
   const sent = [];
+  const failures = [];
   const channel = {
     name,
     leadsTo: { agent, route },
@@ -15,11 +16,17 @@ export function pager(agent, { name = "pager", route = undefined, count = 5 } = 
       const source = { id, at: now };
       return { updates: [{ kind: "message", id, from: { recipient: from, thread }, text, button, source }] };
     },
-    send: async (part) => sent.push(part),
+    async send(part) {
+      if (failures.length > 0) throw new Error(failures.shift());
+      sent.push(part);
+    },
+    classify: (error) => error.message,
   };
   return {
     channel,
     sent,
+    /** How the next sends fail, each "retry" or "refused". */
+    failures,
     /** What was sent to a person directly, or to a group. */
     at: (place) => sent.filter(({ to }) => (to.thread ?? to.recipient) === place).map(({ text }) => text),
     async write(world, from, text, more = {}) {

@@ -62,6 +62,25 @@ describe("a number", () => {
   });
 });
 
+test.for([{ text: "Coming?" }, { text: "Hello." }, { text: "Your pill", buttons: ["Yes", "No"] }])(
+  "a yes is none after the dead letter of the line $text has been retried",
+  async (said) => {
+    const { world, line, mine, write } = onChannel({ root: flow("main", erase) });
+    line.failures.push("refused");
+    await mine.send(Say, { ...said, to: { channel: "pager", recipient: "7" } });
+    await write("7", "hi");
+    await retryAll(world, mine);
+    await write("7", "yes");
+    await write("7", "yes");
+    expect(line.at("7")).toEqual([
+      "Delete your account?",
+      said.text,
+      "Delete your account?",
+      "Deleted: true",
+    ]);
+  },
+);
+
 describe("in a group", () => {
   const club = { thread: "club" };
 
@@ -86,6 +105,16 @@ describe("in a group", () => {
       ]);
     },
   );
+
+  test("a line to another that the platform was slow to take does not come after the question", async () => {
+    const root = flow("main", (chat) => (chat.message === "erase" ? erase(chat) : chat.say("hi", "Coming?")));
+    const { world, line, write } = onChannel({ root }, { route: (route) => route.to("1") });
+    line.failures.push("retry");
+    await write("8", "hi", club);
+    await write("7", "erase", club);
+    await world.advance("1m");
+    expect(line.at("club")).toEqual(["Coming?", "Delete your account?"]);
+  });
 
   test("two people can be asked side by side", async () => {
     const root = flow("main", async (chat) =>
