@@ -41,9 +41,11 @@ function isWrittenBefore(signal: Envelope, time: number): boolean {
 /** Several boards as one, in the order in which the person saw their lines. */
 function merged(boards: readonly Board[]): Shown {
   const all = boards.map(({ shown, visible = shown }) => visible);
+  const [latest] = all.flatMap(({ latest }) => latest ?? []).sort((a, b) => b.seq - a.seq);
+  const isCovered = latest && all.some(({ asked = 0 }) => asked > latest.seq);
   return {
     last: Math.max(0, ...all.map(({ last }) => last)),
-    latest: all.flatMap(({ latest }) => latest ?? []).sort((a, b) => b.seq - a.seq)[0],
+    latest: isCovered ? undefined : latest,
     offers: boards.flatMap(({ shown }) => shown.offers ?? []),
   };
 }

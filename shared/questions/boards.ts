@@ -19,7 +19,7 @@ import { nextNumber, recoverShown, TURNS_READ, withClosed, withLine } from "./sh
 export interface Board {
   readonly shown: Shown;
   /** The part of it that the person has before them, if that is not all. */
-  readonly visible?: Pick<Shown, "last" | "latest">;
+  readonly visible?: Pick<Shown, "last" | "latest" | "asked">;
   /** Whether other people see what is on it too. */
   readonly shared: boolean;
   save(shown: Shown): void;
@@ -45,8 +45,8 @@ function sessionBoard(agent: Agent, name: string, shared: boolean): Board[] {
 
 /** Another member's conversation in a group. What a flow asks them is not asked of anyone else. */
 function asOnlooker(board: Board): Board {
-  const { last, latest } = board.shown;
-  return { ...board, visible: { last, latest: latest?.awaited ? undefined : latest } };
+  const { last, latest, askedOfAll } = board.shown;
+  return { ...board, visible: { last, latest: latest?.awaited ? undefined : latest, asked: askedOfAll } };
 }
 
 /** The session that gets the lines for the owner, if this is the owner in another session on the web. */
@@ -127,7 +127,7 @@ export function noteRetried(cycle: Cycle, { id, message: { to, text, buttons }, 
   const session = agent.store.sessions.get(sessionAt(to));
   if (!session) return;
   const { seq } = cycle.emit("message.retried", { id, event: origin.event }, "private");
-  const { latest, ...shown } = withLine(readShown(agent, session), { text }, { seq, at: moment.wall });
   // Its buttons keep their old offer, which may be spent, so it counts as a question without an id.
-  saveShown(agent, session, { ...shown, latest: buttons?.length ? { seq, at: moment.wall } : latest });
+  const placing = { seq, at: moment.wall, asks: !!buttons?.length };
+  saveShown(agent, session, withLine(readShown(agent, session), { text }, placing));
 }

@@ -43,6 +43,8 @@ export interface Placing {
   seq: number;
   at: number;
   awaited?: boolean;
+  /** The line counts as a question, whatever its text. */
+  asks?: boolean;
   /** No person caused the line, and it goes to the owner. */
   toOwner?: boolean | undefined;
   number?: number | undefined;
@@ -107,12 +109,14 @@ export function withLine(before: Shown | undefined, line: Line, placing: Placing
     number === undefined ? withNumbersSpoilt(before?.offers ?? [], line) : (before?.offers ?? []);
   // A question that is put twice in a row has been before the person since the first time.
   const isRepeat = id !== undefined && before?.latest?.id === id && before.latest.seq === before.last;
-  const asked = asksSomething(line)
+  const asked = placing.asks || asksSomething(line)
     ? { id, seq, at: isRepeat ? (before.latest?.at ?? at) : at, ...(awaited && { awaited }) }
     : undefined;
   const shown: Shown = {
     last: seq,
     latest: asked ?? before?.latest,
+    asked: asked ? seq : before?.asked,
+    askedOfAll: asked && !awaited ? seq : before?.askedOfAll,
     toOwner: toOwner ? { last: seq, latest: asked ?? before?.toOwner?.latest } : before?.toOwner,
   };
   if (!line.buttons?.length) return offers.length > 0 ? { ...shown, offers } : shown;

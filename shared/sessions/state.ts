@@ -174,7 +174,11 @@ export interface Shown {
   last: number;
   /** The latest line that asked something. One that has no buttons, and that no flow waits on, has no id. */
   latest?: { id?: string | undefined; seq: number; at: number; awaited?: true; recovered?: true } | undefined;
-  /** The same of the lines to the owner alone, which their other sessions on the web see in the feed. */
+  /** The place of that line, which stays when `latest` is over, so that no older question takes its turn. */
+  asked?: number | undefined;
+  /** The same of the questions that no flow waits on, which in a group are put to every member. */
+  askedOfAll?: number | undefined;
+  /** `last` and `latest` of the lines to the owner alone, which their other sessions on the web see in the feed. */
   toOwner?: Pick<Shown, "last" | "latest"> | undefined;
   /** Oldest first. */
   offers?: Offer[] | undefined;

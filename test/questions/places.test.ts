@@ -116,6 +116,23 @@ describe("in a group", () => {
     expect(line.at("club")).toEqual(["Coming?", "Delete your account?"]);
   });
 
+  test.for([
+    ["the one who was asked", "7"],
+    ["another member", "8"],
+  ])("an older question takes no yes from %s once the latest is past", async (_, from) => {
+    const { world, write, presses } = onChannel({}, { route: (route) => route.to("1") });
+    for (const [recipient, text] of [
+      ["8", "Tea?"],
+      ["7", "Coffee?"],
+    ])
+      await world
+        .agent("desk/1")
+        .send(Say, { text, buttons: ["Yes", "No"], to: { channel: "pager", recipient, ...club } });
+    await write("7", "Let me think", club);
+    await write(from, "yes", club);
+    expect(presses).not.toContain("Tea?");
+  });
+
   test("two people can be asked side by side", async () => {
     const root = flow("main", async (chat) =>
       chat.say("end", `Hello, ${await chat.ask("name", "Your name?")}`),

@@ -28,19 +28,19 @@ export const RUNTIME_FAULTS: Fault[] = [
   fault(
     "a delivery is not awaited",
     "shared/jobs/performers.ts",
-    "await inTime(attempt, (signal) => deliver(attempt.agent, attempt.work, signal));",
-    "inTime(attempt, (signal) => deliver(attempt.agent, attempt.work, signal)).catch(() => {});",
+    "await inTime(attempt, (signal) => deliver(agent, delivery, signal));",
+    "inTime(attempt, (signal) => deliver(agent, delivery, signal)).catch(() => {});",
   ),
   fault(
     "each message has a lane of its own",
     "shared/jobs/work.ts",
-    "return contactLane(work.message.to);",
+    "return contactLane(work.message.to, work.group === true);",
     "return `contact:${work.id}`;",
   ),
   fault(
     "all people share one lane",
     "shared/jobs/work.ts",
-    "return contactLane(work.message.to);",
+    "return contactLane(work.message.to, work.group === true);",
     'return "contact:";',
   ),
   fault(

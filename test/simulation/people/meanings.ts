@@ -18,9 +18,15 @@ function viewsOf({ place, seen, at, arrivedBy, heard }, screen) {
   return Array.from({ length: later.length + 1 }, (_, more) => screen.slice(0, seen + more));
 }
 
-function meaningIn(view, text) {
+/** In a group, a flow's question to another member does not take the place of one's own. A rule's is for all. */
+function isPutTo({ person, group }, line) {
+  const [step, , marker] = wordingOf(line)?.split(" ") ?? [];
+  return step !== undefined && (!group || step === "Pill" || marker.startsWith(`${person}_`));
+}
+
+function meaningIn(view, { text, place }) {
   const numbered = view.findLast(({ buttons }) => buttons.some(({ number }) => number === text));
-  const question = numbered ?? (LABELS[text] && view.findLast(wordingOf));
+  const question = numbered ?? (LABELS[text] && view.findLast((line) => isPutTo(place, line)));
   if (!question) return [];
   const label = numbered ? numbered.buttons.find(({ number }) => number === text).label : LABELS[text];
   const isLast = question === view.at(-1);
@@ -31,7 +37,7 @@ function meaningIn(view, text) {
 export function meaningsOf(request, screen) {
   const { pressed, text } = request;
   if (pressed) return [{ line: pressed, wording: wordingOf(pressed), label: text, how: "press" }];
-  return viewsOf(request, screen).flatMap((view) => meaningIn(view, text));
+  return viewsOf(request, screen).flatMap((view) => meaningIn(view, request));
 }
 
 /** A typed yes is consent only while its question is the last thing said. */

@@ -24,16 +24,20 @@ async function recover(setting) {
   for (const request of callers.requests)
     if (["fail", "stumble"].includes(request.verb)) await mend(setting, request);
   const list = async () => (await callers.call("GET", "/v1/dead-letters?limit=1000")).body.items;
-  // A channel's message on which a rule failed is kept whole, outside its agent.
+  // A channel's message on which a rule failed is kept whole, as a letter of another kind.
   for (const { id, kind, error } of await list())
-    if (kind === "queue" && error.code === "rule_failed")
+    if (kind === "hear" && error.code === "rule_failed")
       await callers.call("POST", `/v1/dead-letters/${id}/retry`);
   await world.advance("25h");
   return list();
 }
 
-function checkLeftovers({ world }, { letters, requests }) {
-  const odd = letters.find(({ error }) => error.code !== "no_owner" && !error.code.startsWith("model_"));
+function checkLeftovers({ world, hazards }, { letters, requests }) {
+  const lostItsApprover = ({ kind, agent, at, error }) =>
+    kind === "relay" &&
+    error.code === "deleted" &&
+    hazards.during(agent, at, at).some(({ what }) => what === "delete" || what === "forget");
+  const odd = letters.find((letter) => !/^(no_owner$|model_)/.test(letter.error.code) && !lostItsApprover(letter));
   if (odd) throw new Broken(3, `work was given up for no reason: ${show(odd)}`);
   for (const { token, tries } of requests) {
     const refusal = tries.find(({ status }) => [400, 401, 403, 404, 429, 500].includes(status));

@@ -187,7 +187,9 @@ function noteTemptations(record, answers) {
     const repeats = (other) => isAt(other.place, place) && other.pressed?.id === pressed.id;
     if (pressed && answers.slice(0, position).some(repeats)) meet("a repeated press");
     if (needsYes && how === "typed" && !isLast) meet("a typed yes under another line");
-    if (needsYes && !isAt(place, deciderOf(record, wording))) meet("a yes from a bystander");
+    const under = wordingOf(pressed ?? screenOf(place)[seen - 1] ?? {});
+    const isForAnother = under && stepOf(under) !== "Pill" && !isAt(place, deciderOf(record, under));
+    if (isForAnother && /^(yes|ok)$/i.test(text)) meet("a yes from a bystander");
     const isAskedLater = (other) =>
       other.verb === "erase" &&
       other.at <= at &&
