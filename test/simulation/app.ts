@@ -19,6 +19,7 @@ import {
   Undelivered,
 } from "systole";
 import { z } from "zod";
+import { accountRulesAt, namingAt } from "./accounts.ts";
 
 export const PAYMENT_TIMEOUT = 60_000;
 export const BEATS = 3;
@@ -84,8 +85,8 @@ function spoil(self, { token, how }) {
 }
 
 /** A step that calls the outside world. `used` are the results of earlier steps that it builds on. */
-const work = (run, token, name, used = []) =>
-  run.step(name, ({ key, signal }) => outsideOf(run.env).work(run, { token, name, key, used }, signal));
+const work = (run, token, name, used = [], [step, options] = [name, {}]) =>
+  run.step(step, ({ key, signal }) => outsideOf(run.env).work(run, { token, name, key, used }, signal), options);
 
 const part = (name) =>
   skill(name, { description: name }, async ({ key, signal, message, messages }, run) => {
@@ -106,10 +107,12 @@ const think = (run, token) =>
   );
 
 export function optionsAt(release) {
+  const named = namingAt(release);
+
   const job = task("job", z.object({ token }), async ({ token }, run) => {
     // A step that comes and goes with deploys, ahead of those that runs under way have finished.
     if (release === 1) await run.step("audit", () => {});
-    const fetched = await work(run, token, "fetch");
+    const fetched = await work(run, token, "fetch", [], named("fetch", "load"));
     const { left, right } = await run.all("both", {
       left: (run) => work(run, token, "left", [fetched]),
       right: (run) => think(run, token),
@@ -126,7 +129,7 @@ export function optionsAt(release) {
 
   const order = flow("order", { args: token, waitsFor: [Pay] }, async (chat, token) => {
     if (release === 1) await chat.step("audit", () => {});
-    const reserved = await work(chat, token, "reserve");
+    const reserved = await work(chat, token, "reserve", [], named("reserve", "set aside"));
     await chat.change("spoil", (self) => spoil(self, { token: "spoilt", how: "throw" })).catch(() => {});
     await chat.change("charge", (self) => self.emit("charged", { token, used: [reserved] }));
     const { payment } = await chat.all("wait", {
@@ -251,6 +254,7 @@ export function optionsAt(release) {
         self.cancelFlow(inChat(session));
         self.emit("cancelled", { token, session });
       }),
+      ...accountRulesAt(release),
       ...(release === 1
         ? [
             rule("look on")

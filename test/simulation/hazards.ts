@@ -15,6 +15,8 @@ export class Hazards {
   /** How often each fault has struck. */
   struck = {};
   commits = 0;
+  /** Which of the two releases is deployed. */
+  release = 0;
   #world;
   #agents;
   #releases;
@@ -22,7 +24,6 @@ export class Hazards {
   /** When a request to an agent, D1 or the queue, or its answer, was lost. */
   #losses = [];
   #kills = new Map();
-  #deploys = 0;
 
   /** With `crashAt`, `{ commit, when }`, that is the only crash at a commit. */
   constructor(world, { agents, releases }, random, crashAt) {
@@ -99,7 +100,8 @@ export class Hazards {
   deploy() {
     for (const agent of this.#agents) this.disturb(agent, "deploy");
     this.#strike("deploy");
-    this.#world.redeploy(this.#releases[++this.#deploys % 2]);
+    this.release = 1 - this.release;
+    this.#world.redeploy(this.#releases[this.release]);
   }
 
   /** The whole platform goes down. */

@@ -46,7 +46,10 @@ export async function runStory(kind, seed, crashAt = undefined) {
   const hazards = new Hazards(world, story, stream("hazards"), crashAt);
   outside.connect(world, hazards, stream("outside"));
   const callers = new Callers(world, stream("callers"));
-  const setting = { seed, world, hazards, outside, callers, moves: [], met: {} };
+  const met = {};
+  /** Counts a situation that a check has really had to judge. */
+  const meet = (situation) => addCounts(met, { [situation]: 1 });
+  const setting = { seed, world, hazards, outside, callers, moves: [], meet };
   const start = world.now;
   const failure = await story.playAndCheck(setting, stream).then(
     () => undefined,
@@ -54,7 +57,7 @@ export async function runStory(kind, seed, crashAt = undefined) {
   );
   const counts = {
     ...hazards.struck,
-    ...setting.met,
+    ...met,
     commits: hazards.commits,
     requests: callers.requests.length,
   };

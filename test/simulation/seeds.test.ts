@@ -20,6 +20,9 @@ const MUST_MEET = {
     "repeated queue message",
     "lost request or answer: queue",
     "outage: queue",
+    "a deploy before a deadline",
+    "a deploy between a deadline's two times",
+    "an update by code that lacks a field",
   ],
   people: [
     ...FAULTS,

@@ -61,6 +61,7 @@ export function movesOf(setting, random) {
     act: () => signal("act"),
     job: () => signal("job"),
     order,
+    enrol: () => signal("enrol"),
     chat: () => callers.chat(pick(clerks), pick(SESSIONS)),
     diary: () => callers.chat("scribe/a", pick(SESSIONS)),
     advice: () => callers.chat("adviser/a", pick(SESSIONS)),
@@ -80,6 +81,14 @@ export function movesOf(setting, random) {
         hazards.deploy();
       }
       await slow;
+    },
+    async "deploy and roll back"(agent = pick(clerks)) {
+      for (let deploys = 0; deploys < 2; deploys++) {
+        await signal("enrol", {}, agent);
+        await world.sleep(upTo(30_000));
+        hazards.deploy();
+        await signal("survey", {}, agent);
+      }
     },
     ...outages,
     cancel(agent = pick(clerks), session = pick(SESSIONS)) {

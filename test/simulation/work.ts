@@ -8,6 +8,7 @@ import { runs } from "./promises/4-runs.ts";
 import { sessions } from "./promises/5-sessions.ts";
 import { idle, noStrayTimer, pruned } from "./promises/6-idle.ts";
 import { explained } from "./promises/7-explained.ts";
+import { deploys } from "./promises/10-deploys.ts";
 import { archiveRestores, directoryAgrees } from "./promises/archive.ts";
 import { Broken, recordOf, show } from "./record.ts";
 import { movesOf } from "./story.ts";
@@ -34,6 +35,14 @@ async function recover({ world, callers, hazards }) {
   for (const { id } of turns) await callers.call("POST", `/v1/dead-letters/${id}/retry`);
   await world.advance("1h");
   return list();
+}
+
+/** Has the accounts read once more, by the release that knows all their fields. */
+async function surveyAccounts({ callers, hazards }) {
+  const agents = new Set(callers.requests.filter(({ kind }) => kind === "enrol").map(({ agent }) => agent));
+  if (agents.size > 0 && hazards.release === 0) hazards.deploy();
+  for (const agent of agents)
+    await callers.call("POST", `/v1/agents/${agent}/signals`, { type: "survey", data: { token: "last" } });
 }
 
 function checkLeftovers({ world, hazards }, { letters, sends, erased }) {
@@ -69,6 +78,7 @@ async function playAndCheck(setting, stream) {
     await world.advance(7.5 * DAY);
   }
   const letters = await recover(setting);
+  await surveyAccounts(setting);
 
   // A platform may deliver again days later.
   if (!forGood) await world.advance("6d");
@@ -80,6 +90,7 @@ async function playAndCheck(setting, stream) {
 
   const record = { ...recordOf(setting, (agent) => world.agent(agent).events), letters };
   checkRecord(record);
+  deploys(record, setting.meet);
   checkLeftovers(setting, record);
   await explained(setting, record, random);
   const archived = await directoryAgrees(setting, letters);
@@ -107,5 +118,5 @@ function linesOf({ callers, outside }, start) {
   ];
 }
 
-/** Signals, timers, runs and deliveries, for promises 1 to 7. */
+/** Signals, timers, runs, deliveries and deploys, for promises 1 to 7 and 10. */
 export const WORK_STORY = { agents: AGENTS, releases: RELEASES, Outside, playAndCheck, linesOf };

@@ -15,7 +15,7 @@ async function feedsOf({ callers, crowd }, agents) {
 
 /** All that people sent and were shown, in the form in which the checks ask about it. */
 export async function recordOf(setting, letters) {
-  const { world, callers, outside, hazards, met } = setting;
+  const { world, callers, outside, hazards, meet } = setting;
   const events = AGENTS.flatMap((agent) =>
     world.agent(agent).events.map(({ seq, at, type, data }) => ({ ...data, agent, seq, at, type })),
   );
@@ -47,9 +47,6 @@ export async function recordOf(setting, letters) {
     ended,
     hazards,
     letters,
-    /** Counts a situation that a check has really had to judge. */
-    meet(situation) {
-      met[situation] = (met[situation] ?? 0) + 1;
-    },
+    meet,
   };
 }

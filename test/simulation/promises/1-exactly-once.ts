@@ -16,6 +16,8 @@ const FIRST = {
   order: "ordered",
   pay: "paid",
   cancel: "cancelled",
+  enrol: "enrolled",
+  survey: "surveyed",
   chat: "heard",
   write: "heard",
 };
