@@ -93,10 +93,13 @@ function newProblems(before: Survey, after: Survey): Finding[] {
     .map(({ item, ...finding }) => finding);
 }
 
-/** Whether a rule's own conditions and action are those that the agent last ran. What they call may still differ. */
-function isUnchanged(rule: string, ...manifests: Manifest[]): boolean {
+/**
+ * Whether a rule's own conditions and action are those that the agent last ran. What they call may still differ.
+ * It gives undefined if the agent has kept no print of the rule, as for one on a signal.
+ */
+function isUnchanged(rule: string, ...manifests: Manifest[]): boolean | undefined {
   const [was, is] = manifests.map(({ known }) => known?.find(({ name }) => name === rule)?.print);
-  return was !== undefined && sameValue(was, is);
+  return was && sameValue(was, is);
 }
 
 /** The dead letters that the rehearsal has raised, but for those that are told otherwise or would come anyway. */
@@ -107,7 +110,7 @@ function newFailures(agent: Agent, had: Stored, before: Survey, after: Survey): 
     types.some(({ name, known }) => name === subject && !known);
   return store.deadLetters
     .after("", -1)
-    .flatMap(({ kind, subject: name, error: { detail } }): Finding | [] => {
+    .flatMap(({ kind, subject: name, error: { code, detail } }): Finding | [] => {
       if (
         told.has(name) ||
         had.letters.some(({ subject, error }) => subject === name && error.detail === detail)
@@ -117,13 +120,12 @@ function newFailures(agent: Agent, had: Stored, before: Survey, after: Survey): 
         return isOrphan(before, name)
           ? []
           : { kind: isOrphan(after, name) ? "gone" : "unfit", part: "fact", name, detail };
-      // Whether an agent has an owner does not depend on the code.
-      if (kind === "owner" && before.rules.includes(name)) return [];
+      const unchanged = isUnchanged(name, had.manifest, store.manifest);
+      // The agent lacks an owner under the deployed code too, so only a new or edited rule is to blame.
+      if (code === "no_owner" && before.rules.includes(name) && unchanged !== false) return [];
       if (!type.program.rules.has(name))
         return { kind: "fails", part: kind === "hear" ? "signal" : kind, name, detail };
-      const remark = isUnchanged(name, had.manifest, store.manifest)
-        ? " The rule itself is unchanged, so the deployed code may fail too."
-        : "";
+      const remark = unchanged ? " The rule itself is unchanged, so the deployed code may fail too." : "";
       return { kind: "fails", part: "rule", name, detail: detail + remark };
     });
 }
