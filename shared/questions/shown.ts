@@ -109,9 +109,10 @@ export function withLine(before: Shown | undefined, line: Line, placing: Placing
     number === undefined ? withNumbersSpoilt(before?.offers ?? [], line) : (before?.offers ?? []);
   // A question that is put twice in a row has been before the person since the first time.
   const isRepeat = id !== undefined && before?.latest?.id === id && before.latest.seq === before.last;
-  const asked = placing.asks || asksSomething(line)
-    ? { id, seq, at: isRepeat ? (before.latest?.at ?? at) : at, ...(awaited && { awaited }) }
-    : undefined;
+  const asked =
+    placing.asks || asksSomething(line)
+      ? { id, seq, at: isRepeat ? (before.latest?.at ?? at) : at, ...(awaited && { awaited }) }
+      : undefined;
   const shown: Shown = {
     last: seq,
     latest: asked ?? before?.latest,

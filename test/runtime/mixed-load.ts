@@ -19,6 +19,7 @@ const SPEED_UP = 50;
 const ALWAYS_KILLING = {
   during: () => [{ what: "crash", from: 0 }],
   deadline: () => Infinity,
+  troubled: () => true,
   isDown: (what) => what === "network",
 };
 

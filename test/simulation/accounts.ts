@@ -10,7 +10,8 @@ const Enrol = signal("enrol", z.object({ token: z.string() }));
 const Survey = signal("survey", z.object({ token: z.string() }));
 
 /** Gives the name and the options of something that the second release renames. */
-export const namingAt = (release) => (first, second) => release === 0 ? [first, {}] : [second, { formerly: first }];
+export const namingAt = (release) => (first, second) =>
+  release === 0 ? [first, {}] : [second, { formerly: first }];
 
 export function accountRulesAt(release) {
   const named = namingAt(release);

@@ -86,7 +86,11 @@ function spoil(self, { token, how }) {
 
 /** A step that calls the outside world. `used` are the results of earlier steps that it builds on. */
 const work = (run, token, name, used = [], [step, options] = [name, {}]) =>
-  run.step(step, ({ key, signal }) => outsideOf(run.env).work(run, { token, name, key, used }, signal), options);
+  run.step(
+    step,
+    ({ key, signal }) => outsideOf(run.env).work(run, { token, name, key, used }, signal),
+    options,
+  );
 
 const part = (name) =>
   skill(name, { description: name }, async ({ key, signal, message, messages }, run) => {

@@ -140,10 +140,10 @@ export class Hazards {
     return this.disturbances.filter((one) => one.agent === agent && one.from <= to && from <= one.to);
   }
 
-  /** Whether anything, `except` one kind of disturbance, may have held up a call to or from an agent between two instants. */
-  troubled(agent, from, to, except = undefined) {
+  /** Whether anything may have held up a call to or from an agent between two instants. */
+  troubled(agent, from, to) {
     return (
-      this.during(agent, from - RECOVERY, to).some(({ what }) => what !== except) ||
+      this.during(agent, from - RECOVERY, to).length > 0 ||
       ["network", "d1"].some((what) => this.isDown(what, from - LONGEST_CONGESTED_TRIP, to)) ||
       this.#losses.some((at) => from <= at && at <= to)
     );

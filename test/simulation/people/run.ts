@@ -37,7 +37,9 @@ function checkLeftovers({ world, hazards }, { letters, requests }) {
     kind === "relay" &&
     error.code === "deleted" &&
     hazards.during(agent, at, at).some(({ what }) => what === "delete" || what === "forget");
-  const odd = letters.find((letter) => !/^(no_owner$|model_)/.test(letter.error.code) && !lostItsApprover(letter));
+  const odd = letters.find(
+    (letter) => !/^(no_owner$|model_)/.test(letter.error.code) && !lostItsApprover(letter),
+  );
   if (odd) throw new Broken(3, `work was given up for no reason: ${show(odd)}`);
   for (const { token, tries } of requests) {
     const refusal = tries.find(({ status }) => [400, 401, 403, 404, 429, 500].includes(status));

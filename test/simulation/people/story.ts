@@ -129,6 +129,11 @@ export function movesOf(setting, random) {
     return status === 200;
   }
 
+  async function hasMetSmith({ user }) {
+    const { body } = await callers.insist("GET", `/v1/interactors/${user}`);
+    return body.characters?.includes("smith") === true;
+  }
+
   /** A ticket is never deleted, since a server that names only its session would then start another person's. */
   const endingsOf = ({ agent, session }) =>
     session.endsWith("/ticket") ? ["cancel"] : ["delete", "cancel", ...(agent === SMITH ? ["forget"] : [])];
@@ -199,7 +204,7 @@ export function movesOf(setting, random) {
         await request.done;
         // A character tells D1 whom it has met a little later, and only then can it be made to forget them.
         await world.sleep("5s");
-        const isKnown = how !== "forget" || !hazards.troubled(place.agent, request.at, world.now, "pause");
+        const isKnown = how !== "forget" || (await hasMetSmith(place));
         if ((await end(place, how)) && isPaused && isKnown && request.acknowledged) request.withdrawn = how;
         return [after(upTo(3000), () => say("chat"))];
       }),

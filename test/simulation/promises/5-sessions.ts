@@ -16,7 +16,9 @@ function cameEarly({ requestOf, sends, hazards }, message, question) {
   if (!question) return "no";
   if (message.seq < question.seq) return "yes";
   const { at, kind } = requestOf(message.token);
-  const delivery = sends.find(({ text, acknowledged }) => text === question.text && acknowledged);
+  const first = sends.find(({ text, acknowledged }) => text === question.text && acknowledged);
+  // An agent that was cut off never got the platform's answer, and knows only from its last try that the line is out.
+  const delivery = sends.findLast(({ id }) => id === first?.id);
   if (kind === "write") return at <= (delivery?.until ?? Infinity) ? "maybe" : "no";
   const waited = hazards.during(message.agent, at, message.at).some(({ what }) => what === "pause");
   return waited && at <= question.at ? "maybe" : "no";
