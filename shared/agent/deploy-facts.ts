@@ -6,6 +6,7 @@ import { readStored } from "../define/stored.ts";
 import { messageOf, quote } from "../errors.ts";
 import { fingerprint } from "../hash.ts";
 import { sameValue } from "../json.ts";
+import { matchAt } from "../rules/situation.ts";
 import type { Manifest, Orphan } from "../store/manifest.ts";
 import type { Agent } from "./context.ts";
 import { moveFacts, rekeyFacts, retimeFacts } from "./fact-rows.ts";
@@ -50,16 +51,29 @@ function claims({ type: { factTypes } }: Agent, renames: Renames, type: FactType
   );
 }
 
+/** The types whose rule now derives another one, and which nothing uses any more. That is a rename too. */
+function derivedRenames({ store, type: { program, factTypes } }: Agent): Renames {
+  return store.supports.all().flatMap(({ match, type: former }): Renames => {
+    const name = matchAt(program, match)?.rule.definition.derivation?.type.name;
+    return name !== undefined && factTypes.standingOf(former) < STANDING.used ? [[name, former]] : [];
+  });
+}
+
 /** Moves the facts of renamed types. It gives the renames that the agent knows by now, and what stayed behind. */
 export function renameFacts(agent: Agent, before: Manifest): { renames: Renames; collisions: Orphan[] } {
   const { factTypes } = agent.type;
-  const pairs = [...(before.renames ?? []), ...(manifestOf(agent.type).renames ?? [])];
+  const derived = derivedRenames(agent);
+  const pairs = [...(before.renames ?? []), ...(manifestOf(agent.type).renames ?? []), ...derived];
   const renames = [...new Map(pairs.map((pair) => [JSON.stringify(pair), pair])).values()];
   const collisions: Orphan[] = [];
   for (const name of renames.length > 0 ? [...agent.store.facts.types()] : []) {
     const [heir] = factTypes
       .all()
-      .filter((type) => claims(agent, renames, type, name))
+      .filter(
+        (type) =>
+          claims(agent, renames, type, name) ||
+          derived.some(([to, from]) => to === type.name && from === name),
+      )
       .filter((type) => factTypes.standingOf(type.name) > factTypes.standingOf(name))
       .sort((a, b) => factTypes.standingOf(b.name) - factTypes.standingOf(a.name));
     if (!heir) continue;
@@ -73,25 +87,30 @@ export function renameFacts(agent: Agent, before: Manifest): { renames: Renames;
   return { renames, collisions };
 }
 
+/** Whether a type knows every field of the facts that are stored under a name, to judge by the first. */
+function fitsWhole({ store }: Agent, type: FactType, name: string): boolean {
+  const [row] = store.facts.after(name, 0, 1);
+  try {
+    return readStored(type, JSON.parse(row?.data as string)).whole === undefined;
+  } catch {
+    return false;
+  }
+}
+
 /** A type that is new to the agent, has no facts, and fits the data of these. */
 function lookalikeOf(
-  { store, type: { factTypes } }: Agent,
+  agent: Agent,
   before: Manifest,
   stored: readonly string[],
   name: string,
 ): string | undefined {
+  const { factTypes } = agent.type;
   // A type that the agent never listed shows nothing by being unlisted still.
   const least = Object.hasOwn(before.keys, name) ? STANDING.used : STANDING.defined;
   if (factTypes.standingOf(name) >= least) return undefined;
-  const [row] = store.facts.after(name, 0, 1);
   return factTypes.all().find((type) => {
     if (stored.includes(type.name) || Object.hasOwn(before.keys, type.name)) return false;
-    if (factTypes.standingOf(type.name) < least) return false;
-    try {
-      return readStored(type, JSON.parse(row?.data as string)).whole === undefined;
-    } catch {
-      return false;
-    }
+    return factTypes.standingOf(type.name) >= least && fitsWhole(agent, type, name);
   })?.name;
 }
 
@@ -104,12 +123,17 @@ export function orphanOf(
   const { factTypes } = agent.type;
   const standing = factTypes.standingOf(name);
   if (standing === STANDING.used) return undefined;
-  const earlier = before.orphans?.find((orphan) => orphan.name === name)?.like;
+  const known = before.orphans?.find((orphan) => orphan.name === name);
+  const earlier = known?.like;
   const like =
     earlier !== undefined && factTypes.standingOf(earlier) > standing
       ? earlier
       : lookalikeOf(agent, before, stored, name);
-  return like !== undefined || standing === STANDING.unknown ? { name, like } : undefined;
+  // Another agent type may have a type of this name, whose key and expiry must not touch these facts.
+  const isNamesake =
+    (known !== undefined || Object.hasOwn(before.keys, name)) &&
+    !factTypes.named(name).some((type) => fitsWhole(agent, type, name));
+  return like !== undefined || standing === STANDING.unknown || isNamesake ? { name, like } : undefined;
 }
 
 /** Raises a dead letter for each new orphan, and withdraws those of facts that have a type again. */
@@ -179,6 +203,34 @@ export function followFacts(
     ...(renames.length > 0 && { renames }),
     ...(orphans.length > 0 && { orphans }),
   };
+}
+
+/**
+ * Follows the names and keys of new code in an agent that has not woken since the deploy, so that a read finds its
+ * facts. No rule runs, and so it serves a paused agent too.
+ */
+export function followFactsForReading(agent: Agent): void {
+  const { store, host, type } = agent;
+  if (store.record.version === host.version) return;
+  const before = store.manifest;
+  const rekeyed = [...type.facts.values()].filter(
+    ({ name, key }) => Object.hasOwn(before.keys, name) && !sameValue(before.keys[name], key ?? null),
+  );
+  if (rekeyed.length === 0 && !before.renames && !manifestOf(type).renames) return;
+  agent.commit(() => {
+    const stored = [...store.facts.types()];
+    const { renames } = renameFacts(agent, before);
+    const arrived = [...store.facts.types()].filter((name) => !stored.includes(name));
+    if (rekeyed.length === 0 && arrived.length === 0) return;
+    for (const name of arrived) retime(agent, name, type.factTypes.named(name));
+    const keys = { ...before.keys };
+    for (const factType of rekeyed.filter((each) => !type.program.derived.has(each)))
+      keys[factType.name] = rekeyFacts(agent, factType) ? (factType.key ?? null) : [UNFINISHED];
+    store.manifest = { ...before, keys, ...(renames.length > 0 && { renames }) };
+    // The facts fit neither version whole, so the next wake must look again, even after a rollback.
+    store.amend({ version: UNFINISHED });
+    store.dropMemory();
+  });
 }
 
 /** The types that each store has been checked for, so that a lasting orphan costs one read of the manifest. */

@@ -10,7 +10,7 @@ import type { RulePrint } from "../rules/rule-print.ts";
 import { matchKey } from "../rules/situation.ts";
 import type { CompiledRule } from "../rules/watchers.ts";
 import type { KnownRule } from "../store/manifest.ts";
-import { LAST_INSTANT } from "../time/duration.ts";
+import { instantOf, LAST_INSTANT } from "../time/duration.ts";
 import type { Agent } from "./context.ts";
 import type { Cycle } from "./cycle.ts";
 import type { FiringHistory } from "./firing-history.ts";
@@ -73,17 +73,15 @@ function hadFired(
   const isFixed =
     old?.lengths.length === print.lengths.length && ![...old.lengths, ...print.lengths].includes(null);
   const isComparable = isFixed && old.starts === print.starts;
-  if (isComparable) {
-    const growth = Math.max(
-      0,
-      ...print.lengths.map((length, at) => Number(length) - Number(old.lengths[at])),
-    );
-    if (due - growth <= then) return true;
-  }
+  const growths = print.lengths.map((length, at) => Number(length) - Number(old?.lengths[at]));
+  const wasDue = isComparable && due - Math.max(0, ...growths) <= then;
+  const isEdited = old?.conditions !== print.conditions;
+  if (wasDue && !isEdited) return true;
   // Either the old conditions left it out, or its deadline has moved in a way that the lengths do not show.
   const evidence = history.of(namesOf(succession), members);
-  if (evidence === "fired") return true;
-  if (isComparable || evidence === "never") return false;
+  if (evidence === "never") return false;
+  if (evidence === "fired" || wasDue) return true;
+  if (isComparable && (isEdited || forebear.absence)) return false;
   return evidence === "fired earlier" ? true : undefined;
 }
 
@@ -100,20 +98,45 @@ export function judgeDeadline(succession: Succession, match: Match, reading: Rea
   return fired === undefined ? "doubt" : "leave";
 }
 
-/** Whether a match that holds was still waiting under the old code. One that can fire again has a timer either way. */
-export function wasWaiting({ cycle, print, forebear }: Succession, match: Match, scene: Scene): boolean {
-  const timer = cycle.agent.store.timers.get(matchTimer(matchKey(match)));
-  if (timer?.payload !== null || (forebear.print ?? print).recurs) return false;
-  return nextFiring(match, scene) === Infinity;
+/** Whether one of the old code's fixed lengths, which new code has shortened, had yet to pass. */
+function wasEarly({ rule, print, forebear }: Succession, { bindings }: Reading, now: number): boolean {
+  const old = forebear.print;
+  if (old?.starts !== print.starts) return false;
+  return rule.conditions
+    .filter(({ duration }) => duration !== undefined)
+    .some(({ start, written }, at) => {
+      const length = old.lengths[at] ?? 0;
+      const isShorter = length > (print.lengths[at] ?? Infinity) && written?.[0] !== "before";
+      return isShorter && typeof start === "function" && instantOf(start(bindings) ?? 0) + length > now;
+    });
 }
 
-/** Works out the due times of a rule that the agent ran before, so that each deadline fires once. It gives the matches. */
-export function retimeRule(succession: Succession): Match[] {
+/** Whether a match that holds was still waiting under the old code. One that can fire again has a timer either way. */
+export function wasWaiting(succession: Succession, match: Match, reading: Reading, scene: Scene): boolean {
+  const { cycle, print, forebear } = succession;
+  if (cycle.agent.store.timers.get(matchTimer(matchKey(match)))?.payload !== null) return false;
+  if (wasEarly(succession, reading, scene.moment.now)) return true;
+  return !(forebear.print ?? print).recurs && nextFiring(match, scene) === Infinity;
+}
+
+/**
+ * Works out the due times of a rule that the agent ran before, so that each deadline fires once. It gives the matches.
+ * `isGuess` is set if the rule may continue another one than its forebear, which a deadline that has moved would show.
+ */
+export function retimeRule(succession: Succession, isGuess: boolean): Match[] {
   const { cycle } = succession;
+  const { timers } = cycle.agent.store;
   const scene = { facts: memoryOf(cycle.agent), moment: cycle.moment, signal: undefined };
-  return judgeMatches(succession, "has new deadlines", (match, reading) => {
-    if (!reading.holds) return judgeDeadline(succession, match, reading, scene);
-    return wasWaiting(succession, match, scene) ? "fire" : "leave";
+  const reason = isGuess ? "was renamed along with a rule that looks the same" : "has new deadlines";
+  return judgeMatches(succession, reason, (match, reading) => {
+    if (reading.holds) {
+      if (!wasWaiting(succession, match, reading, scene)) return "leave";
+      return isGuess ? "doubt" : "fire";
+    }
+    const key = matchTimer(matchKey(match));
+    const wasSpent = timers.isSpent(key);
+    const verdict = judgeDeadline(succession, match, reading, scene);
+    return isGuess && !wasSpent && timers.isSpent(key) ? "doubt" : verdict;
   });
 }
 

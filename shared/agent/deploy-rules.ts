@@ -3,6 +3,7 @@
 import { listOf } from "../errors.ts";
 import { sameValue } from "../json.ts";
 import type { Engine } from "../rules/engine.ts";
+import { nextFiring } from "../rules/next-firing.ts";
 import type { RulePrint } from "../rules/rule-print.ts";
 import { matchKey } from "../rules/situation.ts";
 import type { CompiledRule } from "../rules/watchers.ts";
@@ -10,12 +11,13 @@ import type { KnownRule, Manifest } from "../store/manifest.ts";
 import { LAST_INSTANT } from "../time/duration.ts";
 import type { Agent } from "./context.ts";
 import type { Cycle } from "./cycle.ts";
-import { judgeMatches, matchTimers, retimeRule } from "./deploy-matches.ts";
+import { judgeMatches, matchTimers, retimeRule, type Succession, type Verdict } from "./deploy-matches.ts";
 import { FiringHistory } from "./firing-history.ts";
 import { manifestOf } from "./manifest.ts";
 import { absenceFrom, resumeRule } from "./returning-rules.ts";
 import { continuing, forebearsOf, knownIn } from "./rule-lineage.ts";
 import { matchTimer } from "./timer-keys.ts";
+import { memoryOf } from "./view.ts";
 
 /** Bounds the manifest. A rule that is removed before this many others counts as new if it returns. */
 const MAX_ABSENT_RULES = 100;
@@ -42,7 +44,9 @@ function moveTimers(agent: Agent, heirs: ReadonlyMap<string, string>, absent: Re
       due: absent.has(name) ? LAST_INSTANT : due,
       rank: 0,
     };
-    if (due === LAST_INSTANT && !ids.every(exists)) timers.remove(key);
+    // A name that another rule has taken over must not bring its own past along.
+    const isReplaced = !heirs.has(rule) && [...heirs.values()].includes(rule);
+    if (isReplaced || (due === LAST_INSTANT && !ids.every(exists))) timers.remove(key);
     else if (to.key !== key || to.due !== due) return [{ key, to, payload: timers.get(key)?.payload }];
     return [];
   });
@@ -109,7 +113,11 @@ export function retimeRules(cycle: Cycle, engine: Engine, { waiting, forebears }
       engine.review(rule, () => false);
       continue;
     }
-    const matches = retimeRule({ cycle, engine, history, rule, print, forebear });
+    const isGuess =
+      ![rule.name, rule.definition.formerly].flat().includes(forebear.name) &&
+      !forebear.formerly?.includes(rule.name) &&
+      [...prints].some(([name, other]) => name !== rule.name && sameValue(other, print));
+    const matches = retimeRule({ cycle, engine, history, rule, print, forebear }, isGuess);
     if (sameValue(print, forebear.print)) continue;
     // The new conditions leave these out. If a rollback takes them in again, they are still owed.
     const kept = new Set(matches.map((match) => matchTimer(matchKey(match))));
@@ -135,14 +143,31 @@ export function introduceRules(
     const [print, forebear] = [prints.get(rule.name), known?.find(({ name }) => name === rule.name)];
     if (print && forebear?.absence)
       resumeRule({ cycle, engine, history, rule, print, forebear }, manifest, forebear.absence);
-    else if (!suspects) engine.introduce(rule);
-    else {
+    else if (known?.some(({ formerly }) => formerly?.includes(rule.name)))
+      introduceAgain({ cycle, engine, history, rule }, [rule.name], "has come back", "leave");
+    else if (suspects) {
       const reason = `is new in a deploy that removed ${listOf(suspects)}`;
-      judgeMatches({ cycle, engine, rule }, reason, (_, { holds, members }) =>
-        holds && history.of(suspects, members) !== "never" ? "doubt" : "fire",
-      );
-    }
+      introduceAgain({ cycle, engine, history, rule }, suspects, reason, "doubt");
+    } else engine.introduce(rule);
   }
+}
+
+/** Introduces a rule that may have run under one of these names. `ifFired` is the verdict where the log shows a firing. */
+function introduceAgain(
+  succession: Pick<Succession, "cycle" | "engine" | "history" | "rule">,
+  names: readonly string[],
+  reason: string,
+  ifFired: Verdict,
+): void {
+  const { agent, moment } = succession.cycle;
+  judgeMatches(succession, reason, (match, { holds, members }) => {
+    const evidence = succession.history.of(names, members);
+    if (holds) return evidence === "never" ? "fire" : evidence === "unknown" ? "doubt" : ifFired;
+    const due = nextFiring(match, { facts: memoryOf(agent), moment, signal: undefined });
+    if (evidence !== "fired" || due >= LAST_INSTANT) return "leave";
+    agent.store.timers.setSpent(matchTimer(matchKey(match)), due);
+    return ifFired;
+  });
 }
 
 /** The manifest once these rules have seen the facts. */

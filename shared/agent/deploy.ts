@@ -10,6 +10,7 @@ import { readable } from "./fact-rows.ts";
 import { planAfterDeploy } from "./heartbeat.ts";
 import { runUnattended, type Unattended } from "./unattended.ts";
 import { memoryOf, presentOf } from "./view.ts";
+import { noteWithdrawals } from "./withdrawals.ts";
 
 const DEPLOY = "$deploy";
 
@@ -65,6 +66,8 @@ export function adoptDeploy(agent: Agent): void {
       const { store, host } = agent;
       const before = store.manifest;
       const renamed = renameFacts(agent, before);
+      const supports = store.supports.all();
+      let parkWithdrawn = (): void => {};
       const underived = [...dropUnderived(agent), ...unsupported(agent)];
       const facts = followFacts(agent, before, renamed);
       const plan = planRules(agent, before, { rules: [], ...facts });
@@ -78,6 +81,7 @@ export function adoptDeploy(agent: Agent): void {
         hindsight: true,
         optional: true,
         begin(engine, cycle) {
+          parkWithdrawn = noteWithdrawals(agent, supports, cycle.moment);
           const memory = memoryOf(agent);
           for (const [factType, id] of underived) {
             const fact = memory.get(factType, id);
@@ -86,6 +90,7 @@ export function adoptDeploy(agent: Agent): void {
           rederive(agent, engine);
           retimeRules(cycle, engine, plan);
         },
+        end: () => parkWithdrawn(),
       };
     },
     finish: () => planAfterDeploy(agent, presentOf(agent)),

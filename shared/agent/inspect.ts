@@ -10,6 +10,7 @@ import type { TypedFactRow } from "../store/facts.ts";
 import { eventOf } from "../store/log.ts";
 import { numberedCursor, validate } from "../validate.ts";
 import type { Agent } from "./context.ts";
+import { followFactsForReading } from "./deploy-facts.ts";
 import { firstDeadline } from "./due-times.ts";
 import { memoryOf, presentOf } from "./view.ts";
 
@@ -48,7 +49,9 @@ export function statusOf(agent: Agent): AgentStatus {
 }
 
 /** Lists by type, then oldest first. The data is as stored, so a fact that its schema rejects still shows. */
-export function listFacts({ store }: Agent, { type, after, limit }: RequestOf<"facts">): Page<FactItem> {
+export function listFacts(agent: Agent, { type, after, limit }: RequestOf<"facts">): Page<FactItem> {
+  followFactsForReading(agent);
+  const { store } = agent;
   const [afterId, afterType] = numberedCursor(after) ?? [0, ""];
   function* rows(): Generator<TypedFactRow> {
     if (type !== undefined || after) yield* store.facts.after(type ?? afterType, afterId, limit + 1);
@@ -75,6 +78,7 @@ export function listEvents({ store }: Agent, { after = 0, limit }: RequestOf<"ev
 }
 
 export function answerQuery(agent: Agent, { name, args }: RequestOf<"query">): ResultOf<"query"> {
+  followFactsForReading(agent);
   const query = partOf(agent.type, "query", agent.type.queries, name);
   return {
     items: asJson(runQuery(query, args, { facts: memoryOf(agent), moment: presentOf(agent) })) as unknown[],
@@ -82,6 +86,7 @@ export function answerQuery(agent: Agent, { name, args }: RequestOf<"query">): R
 }
 
 export function explainSilence(agent: Agent, request: RequestOf<"whyNot">): WhyNot {
+  followFactsForReading(agent);
   const rule = partOf(agent.type, "rule", agent.type.program.rules, request.rule);
   const schema = rule.onSignal && request.signal !== undefined ? rule.patterns[0]?.type.schema : undefined;
   const signal = schema && asSignal(validate(schema, request.signal, "The signal", ["signal"]));

@@ -11,7 +11,7 @@ import { receiveCompletion, streamCompletion } from "../completions/operations.t
 import { Heartbeat } from "../define/signal.ts";
 import { dedupeKey } from "../envelope.ts";
 import { quote, SystoleError } from "../errors.ts";
-import { DIRECTORY_LANE, type Pending } from "../jobs/work.ts";
+import { DIRECTORY_LANE, type Pending, subjectOf } from "../jobs/work.ts";
 import { notifyFeed, openFeed, readFeed, touchFeed } from "../live/feed.ts";
 import { forgetPerson } from "../memory/forget.ts";
 import { sensesOf } from "../memory/senses.ts";
@@ -98,10 +98,17 @@ function settleDeadLetter(agent: Agent, { id, action }: RequestOf<"settleDeadLet
   const work = agent.store.deadLetters.workOf(id);
   if (work === undefined)
     throw new SystoleError("not_found", `There is no dead letter ${quote(id)}. It may be settled.`);
+  const pending = JSON.parse(work) as Pending;
+  if (action === "retry" && "fact" in pending) {
+    // Only new code mends stored facts. The agent withdraws the letter when it meets that code.
+    catchUp(agent);
+    if (agent.store.deadLetters.workOf(id) === undefined) return null;
+    const message = `The facts ${quote(subjectOf(pending))} are as they were. Deploy the fix that the letter names, or discard it.`;
+    throw new SystoleError("conflict", message);
+  }
   agent.commit(() => {
     unbury(agent, id);
     if (action === "discard") return;
-    const pending = JSON.parse(work) as Pending;
     if ("signal" in pending) pending.signal.hops = 0;
     if (pending.kind === "chat") reopenTurn(agent, pending);
     const cycle = new Cycle(agent, runtimeEnvelope(agent, "$retry", agent.host.clock.now()));

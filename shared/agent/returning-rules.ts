@@ -3,11 +3,10 @@ import type { FactType } from "../define/fact.ts";
 import type { Match } from "../rules/agenda.ts";
 import type { Condition } from "../rules/conditions.ts";
 import type { Reading } from "../rules/evaluate.ts";
-import { nextFiring } from "../rules/next-firing.ts";
+import { nextFiring, startsAfter } from "../rules/next-firing.ts";
 import { matchKey } from "../rules/situation.ts";
 import { factTypesIn } from "../rules/strata.ts";
 import type { Absence, Manifest } from "../store/manifest.ts";
-import { instantOf } from "../time/duration.ts";
 import type { Agent } from "./context.ts";
 import {
   judgeDeadline,
@@ -55,16 +54,6 @@ const readsFields = (condition: Condition): boolean =>
     !!condition.test ||
     condition.equalities.some(({ binding }) => condition.kind === "pattern" || binding !== undefined));
 
-/** Whether a deadline that is `due` may count from a time after `then`, which makes it a new one. */
-function startsAfter(then: number, { rule }: Match, { bindings }: Reading, due: number): boolean {
-  if (due === Infinity) return false;
-  // The facts in a sliding window each have a time of their own.
-  if (rule.conditions.some((each) => each.kind === "group" && each.window)) return true;
-  return rule.conditions.some(
-    ({ start }) => typeof start === "function" && instantOf(start(bindings) ?? 0) > then,
-  );
-}
-
 export function resumeRule(succession: Succession, manifest: Manifest, absence: Absence): void {
   const { cycle, rule, history } = succession;
   const { agent, moment } = cycle;
@@ -92,7 +81,7 @@ export function resumeRule(succession: Succession, manifest: Manifest, absence: 
     const isSameDeadline =
       isUntouched ||
       timer?.payload === String(due) ||
-      (!isNew && !groupsChanged && !startsAfter(absence.clock, match, reading, due));
+      (!isNew && !groupsChanged && (due === Infinity || !startsAfter(absence.clock, match, reading)));
     let deadline: Verdict = "leave";
     if (isSameDeadline && rederived.length === 0 && rule.timed)
       deadline = judgeDeadline(succession, match, reading, then);
@@ -103,7 +92,7 @@ export function resumeRule(succession: Succession, manifest: Manifest, absence: 
       return deadline;
     }
     if (!reading.holds) return "leave";
-    if (isNew || due <= moment.now || wasWaiting(succession, match, now)) return "fire";
+    if (isNew || due <= moment.now || wasWaiting(succession, match, reading, now)) return "fire";
     if (isUntouched || (!groupsChanged && !isSensitive && rederived.length === 0)) return "leave";
     // A match that its group silenced counts as fired, and is in no log.
     const isLogged = rederived.length === 0 && rule.definition.group === undefined;

@@ -10,6 +10,7 @@ import { overdueWindows, retimeExpiries, retimeMatches, tidyTimers } from "./due
 import { planAfterCycle } from "./heartbeat.ts";
 import { type Trace, traceFirings } from "./trace.ts";
 import { memoryOf } from "./view.ts";
+import { withdrawalsOf } from "./withdrawals.ts";
 
 export interface CycleInput {
   signal: Envelope;
@@ -59,6 +60,7 @@ export function runCycle(agent: Agent, input: CycleInput): CycleOutcome {
     without: input.without,
     dormant,
     hindsight: input.hindsight,
+    withdrawals: withdrawalsOf(agent, moment),
   });
   cycle.rule = () => situation.firings[memory.firing]?.rule.name ?? input.signal.type;
   const engine = new Engine(situation, store.supports);

@@ -19,13 +19,14 @@ export function forebearsOf(
   earlier: readonly KnownRule[],
   names: readonly Manifest[],
 ): Map<string, KnownRule> {
-  const sameConditions: Likeness = ({ print }, { print: old }) =>
+  const sameButForLengths: Likeness = ({ print }, { print: old }) =>
     !!print &&
     print.conditions === old?.conditions &&
-    sameValue(print.lengths, old.lengths) &&
     print.types.every((type, at) =>
       names.some((manifest) => isSameType(manifest, type, old.types[at] ?? "")),
     );
+  const sameConditions: Likeness = (rule, old) =>
+    sameButForLengths(rule, old) && sameValue(rule.print?.lengths, old.print?.lengths);
   const likenesses: Likeness[] = [
     (rule, old) => rule.name === old.name && !old.absence,
     (rule, old) => !old.absence && (namesOf(rule).includes(old.name) || namesOf(old).includes(rule.name)),
@@ -35,6 +36,8 @@ export function forebearsOf(
     (rule, old) => sameConditions(rule, old) && rule.print?.action === old.print?.action,
     // Long after a removal, the same conditions with another action are more likely another rule.
     (rule, old) => sameConditions(rule, old) && !old.absence,
+    // An agent that sleeps through a rename and a change of length meets both at once.
+    (rule, old) => sameButForLengths(rule, old) && rule.print?.action === old.print?.action && !old.absence,
   ];
   const forebears = new Map<string, KnownRule>();
   const free = new Set(earlier);

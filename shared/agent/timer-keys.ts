@@ -19,3 +19,11 @@ export const expiryIn = (timer: string): [type: string, id: number] | undefined 
 export const UNUSED_TIMER = "u";
 
 export const sessionTimer = (session: string): string => `s${session}`;
+
+/** Parked for a derived fact that a deploy has withdrawn, under the key of the match that supported it. */
+export const withdrawnTimer = (matchKey: string): string => `w${matchKey}`;
+
+/** Parked for a match that had fired, and stopped holding when such a fact went. */
+export const interruptedTimer = (matchKey: string): string => `i${matchKey}`;
+
+export const isWithdrawalTimer = (timer: string): boolean => timer[0] === "w" || timer[0] === "i";

@@ -136,6 +136,19 @@ function withoutBlanks(result: unknown, known: unknown): unknown {
   );
 }
 
+/**
+ * Leaves out the fields that `stored` lacks and that still have the value that reading gave them. Beside a kept field,
+ * such a field may be its new name, and storing its default would keep a later `migrate` from running.
+ */
+function withoutDefaults(value: unknown, stored: unknown, read: unknown): unknown {
+  if (!isPlainObject(value) || !isPlainObject(stored) || !isPlainObject(read)) return value;
+  return Object.fromEntries(
+    Object.entries(value).filter(
+      ([field, item]) => Object.hasOwn(stored, field) || !sameValue(item, read[field]),
+    ),
+  );
+}
+
 /** Reads data that other code may have written: defaults apply, and `migrate` if its shape is an old one. */
 export function readStored(type: StoredType, stored: unknown): StoredValue {
   const direct = tryParse(type.schema, stored);
@@ -150,7 +163,7 @@ export function readStored(type: StoredType, stored: unknown): StoredValue {
     if (!success) return { data: validate(type.schema, known, "It") };
     if (!hasExtras) return { data };
     const renamed = type.migrate && lacking.length > 0 ? migrateFitting(type, stored, gaps) : undefined;
-    return renamed ?? { data, whole: carryFields(stored, known, data) };
+    return renamed ?? { data, whole: withoutDefaults(carryFields(stored, known, data), stored, data) };
   } catch (cause) {
     throw rejected(type, cause);
   }
@@ -173,11 +186,14 @@ export function parseSent(type: StoredType, sent: unknown, what: string): unknow
 export function withKeptFields(type: StoredType, { data, whole }: StoredValue, next: unknown): unknown {
   if (whole === undefined) return next;
   const carried = carryFields(whole, data, next);
-  try {
-    return sameValue(parseStored(type, carried), parseStored(type, next)) ? carried : next;
-  } catch {
-    return next;
-  }
+  const readsAsNext = (candidate: unknown): boolean => {
+    try {
+      return sameValue(parseStored(type, candidate), parseStored(type, next));
+    } catch {
+      return false;
+    }
+  };
+  return [withoutDefaults(carried, whole, data), carried].find(readsAsNext) ?? next;
 }
 
 /** As `withKeptFields`, from the stored value itself. One that cannot be read is replaced whole. */

@@ -55,7 +55,7 @@ function readTables({ storage, env }: Host): Table[] {
       Object.entries(env).filter(
         ([, value]) => typeof value === "string" && value.length >= MIN_SECRET_LENGTH,
       ),
-    ),
+    ) as typeof env,
   );
   const [made] = [...select("select tables from agent")].flat();
   let size = 0;

@@ -1,5 +1,6 @@
+import { entryOf } from "../collections.ts";
 import type { FactType } from "../define/fact.ts";
-import { canonicalJson, type Data } from "../json.ts";
+import { canonicalJson, type Data, isPlainObject } from "../json.ts";
 import type { Match } from "./agenda.ts";
 import { type Member, onTime, type StoredFact } from "./conditions.ts";
 import type { Delta } from "./delta.ts";
@@ -44,6 +45,14 @@ const DERIVATIONS_PER_FIRING = 10;
 const byValue = (a: Supported, b: Supported): number =>
   a.type === b.type ? (a.value < b.value ? -1 : +(a.value > b.value)) : a.type < b.type ? -1 : 1;
 
+/** Whether two values are equal in every field that both have. */
+function agree(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, at) => agree(item, b[at]));
+  if (!isPlainObject(a) || !isPlainObject(b)) return a === b;
+  return Object.keys(a).every((field) => !Object.hasOwn(b, field) || agree(a[field], b[field]));
+}
+
 /**
  * Settles one stratum after a change, by deleting and deriving again: a fact that loses any support
  * goes, with all that follows from it, and comes back under its old id if a support survives that.
@@ -55,6 +64,8 @@ export class Derivation {
   readonly #supports: Supports;
   readonly #touch: (match: Match) => void;
   readonly #removed = new Map<string, StoredFact>();
+  /** Only in a deploy's cycle: the removed facts, by the ids of the facts that they were derived from. */
+  readonly #bySource = new Map<string, StoredFact[]>();
 
   constructor(situation: Situation, stratum: Stratum, supports: Supports, touch: (match: Match) => void) {
     this.#situation = situation;
@@ -137,7 +148,7 @@ export class Derivation {
   }
 
   #withdraw(keys: readonly string[]): void {
-    const { facts, program } = this.#situation;
+    const { facts, program, settings } = this.#situation;
     for (const key of keys) {
       const supported = this.#supports.of(key);
       if (!supported) continue;
@@ -147,6 +158,9 @@ export class Derivation {
       if (!fact) continue;
       facts.replace(fact, undefined);
       this.#removed.set(supported.type + supported.value, fact);
+      if (!settings.hindsight) continue;
+      const [, ...ids] = JSON.parse(key) as unknown[];
+      entryOf(this.#bySource, ids.join(), () => []).push(fact);
     }
   }
 
@@ -164,12 +178,21 @@ export class Derivation {
       this.#supports.add(key, conclusion);
       if (facts.withKey(factType, value)) continue;
       const removed = this.#removed.get(type + value);
-      if (removed) facts.replace(undefined, removed);
+      if (removed && !facts.get(factType, removed.id)) facts.replace(undefined, removed);
       else {
         this.#situation.begin(match.rule, members);
-        facts.add(factType, data, value);
+        facts.add(factType, data, value, this.#formerId(conclusion));
       }
     }
+  }
+
+  /** A fact keeps its identity when a deploy only adds or removes fields, so that no rule fires for it again. */
+  #formerId({ match, factType, value, data }: Conclusion): number | undefined {
+    const { facts, settings } = this.#situation;
+    const reshaped = this.#bySource
+      .get(match.ids.join())
+      ?.find((old) => old.type === factType && agree(old.data, data) && !facts.get(factType, old.id));
+    return reshaped?.id ?? settings.withdrawals?.takeId(match, value);
   }
 
   #conclusionOf(key: string, match: Match, scene: Scene = this.#situation): Conclusion | undefined {

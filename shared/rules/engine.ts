@@ -103,12 +103,13 @@ export class Engine {
   /** Fires rules until none can. Actions are given `self`. */
   run(self: unknown): void {
     const situation = this.#situation;
-    const { maxFirings, without } = situation.settings;
+    const { maxFirings, without, withdrawals } = situation.settings;
     const fired: string[] = [];
     do {
       this.#settle();
       for (let next = this.#matcher.next(); next; next = this.#matcher.next()) {
         const { rule, ids, bindings, members } = next;
+        if (withdrawals?.hasFired(next)) continue;
         if (without?.has(rule.name)) {
           situation.skipped.push({ rule, ids });
           continue;

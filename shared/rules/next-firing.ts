@@ -1,5 +1,5 @@
 import { sameValue } from "../json.ts";
-import { LAST_INSTANT } from "../time/duration.ts";
+import { instantOf, LAST_INSTANT } from "../time/duration.ts";
 import type { Match } from "./agenda.ts";
 import { type Reading, read, type Scene } from "./evaluate.ts";
 import type { CompiledRule } from "./watchers.ts";
@@ -45,4 +45,13 @@ export function nextFiring({ rule, ids }: Match, { facts, moment }: Scene): numb
     }
   }
   return Infinity;
+}
+
+/** Whether the deadline of a match may count from a time after `then`, which makes it a new one. */
+export function startsAfter(then: number, { rule }: Match, { bindings }: Reading): boolean {
+  // The facts in a sliding window each have a time of their own.
+  if (rule.conditions.some((each) => each.kind === "group" && each.window)) return true;
+  return rule.conditions.some(
+    ({ start }) => typeof start === "function" && instantOf(start(bindings) ?? 0) > then,
+  );
 }

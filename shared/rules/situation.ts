@@ -13,6 +13,14 @@ export interface Firing {
   readonly members: readonly Member[];
 }
 
+/** The derived facts that a deploy has withdrawn. One that comes back is the fact that it was. */
+export interface Withdrawals {
+  /** The id of the fact with this value that the match supported before, if any. */
+  takeId(match: Match, value: string): number | undefined;
+  /** Whether a match had fired before such a fact went, and holds again only because it is back. */
+  hasFired(match: Match): boolean;
+}
+
 export interface CycleSettings {
   readonly moment: Moment;
   readonly maxFirings: number;
@@ -22,6 +30,7 @@ export interface CycleSettings {
   readonly dormant?: ReadonlySet<string> | undefined;
   /** The cycle looks back at an instant that has been run, so a window that was open then has not lapsed. */
   readonly hindsight?: boolean | undefined;
+  readonly withdrawals?: Withdrawals | undefined;
 }
 
 /** What the parts of the engine share during one cycle. */

@@ -173,9 +173,9 @@ export class WorkingMemory implements FactView {
     if (fact) this.replace(fact, undefined);
   }
 
-  /** Adds data that is already parsed, as a new fact. */
-  add(type: FactType, data: Data, key: string | null): StoredFact {
-    const fact = { id: ++this.lastId, type, key, data, cycle: this.cycle, firing: this.firing };
+  /** Adds data that is already parsed, as a new fact or under the id of one that has gone. */
+  add(type: FactType, data: Data, key: string | null, id: number = ++this.lastId): StoredFact {
+    const fact = { id, type, key, data, cycle: this.cycle, firing: this.firing };
     this.replace(undefined, fact);
     return fact;
   }

@@ -62,6 +62,8 @@ export interface AgentRecord {
   newRules?: string[];
   /** The names of stored facts whose type a deploy could not be sure of. The type's first use settles them. */
   unsettledFacts?: string[] | undefined;
+  /** Whether it remembers derived facts that a deploy has withdrawn. */
+  hasWithdrawals?: true | undefined;
   paused: boolean;
   fleetPause: FleetPause;
   /** When its latest pauses began and ended, oldest first. The one under way has no end. */

@@ -4,8 +4,8 @@ import { z } from "zod";
 import { start } from "./harness.ts";
 
 const Visit = z.object({ at: z.number() });
-/** What each of these signals writes in a runtime that remembers nothing for deploys. */
-const ROWS = { idle: 0, update: 0, afterFiring: 0 };
+/** What each of these signals writes in version 0.1.0, which remembers nothing for deploys. */
+const ROWS = { idle: 2, update: 3, afterFiring: 5 };
 
 function version({ type = "visit", name = "nudge", length = "1d", schema = Visit, options = {} } = {}) {
   const Last = fact(type, schema, { single: true, ...options });

@@ -160,10 +160,14 @@ describe("derived facts across a deploy", () => {
 
   test("take a new shape without migrate", async () => {
     const Sized = fact("label", z.object({ size: z.number() }));
-    const { act, deploy, subject } = await withUsers([label("name")]);
+    const { act, deploy, rows } = await withUsers([label("name")]);
+    const before = await rows(Label);
     deploy([everyUser("label").derive(Sized, ({ user }) => ({ size: user.name.length }))]);
     await act();
-    expect(await subject.facts(Sized)).toEqual([{ size: 2 }, { size: 3 }]);
+    expect(before).toHaveLength(2);
+    expect(await rows(Sized)).toEqual(
+      before.map((row) => ({ ...row, data: { size: row.data.text.length } })),
+    );
   });
 });
 

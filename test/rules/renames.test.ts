@@ -237,6 +237,14 @@ describe("a rule", () => {
     expect(await act()).toEqual(["order tea"]);
   });
 
+  test("that was taken for renamed, and comes back beside the other, fires only for what it missed", async () => {
+    const { act, deploy } = await shop([warn("warn")]);
+    deploy([order("order")]);
+    await act(stock({ oil: 1 }));
+    deploy([warn("warn"), order("order")]);
+    expect(await act()).toEqual(["low oil"]);
+  });
+
   test("that was renamed with formerly and edited does not fire again after a rollback", async () => {
     const { act, deploy } = await shop([warn("warn")]);
     deploy([rule("alert", { formerly: "warn" }).match("item", Item, { stock: 1 }).do(saying("alert"))]);

@@ -58,6 +58,14 @@ describe("a renamed field", () => {
     });
   });
 
+  test("is migrated by a later deploy, though the fact was updated without a migrate", async () => {
+    const seen = { seen: number() };
+    const under = await holding(wallet(Points.schema.extend(seen)), { points: 500, seen: 0 });
+    await under(wallet(Balance.extend(seen)), () => ({ seen: 1 }));
+    const Mended = wallet(Balance.extend(seen), (old) => ({ ...old, ...fromPoints(old) }));
+    expect((await under(Mended, addOne)).stored).toEqual({ balance: 501, seen: 1 });
+  });
+
   test("never shows its old value to a rollback, which can migrate back", async () => {
     const under = await holding(Points, { points: 500 });
     await under(wallet(Balance, fromPoints), () => ({ balance: 20 }));

@@ -101,6 +101,7 @@ test("a deploy inside a daily window does not repeat that day's firing", async (
 test.each([
   ["fixed", IDIOMS.after, 0],
   ["computed", IDIOMS["a computed length"], 1],
+  ["hidden", IDIOMS["a computed time"], 1],
 ])(
   "a %s length that grows after the log has forgotten the firing does not fire again",
   async (_, inDays, letters) => {
@@ -116,3 +117,64 @@ test.each([
     expect(chased()).toBe(1 + letters);
   },
 );
+
+test("a constant in a computed time that grows does not fire again, though the fact was updated since", async () => {
+  const { act, world, change, chased } = await ordered(IDIOMS["a computed time"](1));
+  await world.advance("2d");
+  await act((self) => self.update(self.find(Order), { note: "touched" }));
+  await change(IDIOMS["a computed time"](7));
+  await world.advance("10d");
+  expect(chased()).toBe(1);
+});
+
+test("a match that the old conditions left out gets a deadline that is lengthened too", async () => {
+  const { world, change, chased } = await ordered(
+    orders.where(({ order }) => order.note === "big").after("1d", placed),
+  );
+  await world.advance("2d");
+  await change(orders.where(({ order }) => order.note === "big").after("1d", placed));
+  await change(IDIOMS.after(7));
+  await world.advance("6d");
+  expect(chased()).toBe(1);
+});
+
+test("an agent that sleeps through a rename and a lengthening does not fire again", async () => {
+  const { world, change, chased } = await ordered(IDIOMS.after(1));
+  await world.advance("2d");
+  await change(rule("late fee").match("order", Order).after("7d", placed));
+  await world.advance("10d");
+  expect(chased()).toBe(1);
+});
+
+test("a deadline within a window fires, late, when it is shortened to before the agent's last cycle", async () => {
+  const onWednesday = (length) =>
+    orders
+      .after(length, placed)
+      .before("3d", placed)
+      .during({ days: ["wed"], from: "00:00", to: "20:00", zone: "UTC" });
+  const { act, world, change, chased } = await ordered(onWednesday("60h"));
+  await world.advance("50h");
+  await act();
+  await change(onWednesday("1d"));
+  expect(chased()).toBe(1);
+  await world.advance("10d");
+  expect(chased()).toBe(1);
+});
+
+test("rules that look the same, and are renamed and reordered at once, repeat nothing and leave dead letters", async () => {
+  const notice = (name, days, text) =>
+    rule(name)
+      .match("order", Order)
+      .after(0, ({ order }) => order.at + days * DAY)
+      .do(saying(text));
+  const { act, deploy, world, subject } = start([notice("first", 1, "gentle"), notice("second", 7, "final")]);
+  await act((self) => self.insert(Order, { at: self.now }));
+  await world.advance("2d");
+  deploy([notice("final notice", 7, "final"), notice("gentle notice", 1, "gentle")]);
+  await act();
+  const owed = (await subject.deadLetters()).find(({ subject }) => subject === "final notice");
+  await subject.request("POST", `/dead-letters/${owed.id}/retry`);
+  await world.advance("10d");
+  expect(subject.said).toEqual(["gentle", "final"]);
+  expect(await subject.deadLetters()).toMatchObject([{ subject: "gentle notice" }]);
+});
