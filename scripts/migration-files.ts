@@ -1,17 +1,23 @@
 import { readFileSync } from "node:fs";
 import { sqlFilesIn } from "../cli/runtime/sql-files.ts";
 
+const CREATE_TABLE = /^CREATE (?:VIRTUAL )?TABLE (?:IF NOT EXISTS )?`(?!__new_)(\w+)`/i;
+
 const statementsIn = (file: string): string[] =>
   readFileSync(file, "utf8")
     .split("--> statement-breakpoint")
-    .map((statement) => statement.trim())
+    // drizzle-kit starts a custom migration with a comment, which would hide what its first statement is.
+    .map((statement) => statement.replace(/^(?:\s*--.*)+/, "").trim())
     // The store has no foreign keys, and an object may not switch them inside a transaction.
     .filter((statement) => statement && !statement.startsWith("PRAGMA foreign_keys"));
 
 /** By the first name in it. An index's name starts with its table's, and drizzle-kit rebuilds a table as `__new_`. */
 function tableOf(statement: string, tables: readonly string[]): string {
   const name = /`(?:__new_)?(\w+)`/.exec(statement)?.[1] ?? "";
-  const table = tables.includes(name) ? name : tables.find((table) => name.startsWith(`${table}_`));
+  // One table's name may start with another's, as `turns_search` does, so the longest that fits is meant.
+  const [table] = tables
+    .filter((table) => `${name}_`.startsWith(`${table}_`))
+    .sort((a, b) => b.length - a.length);
   if (table) return table;
   throw new Error(
     `An object makes each table by itself, so a statement must name its table first: ${statement}`,
@@ -21,7 +27,7 @@ function tableOf(statement: string, tables: readonly string[]): string {
 /** Objects migrate themselves, so their SQL has to be in the bundle, with no loader to put it there. */
 export function objectMigrationsModule(folder: string): string {
   const migrations = sqlFilesIn(folder).map(statementsIn);
-  const tables = migrations.flat().flatMap((sql) => /^CREATE TABLE `(?!__new_)(\w+)`/.exec(sql)?.[1] ?? []);
+  const tables = migrations.flat().flatMap((sql) => CREATE_TABLE.exec(sql)?.[1] ?? []);
   const scripts = migrations.map((statements) => {
     const byTable = Map.groupBy(statements, (statement) => tableOf(statement, tables));
     return Object.fromEntries([...byTable].map(([table, own]) => [table, own.join("\n")]));

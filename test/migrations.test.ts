@@ -1,12 +1,18 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sql } from "drizzle-orm";
+import { sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { simulate } from "systole/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { app } from "../examples/app.ts";
 import { Checkin, Join, Profile } from "../examples/member.ts";
 import { OBJECT_MIGRATIONS } from "../migrations/object/index.ts";
 import { objectMigrationsModule } from "../scripts/migration-files.ts";
+import { params, read, write } from "../shared/store/statement.ts";
+import { LazyTables } from "../shared/store/tables.ts";
+import { Sqlite } from "../testing/sqlite.ts";
+import { storageOn } from "./store/storage.ts";
 
 function migrationOf(...statements) {
   const folder = mkdtempSync(join(tmpdir(), "systole-migration-"));
@@ -37,6 +43,31 @@ test("a later migration changes the tables that an agent has, and is part of tho
   }
   await ana.chat("one");
   await expect(ana.chat("two")).rejects.toThrow("UNIQUE constraint failed: turns.user");
+});
+
+test("a virtual table is bundled by itself, even if its name starts with another table's", () => {
+  const create = "CREATE VIRTUAL TABLE `turns_search` USING fts5(`body`);";
+  const configure = "INSERT INTO `turns_search` (`turns_search`, `rank`) VALUES ('secure-delete', 1);";
+  const other = "create virtual table if not exists `notes` using fts5(`body`);";
+  expect(
+    migrationOf(`-- Custom SQL migration file, put your code below! --\n${create}`, configure, other),
+  ).toEqual({
+    turns_search: `${create}\n${configure}`,
+    notes: other,
+  });
+});
+
+test("a virtual table from a migration is made by its first insert, and then searched", () => {
+  OBJECT_MIGRATIONS.push(migrationOf("CREATE VIRTUAL TABLE `search` USING fts5(`body`);"));
+  onTestFinished(() => OBJECT_MIGRATIONS.pop());
+  const search = sqliteTable("search", { body: text() });
+  const find = read(search, (db) => db.select().from(search).where(sql`${search} match 'tea'`));
+  const insert = write(search, (db) => db.insert(search).values(params("body")));
+  const tables = new LazyTables(storageOn(new Sqlite()), []);
+
+  expect(find.all(tables)).toEqual([]);
+  for (const body of ["green tea", "coffee"]) insert(tables, { body });
+  expect(find.all(tables)).toEqual([{ body: "green tea" }]);
 });
 
 test("a statement that names no table is refused when the migrations are bundled", () => {

@@ -6,6 +6,7 @@ import type { AgentEvent } from "../shared/envelope.ts";
 import type { SqlValue } from "../shared/host.ts";
 import type { Call, Reply } from "../shared/protocol.ts";
 import { eventOf, Log } from "../shared/store/log.ts";
+import { LazyTables } from "../shared/store/tables.ts";
 import { type Clock, sleepOn, untilAborted } from "../shared/time/clock.ts";
 import {
   type Bindings,
@@ -301,7 +302,7 @@ export class SimulatedObject {
   }
 
   #exec(query: string, values: SqlValue[]): { raw(): unknown[][] } {
-    if (/^(create|alter|drop) /i.test(query)) {
+    if (/^\s*(create|alter|drop)\s/i.test(query)) {
       this.#storage.changeSchema(query);
       return { raw: () => [] };
     }
@@ -334,10 +335,8 @@ export class SimulatedObject {
         exec: (query: string, ...values: SqlValue[]) => ({ raw: () => this.#storage.rows(query, values) }),
       },
     };
-    for (const row of new Log({ ...unmetered, transactionSync: (work) => work() }, false).eventsAfter(
-      this.#lastEvent,
-      -1,
-    )) {
+    const log = new Log(new LazyTables(unmetered, ["events"]), false);
+    for (const row of log.eventsAfter(this.#lastEvent, -1)) {
       this.history.push(eventOf(row));
       this.#lastEvent = row.seq;
     }

@@ -12,6 +12,8 @@ function literalOf(value: unknown): string {
   return `'${value.replaceAll("'", "''").replace(/\p{Cc}/gu, (control) => `'||char(${control.charCodeAt(0)})||'`)}'`;
 }
 
+type SchemaRow = [type: string, name: string, table: string, sql: string];
+
 type RowsCallback = (rows: number, table: string) => void;
 
 /** Node holds a database's functions until it is closed. One that led back to it would keep a whole world alive. */
@@ -80,13 +82,10 @@ export class Sqlite {
 
   /** Statements that make it again, with a line for each row. */
   dump(): string {
-    const schema = this.rows("select type, name, sql from sqlite_master where sql is not null") as string[][];
-    return schema
-      .flatMap(([type, name, sql]) => [
+    return this.#schema()
+      .flatMap(([type, name, , sql]) => [
         `${sql};\n`,
-        ...(type === "table" ? this.rows(`select * from "${name}"`) : []).map(
-          (row) => `INSERT INTO ${name} VALUES (${row.map(literalOf).join(", ")});\n`,
-        ),
+        ...(type === "table" || type === "virtual" ? this.#insertsFor(name, type === "virtual") : []),
       ])
       .join("");
   }
@@ -97,15 +96,29 @@ export class Sqlite {
     return this.rows(`select count(*) from "${table}"`)[0]?.[0] as number;
   }
 
+  /** It leaves out the shadow tables, in which a virtual table keeps its data, since SQLite makes and fills those. */
+  #schema(): SchemaRow[] {
+    return this.rows(`select coalesce(list.type, master.type), master.name, tbl_name, sql
+      from sqlite_master as master left join pragma_table_list as list on list.name = master.name and schema = 'main'
+      where sql is not null and list.type is not 'shadow' order by master.rowid`) as SchemaRow[];
+  }
+
+  /** A virtual table's rowid is none of its columns, so it has to be named to be kept. */
+  #insertsFor(table: string, isVirtual: boolean): string[] {
+    const query = `select ${isVirtual ? "rowid, " : ""}* from "${table}"`;
+    const rows = this.rows(query);
+    const columns = isVirtual ? ` ("${this.columnsOf(query).join('", "')}")` : "";
+    return rows.map((row) => `INSERT INTO ${table}${columns} VALUES (${row.map(literalOf).join(", ")});\n`);
+  }
+
+  /** SQLite allows no trigger on a virtual table, so the rows written to one are not counted. */
   #meterTables(): void {
     this.#unmetered = false;
-    const schema = this.rows(
-      "select type, tbl_name, sql from sqlite_master where sql is not null",
-    ) as string[][];
+    const schema = this.#schema();
     for (const [, table] of schema.filter(([type]) => type === "table")) {
       const triggers = ["insert", "update", "delete"].map((event) => [event, "1"]);
-      for (const [, , sql] of schema.filter(([type, owner]) => type === "index" && owner === table)) {
-        const [, columns, condition = "1"] = /\((.+?)\)(?: WHERE (.+))?$/s.exec(sql as string) ?? [];
+      for (const [, , , sql] of schema.filter(([type, , owner]) => type === "index" && owner === table)) {
+        const [, columns, condition = "1"] = /\((.+?)\)(?: WHERE (.+))?$/is.exec(sql) ?? [];
         const tested = /^[a-z_]+/.exec(condition)?.[0];
         const rows = tested ? `(new.${condition})` : "1";
         triggers.push(["insert", rows], [`update of ${[columns, tested ?? []].flat().join(",")}`, rows]);

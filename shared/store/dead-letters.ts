@@ -1,13 +1,15 @@
 import { eq, gt, lt, sql } from "drizzle-orm";
 import type { DeadLetter } from "../directory.ts";
-import type { SqlStorage } from "../host.ts";
 import { deadLetters } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 const theLetter = eq(deadLetters.id, param("id"));
 
-const selectWork = read((db) => db.select({ work: deadLetters.work }).from(deadLetters).where(theLetter));
-const selectAfter = read((db) =>
+const selectWork = read(deadLetters, (db) =>
+  db.select({ work: deadLetters.work }).from(deadLetters).where(theLetter),
+);
+const selectAfter = read(deadLetters, (db) =>
   db
     .select({ letter: deadLetters.letter })
     .from(deadLetters)
@@ -15,14 +17,14 @@ const selectAfter = read((db) =>
     .orderBy(deadLetters.id)
     .limit(LIMIT),
 );
-const selectBefore = read((db) =>
+const selectBefore = read(deadLetters, (db) =>
   db
     .select({ id: deadLetters.id })
     .from(deadLetters)
     .where(lt(deadLetters.at, param("at")))
     .limit(LIMIT),
 );
-const selectOfKind = read((db) =>
+const selectOfKind = read(deadLetters, (db) =>
   db
     .select({ id: deadLetters.id })
     .from(deadLetters)
@@ -30,13 +32,15 @@ const selectOfKind = read((db) =>
       sql`letter ->> 'kind' = ${param("kind")} and coalesce(letter ->> 'subject' = ${param("subject")}, true)`,
     ),
 );
-const insertOne = write((db) => db.insert(deadLetters).values(params("id", "at", "letter", "work")));
-const deleteOne = write((db) => db.delete(deadLetters).where(theLetter));
+const insertOne = write(deadLetters, (db) =>
+  db.insert(deadLetters).values(params("id", "at", "letter", "work")),
+);
+const deleteOne = write(deadLetters, (db) => db.delete(deadLetters).where(theLetter));
 
 export class DeadLetterStore {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
 
-  constructor(storage: SqlStorage) {
+  constructor(storage: LazyTables) {
     this.#storage = storage;
   }
 

@@ -1,28 +1,28 @@
 import { and, count, eq, gt, max, sql } from "drizzle-orm";
 import { sharedKey } from "../define/stored.ts";
 import { quote } from "../errors.ts";
-import type { SqlStorage } from "../host.ts";
 import { checkSize, storedJson } from "../json.ts";
 import type { Change } from "../rules/delta.ts";
 import type { FactRow, FactSource } from "../rules/working-memory.ts";
 import { facts } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 export type TypedFactRow = typeof facts.$inferSelect;
 
 const ofType = eq(facts.type, param("type"));
 const theFact = and(ofType, eq(facts.id, param("id")));
 
-const selectType = read((db) => db.select().from(facts).where(ofType));
+const selectType = read(facts, (db) => db.select().from(facts).where(ofType));
 // With no statistics SQLite would rather walk the type's primary key than visit a second index.
-const selectByKey = read((db) =>
+const selectByKey = read(facts, (db) =>
   db
     .select({ id: sql<number>`id` })
     .from(sql`${facts} indexed by facts_key`)
     .where(sql`type = ${param("type")} and key = ${param("key")}`),
 );
-const selectById = read((db) => db.select().from(facts).where(theFact));
-const selectAfter = read((db) =>
+const selectById = read(facts, (db) => db.select().from(facts).where(theFact));
+const selectAfter = read(facts, (db) =>
   db
     .select()
     .from(facts)
@@ -30,7 +30,7 @@ const selectAfter = read((db) =>
     .orderBy(facts.id)
     .limit(LIMIT),
 );
-const selectNextType = read((db) =>
+const selectNextType = read(facts, (db) =>
   db
     .select({ type: facts.type })
     .from(facts)
@@ -38,35 +38,35 @@ const selectNextType = read((db) =>
     .orderBy(facts.type)
     .limit(1),
 );
-const insertFact = write((db) =>
+const insertFact = write(facts, (db) =>
   db.insert(facts).values(params("type", "id", "key", "cycle", "firing", "data")),
 );
-const updateData = write((db) =>
+const updateData = write(facts, (db) =>
   db
     .update(facts)
     .set(params("cycle", "firing", "data"))
     .where(theFact),
 );
 // Apart from the data, because naming an indexed column writes its index row even when it is unchanged.
-const updateKey = write((db) => db.update(facts).set(params("key")).where(theFact));
-const updateType = write((db) =>
+const updateKey = write(facts, (db) => db.update(facts).set(params("key")).where(theFact));
+const updateType = write(facts, (db) =>
   db
     .update(facts)
     .set({ type: param("to"), key: param("key") })
     .where(theFact),
 );
-const selectDigest = read((db) =>
+const selectDigest = read(facts, (db) =>
   db
     .select({ rows: count(), cycle: max(facts.cycle) })
     .from(facts)
     .where(ofType),
 );
-const deleteFact = write((db) => db.delete(facts).where(theFact));
+const deleteFact = write(facts, (db) => db.delete(facts).where(theFact));
 
 export class FactStore implements FactSource {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
 
-  constructor(storage: SqlStorage) {
+  constructor(storage: LazyTables) {
     this.#storage = storage;
   }
 

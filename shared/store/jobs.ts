@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, gte, lte, sql } from "drizzle-orm";
-import type { SqlStorage } from "../host.ts";
 import { jobs } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 export type JobRow = typeof jobs.$inferSelect;
 export type JobPlace = Pick<JobRow, "lane" | "position">;
@@ -13,7 +13,7 @@ const inLane = eq(jobs.lane, param("lane"));
 const theJob = and(inLane, eq(jobs.position, param("position")));
 const place = { lane: jobs.lane, position: jobs.position, due: jobs.due };
 
-const selectDue = read((db) =>
+const selectDue = read(jobs, (db) =>
   db
     .select(place)
     .from(jobs)
@@ -21,13 +21,19 @@ const selectDue = read((db) =>
     .orderBy(jobs.due)
     .limit(LIMIT),
 );
-const selectSoonest = read((db) => db.select().from(jobs).where(gte(jobs.due, 0)).orderBy(jobs.due).limit(1));
-const selectFirst = read((db) => db.select(place).from(jobs).where(inLane).orderBy(jobs.position).limit(1));
-const selectLast = read((db) =>
+const selectSoonest = read(jobs, (db) =>
+  db.select().from(jobs).where(gte(jobs.due, 0)).orderBy(jobs.due).limit(1),
+);
+const selectFirst = read(jobs, (db) =>
+  db.select(place).from(jobs).where(inLane).orderBy(jobs.position).limit(1),
+);
+const selectLast = read(jobs, (db) =>
   db.select(place).from(jobs).where(inLane).orderBy(desc(jobs.position)).limit(1),
 );
-const selectLane = read((db) => db.select().from(jobs).where(inLane).orderBy(jobs.position).limit(LIMIT));
-const selectBeyond = read((db) =>
+const selectLane = read(jobs, (db) =>
+  db.select().from(jobs).where(inLane).orderBy(jobs.position).limit(LIMIT),
+);
+const selectBeyond = read(jobs, (db) =>
   db
     .select()
     .from(jobs)
@@ -35,26 +41,26 @@ const selectBeyond = read((db) =>
     .orderBy(jobs.lane, jobs.position)
     .limit(1),
 );
-const selectLanes = read((db) => db.selectDistinct({ lane: jobs.lane }).from(jobs));
-const insertJob = write((db) =>
+const selectLanes = read(jobs, (db) => db.selectDistinct({ lane: jobs.lane }).from(jobs));
+const insertJob = write(jobs, (db) =>
   db.insert(jobs).values({ attempts: 0, ...params("lane", "position", "due", "since", "payload") }),
 );
-const takeJob = write((db) =>
+const takeJob = write(jobs, (db) =>
   db
     .update(jobs)
     .set({ due: TAKEN, ...params("attempts", "version") })
     .where(theJob),
 );
-const updateDue = write((db) => db.update(jobs).set(params("due")).where(theJob));
-const updateAttempts = write((db) => db.update(jobs).set(params("attempts")).where(theJob));
-const updateProgress = write((db) => db.update(jobs).set(params("attempts", "payload")).where(theJob));
-const updateSince = write((db) =>
+const updateDue = write(jobs, (db) => db.update(jobs).set(params("due")).where(theJob));
+const updateAttempts = write(jobs, (db) => db.update(jobs).set(params("attempts")).where(theJob));
+const updateProgress = write(jobs, (db) => db.update(jobs).set(params("attempts", "payload")).where(theJob));
+const updateSince = write(jobs, (db) =>
   db.update(jobs).set({ since: sql`min(${jobs.since} + ${param("delay")}, ${param("now")})` }),
 );
-const deleteThrough = write((db) =>
+const deleteThrough = write(jobs, (db) =>
   db.delete(jobs).where(and(inLane, lte(jobs.position, param("position")))),
 );
-const releaseTaken = write((db) =>
+const releaseTaken = write(jobs, (db) =>
   db
     .update(jobs)
     .set({
@@ -72,10 +78,10 @@ interface Front {
 
 /** The one durable queue: in order for each lane, and lanes side by side. */
 export class JobStore {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
   #front: Front | undefined;
 
-  constructor(storage: SqlStorage, empty: boolean) {
+  constructor(storage: LazyTables, empty: boolean) {
     this.#storage = storage;
     if (empty) this.#front = { due: Infinity };
   }

@@ -1,9 +1,9 @@
 import { and, desc, eq, gt, isNotNull, isNull, lt, lte, sql } from "drizzle-orm";
 import type { AgentEvent, Audience, Cause } from "../envelope.ts";
-import type { SqlStorage } from "../host.ts";
 import { storedJson } from "../json.ts";
 import { events, log } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 /** The counters. They ride on the newest log row, so that no cycle writes a row just for them. */
 export interface Head {
@@ -26,20 +26,20 @@ const PRUNE_EVERY = 8;
 const PRUNE_AT_MOST = 64;
 
 const headColumns = { seq: log.seq, clock: log.clock, lastFact: log.lastFact, lastEvent: log.lastEvent };
-const selectHead = read((db) => db.select(headColumns).from(log).orderBy(desc(log.seq)).limit(1));
-const selectByKey = read((db) =>
+const selectHead = read(log, (db) => db.select(headColumns).from(log).orderBy(desc(log.seq)).limit(1));
+const selectByKey = read(log, (db) =>
   db
     .select()
     .from(log)
     .where(eq(log.key, param("key"))),
 );
-const selectBySeq = read((db) =>
+const selectBySeq = read(log, (db) =>
   db
     .select()
     .from(log)
     .where(eq(log.seq, param("seq"))),
 );
-const selectTraced = read((db) =>
+const selectTraced = read(log, (db) =>
   db
     .select()
     .from(log)
@@ -49,21 +49,21 @@ const selectTraced = read((db) =>
 );
 /** Only the key of another agent's signal starts with a text that has a slash, so no other trace is parsed. */
 const LANE = sql<string | null>`iif(key like '["%/%', trace ->> '$.signal.lane', null)`;
-const selectOldest = read((db) =>
+const selectOldest = read(log, (db) =>
   db
     .select({ seq: log.seq, at: log.at, lastEvent: log.lastEvent, key: log.key, lane: LANE })
     .from(log)
     .orderBy(log.seq)
     .limit(LIMIT),
 );
-const insertRow = write((db) =>
+const insertRow = write(log, (db) =>
   db.insert(log).values(params("seq", "at", "clock", "lastFact", "lastEvent", "key", "trace")),
 );
-const deleteThrough = write((db) => db.delete(log).where(lte(log.seq, param("seq"))));
-const deleteUnkeyed = write((db) => db.delete(log).where(isNull(log.key)));
-const blankTraces = write((db) => db.update(log).set({ trace: null }));
+const deleteThrough = write(log, (db) => db.delete(log).where(lte(log.seq, param("seq"))));
+const deleteUnkeyed = write(log, (db) => db.delete(log).where(isNull(log.key)));
+const blankTraces = write(log, (db) => db.update(log).set({ trace: null }));
 
-const selectEvents = read((db) =>
+const selectEvents = read(events, (db) =>
   db
     .select()
     .from(events)
@@ -71,12 +71,12 @@ const selectEvents = read((db) =>
     .orderBy(events.seq)
     .limit(LIMIT),
 );
-const insertEvent = write((db) =>
+const insertEvent = write(events, (db) =>
   db.insert(events).values(params("seq", "at", "cycle", "firing", "type", "audience", "data")),
 );
-const deleteEvents = write((db) => db.delete(events).where(lte(events.seq, param("lastEvent"))));
+const deleteEvents = write(events, (db) => db.delete(events).where(lte(events.seq, param("lastEvent"))));
 
-const blankEventsOf = write((db) =>
+const blankEventsOf = write(events, (db) =>
   db
     .update(events)
     .set({ type: "erased", audience: '"private"', data: "{}" })
@@ -84,7 +84,7 @@ const blankEventsOf = write((db) =>
       sql`${param("user")} in (audience ->> '$.user', data ->> '$.speech.user', case type when 'chain' then data ->> '$.user' end)`,
     ),
 );
-const blankTracesOf = write((db) =>
+const blankTracesOf = write(log, (db) =>
   db
     .update(log)
     .set({ trace: sql`json_remove(trace, '$.signal.data', '$.signal.origin')` })
@@ -101,12 +101,12 @@ export const eventOf = ({ seq, at, type, data, audience }: EventRow): AgentEvent
 
 /** The log of cycles and the event feed. They expire together. */
 export class Log {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
   #head: Head | undefined;
   /** No row is older than this. */
   #oldest = -Infinity;
 
-  constructor(storage: SqlStorage, empty: boolean) {
+  constructor(storage: LazyTables, empty: boolean) {
     this.#storage = storage;
     if (empty) this.#head = { seq: 0, clock: 0, lastFact: 0, lastEvent: 0 };
   }

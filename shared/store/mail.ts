@@ -1,7 +1,7 @@
 import { and, eq, gt, lt, not, sql } from "drizzle-orm";
-import type { SqlStorage } from "../host.ts";
 import { mail } from "./schema.ts";
 import { param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 // A topic's slots hold its kept signals, oldest first, and after them the sessions that wait for one.
 const SIGNAL = "m";
@@ -13,7 +13,7 @@ const ofTopic = eq(mail.topic, param("topic"));
 const isExpired = sql`at < ${param("keepFrom")} and data is not null
   and not exists (select 1 from mail as waiter where waiter.topic = mail.topic and waiter.slot > ${WAITER})`;
 
-const selectOldest = read((db) =>
+const selectOldest = read(mail, (db) =>
   db
     .select()
     .from(mail)
@@ -21,26 +21,26 @@ const selectOldest = read((db) =>
     .orderBy(mail.slot)
     .limit(1),
 );
-const selectWaiters = read((db) =>
+const selectWaiters = read(mail, (db) =>
   db
     .select({ slot: mail.slot })
     .from(mail)
     .where(and(ofTopic, gt(mail.slot, WAITER))),
 );
-const insertOne = write((db) =>
+const insertOne = write(mail, (db) =>
   db
     .insert(mail)
     .values(params("topic", "slot", "at", "data"))
     .onConflictDoNothing(),
 );
-const deleteOne = write((db) => db.delete(mail).where(and(ofTopic, eq(mail.slot, param("slot")))));
-const deleteExpired = write((db) => db.delete(mail).where(isExpired));
+const deleteOne = write(mail, (db) => db.delete(mail).where(and(ofTopic, eq(mail.slot, param("slot")))));
+const deleteExpired = write(mail, (db) => db.delete(mail).where(isExpired));
 
 /** Where signals and the flows that wait for them meet, whichever comes first. */
 export class MailStore {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
 
-  constructor(storage: SqlStorage) {
+  constructor(storage: LazyTables) {
     this.#storage = storage;
   }
 

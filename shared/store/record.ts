@@ -1,4 +1,5 @@
-import { getTableName, sql } from "drizzle-orm";
+import { eq, getTableName } from "drizzle-orm";
+import { sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { OBJECT_MIGRATIONS } from "../../migrations/object/index.ts";
 import type { Address } from "../address.ts";
 import type { Contact } from "../define/message.ts";
@@ -10,7 +11,7 @@ import type { Usage } from "../models/usage.ts";
 import type { Manifest } from "./manifest.ts";
 import { agent } from "./schema.ts";
 import { param, params, read, write } from "./statement.ts";
-import { type LazyTables, migrateTable } from "./tables.ts";
+import { LazyTables, migrateTable } from "./tables.ts";
 
 export interface Beat {
   next: number | null;
@@ -80,27 +81,33 @@ export interface AgentRecord {
   today?: DayUsage | undefined;
 }
 
-const tableExists = read((db) =>
+const sqliteMaster = sqliteTable("sqlite_master", { name: text().notNull() });
+
+/** These are read before it is known which tables an agent has made. */
+const FIRST_TABLES = [sqliteMaster, agent].map(getTableName);
+
+const tableExists = read(sqliteMaster, (db) =>
   db
-    .select({ found: sql<number>`1` })
-    .from(sql`sqlite_master`)
-    .where(sql`name = ${getTableName(agent)}`)
+    .select()
+    .from(sqliteMaster)
+    .where(eq(sqliteMaster.name, getTableName(agent)))
     .limit(1),
 );
-const selectRecord = read((db) =>
+const selectRecord = read(agent, (db) =>
   db.select({ schema: agent.schema, tables: agent.tables, record: agent.record }).from(agent),
 );
-const selectManifest = read((db) => db.select({ manifest: agent.manifest }).from(agent));
-const insertRow = write((db) =>
+const selectManifest = read(agent, (db) => db.select({ manifest: agent.manifest }).from(agent));
+const insertRow = write(agent, (db) =>
   db.insert(agent).values({ id: 1, ...params("schema", "tables", "record", "manifest") }),
 );
-const updateRecord = write((db) => db.update(agent).set(params("record", "tables")));
-const updateManifest = write((db) => db.update(agent).set(params("manifest")));
-const updateSchema = write((db) => db.update(agent).set({ schema: param("schema") }));
+const updateRecord = write(agent, (db) => db.update(agent).set(params("record", "tables")));
+const updateManifest = write(agent, (db) => db.update(agent).set(params("manifest")));
+const updateSchema = write(agent, (db) => db.update(agent).set({ schema: param("schema") }));
 
 /** The record, with the tables brought up to date. Where no agent ever was, nothing is written. */
 export function openRecord(storage: SqlStorage): { record: AgentRecord; tables: string[] } | undefined {
-  const row = tableExists.first(storage) && selectRecord.first(storage);
+  const first = new LazyTables(storage, FIRST_TABLES);
+  const row = tableExists.first(first) && selectRecord.first(first);
   if (!row) return undefined;
   const schema = OBJECT_MIGRATIONS.length;
   if (row.schema > schema) {
@@ -113,7 +120,7 @@ export function openRecord(storage: SqlStorage): { record: AgentRecord; tables: 
   if (row.schema < schema) {
     storage.transactionSync(() => {
       for (const table of tables) migrateTable(storage, table, row.schema);
-      updateSchema(storage, { schema });
+      updateSchema(first, { schema });
     });
   }
   return { record: JSON.parse(row.record) as AgentRecord, tables };
@@ -133,9 +140,9 @@ export function saveRecord(storage: LazyTables, record: AgentRecord): void {
   updateRecord(storage, rowOf(storage, record));
 }
 
-export const readManifest = (storage: SqlStorage): Manifest =>
+export const readManifest = (storage: LazyTables): Manifest =>
   JSON.parse(selectManifest.first(storage)?.manifest as string) as Manifest;
 
-export function saveManifest(storage: SqlStorage, manifest: Manifest): void {
+export function saveManifest(storage: LazyTables, manifest: Manifest): void {
   updateManifest(storage, { manifest: JSON.stringify(manifest) });
 }

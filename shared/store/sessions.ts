@@ -1,15 +1,15 @@
 import { eq, gt, sql } from "drizzle-orm";
-import type { SqlStorage } from "../host.ts";
 import { storedJson } from "../json.ts";
 import type { Session } from "../sessions/state.ts";
 import { LastRow } from "./last-row.ts";
 import { sessions } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 const theSession = eq(sessions.name, param("name"));
 
-const selectOne = read((db) => db.select().from(sessions).where(theSession));
-const selectNames = read((db) =>
+const selectOne = read(sessions, (db) => db.select().from(sessions).where(theSession));
+const selectNames = read(sessions, (db) =>
   db
     .select({ name: sessions.name })
     .from(sessions)
@@ -17,30 +17,30 @@ const selectNames = read((db) =>
     .orderBy(sessions.name)
     .limit(LIMIT),
 );
-const selectOwned = read((db) =>
+const selectOwned = read(sessions, (db) =>
   db
     .select({ name: sessions.name })
     .from(sessions)
     .where(sql`state ->> 'owner' = ${param("owner")}`),
 );
-const upsertOne = write((db) =>
+const upsertOne = write(sessions, (db) =>
   db
     .insert(sessions)
     .values(params("name", "state", "marks"))
     .onConflictDoUpdate({ target: sessions.name, set: params("state", "marks") }),
 );
-const deleteOne = write((db) => db.delete(sessions).where(theSession));
-const deleteAll = write((db) => db.delete(sessions));
+const deleteOne = write(sessions, (db) => db.delete(sessions).where(theSession));
+const deleteAll = write(sessions, (db) => db.delete(sessions));
 
 export class SessionStore {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
   readonly #last = new LastRow<typeof sessions.$inferSelect>(({ state }) => state.length);
   /** Changed in this transaction. Each is written once, when it ends. */
   readonly #changed = new Map<string, Session>();
   /** Read in this transaction. Were there two copies of one session, a change to either could undo the other's. */
   #read: Map<string, Session> | undefined;
 
-  constructor(storage: SqlStorage) {
+  constructor(storage: LazyTables) {
     this.#storage = storage;
   }
 

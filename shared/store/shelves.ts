@@ -1,20 +1,20 @@
 import { and, desc, eq, lte, sql } from "drizzle-orm";
-import type { SqlStorage } from "../host.ts";
 import { storedJson } from "../json.ts";
 import { weightOf } from "../weight.ts";
 import { steps } from "./schema.ts";
 import { LIMIT, param, read, write } from "./statement.ts";
 import type { StepStore } from "./steps.ts";
+import type { LazyTables } from "./tables.ts";
 
 const onShelf = eq(steps.run, param("run"));
 
-const selectOne = read((db) =>
+const selectOne = read(steps, (db) =>
   db
     .select({ entry: steps.entry })
     .from(steps)
     .where(and(onShelf, eq(steps.key, param("key")))),
 );
-const selectLast = read((db) =>
+const selectLast = read(steps, (db) =>
   db
     .select({ key: steps.key, entry: steps.entry })
     .from(steps)
@@ -22,7 +22,7 @@ const selectLast = read((db) =>
     .orderBy(desc(steps.key))
     .limit(LIMIT),
 );
-const selectBeyond = read((db) =>
+const selectBeyond = read(steps, (db) =>
   db
     .select({ key: steps.key })
     .from(steps)
@@ -31,7 +31,9 @@ const selectBeyond = read((db) =>
     .limit(1)
     .offset(sql.placeholder("kept")),
 );
-const deleteThrough = write((db) => db.delete(steps).where(and(onShelf, lte(steps.key, param("key")))));
+const deleteThrough = write(steps, (db) =>
+  db.delete(steps).where(and(onShelf, lte(steps.key, param("key")))),
+);
 
 /** No run's id starts with this. */
 const runOf = (shelf: string): string => `$${shelf}`;
@@ -49,12 +51,12 @@ interface UsedFlag {
 export class ShelfStore {
   /** The heap that its slots take. */
   weight = 0;
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
   readonly #steps: StepStore;
   readonly #used: UsedFlag;
   readonly #slots = new Map<string, unknown>();
 
-  constructor(storage: SqlStorage, journal: StepStore, used: UsedFlag) {
+  constructor(storage: LazyTables, journal: StepStore, used: UsedFlag) {
     this.#storage = storage;
     this.#steps = journal;
     this.#used = used;

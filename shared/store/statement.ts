@@ -1,8 +1,10 @@
-import { is, Placeholder, type Query, type SQL, sql } from "drizzle-orm";
+import { getTableName, is, Placeholder, type Query, type SQL, sql } from "drizzle-orm";
 import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
-import type { SqlStorage, SqlValue } from "../host.ts";
+import { SQLiteInsertBase } from "drizzle-orm/sqlite-core";
+import type { SqlValue } from "../host.ts";
 import { checkSize } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import type { LazyTables, Table } from "./tables.ts";
 
 type Values = Record<string, SqlValue>;
 
@@ -32,17 +34,22 @@ const AROUND_TEXTS = 200;
 
 interface Prepared {
   text: string;
+  isInsert: boolean;
   /** The placeholders' names, each once. */
   names: string[];
   bind(values: Values): SqlValue[];
 }
 
-function prepare(query: Buildable): Prepared {
+function prepare(table: string, query: Buildable): Prepared {
   const { sql: text, params } = query.toSQL();
+  // A statement that declared the wrong table would be skipped for as long as the agent lacked that table.
+  if (!text.includes(`"${table}"`))
+    throw new Error(`A statement declares the table "${table}", but does not use it: ${text}`);
   const slots = params.map((param) => (is(param, Placeholder) ? param.name : undefined));
   return {
     // The sign changes no value. Without it, SQLite plans many statements again for each value that is bound.
     text: text.replaceAll("?", "+?"),
+    isInsert: is(query, SQLiteInsertBase),
     names: [...new Set(slots)].filter((name) => name !== undefined),
     bind: (values) => slots.map((name, at) => (name === undefined ? params[at] : values[name]) as SqlValue),
   };
@@ -54,50 +61,71 @@ function checkRow(names: readonly string[], values: Values): void {
   checkSize(texts, "What has to be stored in one row", LIMITS.row - AROUND_TEXTS);
 }
 
+/**
+ * Declares an insert, update or delete. An insert makes the table if the agent lacks it, and the others then do nothing.
+ *
+ * @example
+ * const deleteTimer = write(timers, (db) => db.delete(timers).where(eq(timers.key, param("key"))));
+ * deleteTimer(store.tables, { key });
+ */
 export function write(
+  table: Table,
   build: (db: DrizzleSqliteDODatabase) => Buildable,
-): (storage: SqlStorage, values?: object) => void {
+): (tables: LazyTables, values?: object) => void {
+  const name = getTableName(table);
   let prepared: Prepared | undefined;
-  return (storage, values = {}) => {
-    prepared ??= prepare(build(builder));
+  return (tables, values = {}) => {
+    prepared ??= prepare(name, build(builder));
     checkRow(prepared.names, values as Values);
-    storage.sql.exec(prepared.text, ...prepared.bind(values as Values));
+    if (!tables.made.has(name)) {
+      if (!prepared.isInsert) return;
+      tables.make(table);
+    }
+    tables.sql.exec(prepared.text, ...prepared.bind(values as Values));
   };
 }
 
 export interface Read<Row> {
   /** Reads rows only as they are taken. */
-  each(storage: SqlStorage, values?: Values): Generator<Row>;
-  all(storage: SqlStorage, values?: Values): Row[];
-  first(storage: SqlStorage, values?: Values): Row | undefined;
+  each(tables: LazyTables, values?: Values): Generator<Row>;
+  all(tables: LazyTables, values?: Values): Row[];
+  first(tables: LazyTables, values?: Values): Row | undefined;
 }
 
-/** Columns come back as SQLite holds them, so the schema uses no column mode that needs decoding. */
-export function read<Row>(build: (db: DrizzleSqliteDODatabase) => Selecting<Row>): Read<Row> {
+/**
+ * Declares a select, which finds no rows until the agent has made the table. Columns come back as SQLite holds
+ * them, so a table must use no column mode that needs decoding.
+ *
+ * @example
+ * const selectTimer = read(timers, (db) => db.select().from(timers).where(eq(timers.key, param("key"))));
+ * const timer = selectTimer.first(store.tables, { key });
+ */
+export function read<Row>(table: Table, build: (db: DrizzleSqliteDODatabase) => Selecting<Row>): Read<Row> {
+  const name = getTableName(table);
   let prepared: Prepared | undefined;
   let fields: string[];
-  function run(storage: SqlStorage, values: Values = {}): Iterable<unknown[]> {
+  function run(tables: LazyTables, values: Values = {}): Iterable<unknown[]> {
     if (!prepared) {
       const select = build(builder);
-      [prepared, fields] = [prepare(select), Object.keys(select._.selectedFields)];
+      [prepared, fields] = [prepare(name, select), Object.keys(select._.selectedFields)];
     }
-    return storage.sql.exec(prepared.text, ...prepared.bind(values)).raw();
+    return tables.made.has(name) ? tables.sql.exec(prepared.text, ...prepared.bind(values)).raw() : [];
   }
   function rowOf(columns: unknown[]): Row {
     const row: Record<string, unknown> = {};
     for (let i = 0; i < fields.length; i++) row[fields[i] as string] = columns[i];
     return row as Row;
   }
-  function all(storage: SqlStorage, values?: Values): Row[] {
+  function all(tables: LazyTables, values?: Values): Row[] {
     const rows: Row[] = [];
-    for (const columns of run(storage, values)) rows.push(rowOf(columns));
+    for (const columns of run(tables, values)) rows.push(rowOf(columns));
     return rows;
   }
   return {
-    *each(storage, values) {
-      for (const columns of run(storage, values)) yield rowOf(columns);
+    *each(tables, values) {
+      for (const columns of run(tables, values)) yield rowOf(columns);
     },
     all,
-    first: (storage, values) => all(storage, values)[0],
+    first: (tables, values) => all(tables, values)[0],
   };
 }

@@ -1,33 +1,35 @@
 import { and, between, eq, lt } from "drizzle-orm";
-import type { SqlStorage } from "../host.ts";
 import type { JournalStore } from "../runs/journal.ts";
 import { steps } from "./schema.ts";
 import { param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 const ofRun = eq(steps.run, param("run"));
 
-const selectRun = read((db) => db.select({ key: steps.key, entry: steps.entry }).from(steps).where(ofRun));
-const upsertStep = write((db) =>
+const selectRun = read(steps, (db) =>
+  db.select({ key: steps.key, entry: steps.entry }).from(steps).where(ofRun),
+);
+const upsertStep = write(steps, (db) =>
   db
     .insert(steps)
     .values(params("run", "key", "entry"))
     .onConflictDoUpdate({ target: [steps.run, steps.key], set: params("entry") }),
 );
-const deleteStep = write((db) => db.delete(steps).where(and(ofRun, eq(steps.key, param("key")))));
-const selectRange = read((db) =>
+const deleteStep = write(steps, (db) => db.delete(steps).where(and(ofRun, eq(steps.key, param("key")))));
+const selectRange = read(steps, (db) =>
   db
     .select({ entry: steps.entry })
     .from(steps)
     .where(and(ofRun, between(steps.key, param("first"), param("last"))))
     .orderBy(steps.key),
 );
-const deleteBefore = write((db) => db.delete(steps).where(and(ofRun, lt(steps.key, param("key")))));
-const deleteRun = write((db) => db.delete(steps).where(ofRun));
+const deleteBefore = write(steps, (db) => db.delete(steps).where(and(ofRun, lt(steps.key, param("key")))));
+const deleteRun = write(steps, (db) => db.delete(steps).where(ofRun));
 
 export class StepStore implements JournalStore {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
 
-  constructor(storage: SqlStorage) {
+  constructor(storage: LazyTables) {
     this.#storage = storage;
   }
 

@@ -1,9 +1,9 @@
 import { count } from "drizzle-orm";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { AgentType } from "../define/agent-type.ts";
 import type { SqlStorage } from "../host.ts";
 import { WorkingMemory } from "../rules/working-memory.ts";
 import { DeadLetterStore } from "./dead-letters.ts";
+import { emptyTables } from "./empty-tables.ts";
 import { FactStore } from "./facts.ts";
 import { JobStore } from "./jobs.ts";
 import { Log } from "./log.ts";
@@ -20,15 +20,15 @@ import {
 import * as tables from "./schema.ts";
 import { SessionStore } from "./sessions.ts";
 import { ShelfStore } from "./shelves.ts";
-import { read, write } from "./statement.ts";
+import { read } from "./statement.ts";
 import { StepStore } from "./steps.ts";
 import { SupportStore } from "./supports.ts";
-import { LazyTables } from "./tables.ts";
+import { LazyTables, type Table } from "./tables.ts";
 import { TimerStore } from "./timers.ts";
 import { TurnStore } from "./turns.ts";
 
-function counter(table: SQLiteTable): (storage: SqlStorage) => number {
-  const select = read((db) => db.select({ rows: count() }).from(table));
+function counter(table: Table): (storage: LazyTables) => number {
+  const select = read(table, (db) => db.select({ rows: count() }).from(table));
   return (storage) => select.first(storage)?.rows ?? 0;
 }
 
@@ -38,9 +38,6 @@ const COUNTERS = {
   jobs: counter(tables.jobs),
   deadLetters: counter(tables.deadLetters),
 };
-
-const { facts, supports, deadLetters, steps, mail } = tables;
-const ERASERS = [facts, supports, deadLetters, steps, mail].map((table) => write((db) => db.delete(table)));
 
 /**
  * One agent's storage, and everything that is cached of it. Nothing else caches stored data,
@@ -58,7 +55,8 @@ export class Store {
   readonly turns: TurnStore;
   readonly sessions: SessionStore;
   readonly mail: MailStore;
-  readonly #storage: LazyTables;
+  /** What a statement runs on. A feature passes it to the statements on its own tables. */
+  readonly tables: LazyTables;
   #record: AgentRecord;
   #recordChanged = false;
   /** Set while the row of a new agent has not been written. */
@@ -68,7 +66,7 @@ export class Store {
   private constructor(host: SqlStorage, made: string[], record: AgentRecord, firstManifest?: Manifest) {
     const storage = new LazyTables(host, made, () => this.replaceRecord(this.#record));
     const empty = firstManifest !== undefined;
-    this.#storage = storage;
+    this.tables = storage;
     this.#record = record;
     this.#firstManifest = firstManifest;
     this.log = new Log(storage, empty);
@@ -112,18 +110,18 @@ export class Store {
   /** Ends a transaction. The record is written once, however often it changed. */
   flush(): void {
     this.sessions.flush();
-    if (this.#firstManifest) insertRecord(this.#storage, this.#record, this.#firstManifest);
-    else if (this.#recordChanged) saveRecord(this.#storage, this.#record);
+    if (this.#firstManifest) insertRecord(this.tables, this.#record, this.#firstManifest);
+    else if (this.#recordChanged) saveRecord(this.tables, this.#record);
     this.#firstManifest = undefined;
     this.#recordChanged = false;
   }
 
   get manifest(): Manifest {
-    return readManifest(this.#storage);
+    return readManifest(this.tables);
   }
 
   set manifest(manifest: Manifest) {
-    saveManifest(this.#storage, manifest);
+    saveManifest(this.tables, manifest);
   }
 
   memoryFor(type: AgentType): WorkingMemory {
@@ -149,14 +147,14 @@ export class Store {
   }
 
   count(table: keyof typeof COUNTERS): number {
-    return COUNTERS[table](this.#storage);
+    return COUNTERS[table](this.tables);
   }
 
   /** Erases all but the record, the jobs and the ids of signals. */
   eraseContent(): void {
-    for (const erase of ERASERS) erase(this.#storage);
     for (const store of [this.timers, this.sessions, this.turns]) store.clear();
     this.log.eraseContent();
+    emptyTables(this.tables, [tables.agent, tables.jobs, tables.log]);
     this.dropCaches();
   }
 }

@@ -1,28 +1,30 @@
 import { and, eq } from "drizzle-orm";
-import type { SqlStorage } from "../host.ts";
 import type { Supported, Supports } from "../rules/derivation.ts";
 import { supports } from "./schema.ts";
 import { param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 const theMatch = eq(supports.match, param("match"));
 const theFact = and(eq(supports.type, param("type")), eq(supports.value, param("value")));
 
-const selectAll = read((db) => db.select().from(supports));
-const selectOne = read((db) => db.select().from(supports).where(theMatch));
-const selectAny = read((db) => db.select({ match: supports.match }).from(supports).where(theFact).limit(1));
-const insertOne = write((db) => db.insert(supports).values(params("match", "type", "value")));
-const updateType = write((db) =>
+const selectAll = read(supports, (db) => db.select().from(supports));
+const selectOne = read(supports, (db) => db.select().from(supports).where(theMatch));
+const selectAny = read(supports, (db) =>
+  db.select({ match: supports.match }).from(supports).where(theFact).limit(1),
+);
+const insertOne = write(supports, (db) => db.insert(supports).values(params("match", "type", "value")));
+const updateType = write(supports, (db) =>
   db
     .update(supports)
     .set({ type: param("to") })
     .where(eq(supports.type, param("type"))),
 );
-const deleteOne = write((db) => db.delete(supports).where(theMatch));
+const deleteOne = write(supports, (db) => db.delete(supports).where(theMatch));
 
 export class SupportStore implements Supports {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
 
-  constructor(storage: SqlStorage) {
+  constructor(storage: LazyTables) {
     this.#storage = storage;
   }
 

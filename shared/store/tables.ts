@@ -1,44 +1,69 @@
+import { getTableName } from "drizzle-orm";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { OBJECT_MIGRATIONS } from "../../migrations/object/index.ts";
-import { entryOf } from "../collections.ts";
-import type { SqlStorage, SqlValue } from "../host.ts";
+import type { SqlStorage } from "../host.ts";
 
-type Cursor = ReturnType<SqlStorage["sql"]["exec"]>;
+const CREATION = Symbol("creation");
 
-const NO_ROWS: Cursor = { raw: () => [] };
+/** A Drizzle table. It is made by the migrations, unless `defineTable` has given it SQL of its own. */
+export type Table = SQLiteTable & { [CREATION]?: readonly string[] };
 
-/** The store has a fixed set of queries, each on one table. */
-const tablesOfQueries = new Map<string, string>();
+/**
+ * Gives a table the SQL that makes it and its indexes, so that it needs no migration. An agent runs that SQL
+ * once, at its first insert, so a later change to it does not reach the agents that have the table already.
+ *
+ * @example
+ * const notes = defineTable(sqliteTable("notes", { body: text().notNull() }), [
+ *   "CREATE VIRTUAL TABLE notes USING fts5(body)",
+ * ]);
+ * const insertNote = write(notes, (db) => db.insert(notes).values(params("body")));
+ * insertNote(store.tables, { body: "Ana likes tea." });
+ */
+export function defineTable<T extends SQLiteTable>(table: T, statements: readonly string[]): T {
+  const name = getTableName(table);
+  if (scriptsFor(name, 0).length > 0)
+    throw new Error(`The migrations already make a table "${name}". Give this one another name.`);
+  return Object.assign(table, { [CREATION]: statements });
+}
 
-const tableOf = (query: string): string =>
-  entryOf(tablesOfQueries, query, () => /\b(?:from|into|update) "(\w+)"/.exec(query)?.[1] as string);
+const scriptsFor = (table: string, from: number): string[] =>
+  OBJECT_MIGRATIONS.slice(from).flatMap((migration) => migration[table] ?? []);
 
 export function migrateTable(storage: SqlStorage, table: string, from: number): void {
-  for (const { [table]: script } of OBJECT_MIGRATIONS.slice(from)) if (script) storage.sql.exec(script);
+  for (const script of scriptsFor(table, from)) storage.sql.exec(script);
 }
 
 /**
- * Storage in which a table is made by its first insert, and is empty until then. Most agents use few of
- * the tables, and each table or index would cost a page of storage and time on the first request.
+ * The tables of one agent. Each is made by its first insert, and counts as empty until then. Most agents use
+ * few of them, and each table or index would cost a page of storage and time on the first request.
  */
-export class LazyTables implements SqlStorage {
-  readonly made: Set<string>;
+export class LazyTables {
   readonly sql: SqlStorage["sql"];
-  readonly transactionSync: SqlStorage["transactionSync"];
+  readonly #made: Set<string>;
+  readonly #onMade: (() => void) | undefined;
 
-  constructor(storage: SqlStorage, made: readonly string[], onMade: () => void) {
-    this.made = new Set(made);
-    this.transactionSync = (work) => storage.transactionSync(work);
-    this.sql = {
-      exec: (query: string, ...values: SqlValue[]): Cursor => {
-        const table = tableOf(query);
-        if (!this.made.has(table)) {
-          if (!query.startsWith("insert")) return NO_ROWS;
-          migrateTable(storage, table, 0);
-          this.made.add(table);
-          onMade();
-        }
-        return storage.sql.exec(query, ...values);
-      },
-    };
+  constructor(storage: Pick<SqlStorage, "sql">, made: readonly string[], onMade?: () => void) {
+    this.sql = storage.sql;
+    this.#made = new Set(made);
+    this.#onMade = onMade;
+  }
+
+  /** The names of the tables that exist. */
+  get made(): ReadonlySet<string> {
+    return this.#made;
+  }
+
+  make(table: Table): void {
+    const name = getTableName(table);
+    const scripts = table[CREATION] ?? scriptsFor(name, 0);
+    if (scripts.length === 0)
+      throw new Error(`Nothing makes the table "${name}". Add a migration, or declare it with defineTable.`);
+    for (const script of scripts) this.sql.exec(script);
+    // SQLite tells a new virtual table of a rollback only if a savepoint has been opened since it was made. FTS5
+    // would otherwise keep its unwritten rows, and fail the object's next commit. An insert from a select opens one.
+    if (scripts.some((script) => script.toLowerCase().includes("virtual")))
+      this.sql.exec(`insert into "${name}" select * from "${name}" limit 0`);
+    this.#made.add(name);
+    this.#onMade?.();
   }
 }

@@ -1,9 +1,9 @@
 import { and, eq, lt, sql } from "drizzle-orm";
-import type { SqlStorage } from "../host.ts";
 import { SmallCache } from "../small-cache.ts";
 import { LAST_INSTANT } from "../time/duration.ts";
 import { timers } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 export interface Timer {
   key: string;
@@ -15,7 +15,7 @@ export interface Timer {
 const columns = { key: timers.key, due: timers.due, rank: timers.rank };
 const theTimer = eq(timers.key, param("key"));
 
-const selectInOrder = read((db) =>
+const selectInOrder = read(timers, (db) =>
   db
     .select(columns)
     .from(timers)
@@ -23,28 +23,28 @@ const selectInOrder = read((db) =>
     .orderBy(timers.due, timers.rank)
     .limit(LIMIT),
 );
-const selectRankless = read((db) => db.select(columns).from(timers).where(eq(timers.rank, 0)));
-const selectOne = read((db) => db.select().from(timers).where(theTimer));
-const selectConditions = read((db) =>
+const selectRankless = read(timers, (db) => db.select(columns).from(timers).where(eq(timers.rank, 0)));
+const selectOne = read(timers, (db) => db.select().from(timers).where(theTimer));
+const selectConditions = read(timers, (db) =>
   db
     .select(columns)
     .from(timers)
     .where(and(eq(timers.due, param("due")), eq(timers.rank, 0))),
 );
-const selectHearings = read((db) =>
+const selectHearings = read(timers, (db) =>
   db
     .select({ key: timers.key, payload: timers.payload })
     .from(timers)
     .where(sql`due <= ${param("due")} and payload ->> 'kind' = 'hear'`),
 );
-const upsert = write((db) =>
+const upsert = write(timers, (db) =>
   db
     .insert(timers)
     .values(params("key", "due", "rank", "payload"))
     .onConflictDoUpdate({ target: timers.key, set: params("due", "rank", "payload") }),
 );
-const deleteOne = write((db) => db.delete(timers).where(theTimer));
-const deleteAll = write((db) => db.delete(timers));
+const deleteOne = write(timers, (db) => db.delete(timers).where(theTimer));
+const deleteAll = write(timers, (db) => db.delete(timers));
 
 const DUES_KEPT = 16;
 
@@ -58,7 +58,7 @@ const NO_TIMER: Due = { due: Infinity, marked: false };
 
 /** A timer that is due at `LAST_INSTANT` is parked: it is kept, and never comes up. */
 export class TimerStore {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
   /** Null when no timer will come up; undefined when that is not known. */
   #earliest: Timer | null | undefined;
   /** Set while the table is known to have no row. */
@@ -66,7 +66,7 @@ export class TimerStore {
   /** A signal that postpones a deadline asks for the same few timers each time. */
   #dues = new SmallCache<Due>(DUES_KEPT);
 
-  constructor(storage: SqlStorage, empty: boolean) {
+  constructor(storage: LazyTables, empty: boolean) {
     this.#storage = storage;
     this.#empty = empty;
     if (empty) this.#earliest = null;

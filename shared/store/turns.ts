@@ -1,11 +1,11 @@
 import { and, desc, eq, gt, lt, sql } from "drizzle-orm";
 import { firstOf } from "../collections.ts";
-import type { SqlStorage } from "../host.ts";
 import { storedJson } from "../json.ts";
 import type { Turn } from "../sessions/state.ts";
 import { LastRow } from "./last-row.ts";
 import { turns } from "./schema.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
 
 type TurnRow = typeof turns.$inferSelect;
 
@@ -15,14 +15,14 @@ export const AFTER_ALL = Number.MAX_SAFE_INTEGER;
 
 const inSession = eq(turns.session, param("session"));
 
-const selectTurn = read((db) =>
+const selectTurn = read(turns, (db) =>
   db
     .select()
     .from(turns)
     .where(and(inSession, eq(turns.id, param("id")))),
 );
 // The status is written out, since SQLite cannot prove that a parameter fits the partial index.
-const selectMemory = read((db) =>
+const selectMemory = read(turns, (db) =>
   db
     .select()
     .from(turns)
@@ -30,7 +30,7 @@ const selectMemory = read((db) =>
     .orderBy(desc(turns.id))
     .limit(LIMIT),
 );
-const selectBefore = read((db) =>
+const selectBefore = read(turns, (db) =>
   db
     .select()
     .from(turns)
@@ -38,7 +38,7 @@ const selectBefore = read((db) =>
     .orderBy(desc(turns.id))
     .limit(LIMIT),
 );
-const selectAfter = read((db) =>
+const selectAfter = read(turns, (db) =>
   db
     .select()
     .from(turns)
@@ -46,7 +46,7 @@ const selectAfter = read((db) =>
     .orderBy(turns.id)
     .limit(LIMIT),
 );
-const upsertTurn = write((db) =>
+const upsertTurn = write(turns, (db) =>
   db
     .insert(turns)
     .values(params("session", "id", "user", "status", "content"))
@@ -55,18 +55,18 @@ const upsertTurn = write((db) =>
       set: { status: sql`excluded.status`, content: sql`excluded.content` },
     }),
 );
-const deleteSession = write((db) => db.delete(turns).where(inSession));
-const deleteAll = write((db) => db.delete(turns));
+const deleteSession = write(turns, (db) => db.delete(turns).where(inSession));
+const deleteAll = write(turns, (db) => db.delete(turns));
 
 const ofUser = eq(turns.user, param("user"));
-const selectSessions = read((db) =>
+const selectSessions = read(turns, (db) =>
   db
     .select({ session: turns.session, waiting: sql<number>`max(status = 'waiting')` })
     .from(turns)
     .where(ofUser)
     .groupBy(turns.session),
 );
-const deleteUser = write((db) => db.delete(turns).where(and(inSession, ofUser)));
+const deleteUser = write(turns, (db) => db.delete(turns).where(and(inSession, ofUser)));
 
 const turnOf = ({ session, id, user, status, content }: TurnRow): Turn =>
   Object.assign(JSON.parse(content), { session, id, user, status });
@@ -78,10 +78,10 @@ const latestOf = (newestFirst: Iterable<TurnRow>): Turn[] =>
 
 /** Transcripts. All lists are oldest first, and very long turns make them shorter than asked. */
 export class TurnStore {
-  readonly #storage: SqlStorage;
+  readonly #storage: LazyTables;
   readonly #last = new LastRow<TurnRow>(({ content }) => content.length);
 
-  constructor(storage: SqlStorage) {
+  constructor(storage: LazyTables) {
     this.#storage = storage;
   }
 
