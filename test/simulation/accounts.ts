@@ -1,10 +1,11 @@
-// The part of the app that each deploy edits. The second release renames a fact type and its rules, adds a field
+// The part of the app that each deploy edits. The second release renames two fact types and its rules, adds a field
 // and moves a deadline. The first knows nothing of that, so going back to it is a true rollback.
 import { fact, rule, signal } from "systole";
 import { z } from "zod";
 
 /** How long after its opening an account is billed, in each release. */
 export const BILLING_DELAYS = [10_000, 40_000];
+export const VOUCHER_LIFE = 3_600_000;
 
 const Enrol = signal("enrol", z.object({ token: z.string() }));
 const Survey = signal("survey", z.object({ token: z.string() }));
@@ -26,6 +27,11 @@ export function accountRulesAt(release) {
     }),
     { key: "token", ...renaming },
   );
+  const [voucherName, voucherRenaming] = named("voucher", "coupon");
+  const Voucher = fact(voucherName, z.object({ token: z.string(), opened: z.number() }), {
+    expires: ({ opened }) => opened + VOUCHER_LIFE,
+    ...voucherRenaming,
+  });
 
   return [
     rule("enrol")
@@ -33,6 +39,7 @@ export function accountRulesAt(release) {
       .do(({ data: { token } }, self) => {
         const note = release === 1 ? { note: `about ${token}` } : {};
         self.insert(Account, { token, opened: self.now, surveys: 0, ...note });
+        self.insert(Voucher, { token, opened: self.now });
         self.emit("enrolled", { token, opened: self.now, ...note });
       }),
     // It writes to every account, which is when code could drop a field that it does not know.
@@ -40,9 +47,14 @@ export function accountRulesAt(release) {
       .on("data", Survey)
       .do(({ data: { token } }, self) => {
         const accounts = self.all(Account);
-        self.emit("surveyed", { token, release, accounts });
+        const vouchers = self.all(Voucher).map(({ token }) => token);
+        self.emit("surveyed", { token, release, accounts, vouchers, now: self.now });
         for (const account of accounts) self.update(account, { surveys: account.surveys + 1 });
       }),
+    // A condition names the type, so that a deploy knows it before any action has used it.
+    rule("look at a voucher")
+      .match("voucher", Voucher)
+      .do(() => {}),
     rule(...named("greet", "welcome"))
       .match("account", Account)
       .do(({ account: { token } }, self) => self.emit("greeted", { token })),

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { addCounts, commandFor, crashesOf, KINDS, runStory } from "./run.ts";
 
-const SEEDS = 40;
+const SEEDS = { work: 40, people: 70 };
 const SWEPT = { work: 33, people: 7 };
 const TIMEOUT = 300_000;
 
@@ -43,6 +43,7 @@ const MUST_MEET = {
     ["a no", "a timeout", "a change of wording"].map((what) => `a yes after ${what}`),
     [
       "a repeated press",
+      "numbers that run on",
       "a typed yes under another line",
       "a yes from a bystander",
       "a yes before its question",
@@ -60,9 +61,9 @@ describe.each(KINDS)("stories of %s", { timeout: TIMEOUT }, (kind) => {
     return counts;
   }
 
-  test(`the promises hold in ${SEEDS}, which between them meet every fault and situation`, async () => {
+  test(`the promises hold in ${SEEDS[kind]}, which between them meet every fault and situation`, async () => {
     const totals = {};
-    for (let seed = 1; seed <= SEEDS; seed++) addCounts(totals, await expectPromisesKept(seed));
+    for (let seed = 1; seed <= SEEDS[kind]; seed++) addCounts(totals, await expectPromisesKept(seed));
     expect(MUST_MEET[kind].flat().filter((what) => !totals[what])).toEqual([]);
   });
 

@@ -20,6 +20,7 @@ const Advice = signal("advice", Words);
 
 const Secret = fact("secret", z.object({ user: z.string(), marker: z.string() }), { key: "user" });
 const Mended = fact("mended", z.object({ token: z.string() }), { key: "token" });
+const Obstacle = fact("obstacle", Words);
 const Due = fact("due", z.object({ ...Words.shape, at: z.number() }));
 
 export const answerTo = (verb, { token, marker }) => `Done: ${verb} ${token} ${marker}`;
@@ -138,7 +139,11 @@ function appAt(release) {
       on(Command, (self, { text }) => obey(self, text)),
       on(errand.done, (self, { input }) => self.say(answerTo("errand", input))),
       on(Later, (self, words) => self.say(answerTo("later", words))),
-      on(Stumble, (self, words) => failUntilMended(self, "stumble", words)),
+      // A rule on facts leaves a dead letter with no signal in it, so its origin has to be kept apart.
+      on(Stumble, (self, words) => self.insert(Obstacle, words)),
+      rule("stumble")
+        .match("obstacle", Obstacle)
+        .do(({ obstacle }, self) => failUntilMended(self, "stumble", obstacle)),
       on(Mend, (self, data) => self.insert(Mended, data)),
       on(Advice, (self, words) => self.say(answerTo("consult", words))),
       on(Nudge, (self, { after, ...words }) => self.insert(Due, { ...words, at: self.now + after })),

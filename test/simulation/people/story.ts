@@ -39,7 +39,8 @@ export function movesOf(setting, random) {
   const manners = {
     press: (place, line) => crowd.press(place, line, "Yes").done,
     "press twice": (place, line) => twice(() => crowd.press(place, line, "Yes")),
-    "press late": (place, line) => after(TIMEOUTS.Refund + upTo(120_000), () => manners.press(place, line)),
+    "press late": (place, line) =>
+      after(TIMEOUTS.Copy + upTo(60_000) - 10_000, () => manners.press(place, line)),
     async "refuse and press"(place, line) {
       await crowd.press(place, line, "No").done;
       await manners.press(place, line);
@@ -57,6 +58,10 @@ export function movesOf(setting, random) {
       await world.sleep("5s");
       const again = await crowd.lookFor(place, line.text.replace(/.*?(\w+ t\d+ ).*/, "$1"));
       if (again) await manners.press(place, again);
+    },
+    "press after a deploy, and leave"(place, line) {
+      hazards.deploy();
+      return manners.press(place, line);
     },
     async "leave it to a bystander"(place, line) {
       const bystander = place.group ? onChannel(other(place), place.channel, place.thread) : pick(places);
@@ -188,7 +193,9 @@ export function movesOf(setting, random) {
     pause: () => pausing(pick(agents), () => world.sleep(span(40_000))),
     "write ahead in a pause": (place = pick(places)) =>
       pausing(place.agent, async () => {
-        const rest = [ask("erase", ["Copy"], place), after(span(500), () => manners.type(place))];
+        // A flow asks only after all held messages have been heard, but a rule asks between two of them.
+        const asking = chance(0.5) ? ask("erase", ["Copy"], place) : ask("pill", ["Pill"], place);
+        const rest = [asking, after(span(500), () => manners.type(place))];
         await world.sleep("3s");
         return rest;
       }),

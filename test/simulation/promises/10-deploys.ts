@@ -1,5 +1,5 @@
 // The releases also rename two steps. The checks of promise 4 hold those to one effect and one key.
-import { BILLING_DELAYS } from "../accounts.ts";
+import { BILLING_DELAYS, VOUCHER_LIFE } from "../accounts.ts";
 import { LATEST_ALARM } from "../hazards.ts";
 import { Broken, show } from "../record.ts";
 
@@ -18,10 +18,13 @@ export function deploys({ events, eventsOf, marks, erased, hazards }, meet) {
       fail(`was billed after ${billed - opened} ms`);
 
     const surveys = eventsOf[agent].filter((event) => event.type === "surveyed" && event.seq > seq);
-    for (const [earlier, { release, accounts }] of surveys.entries()) {
+    for (const [earlier, { release, accounts, vouchers, now }] of surveys.entries()) {
       const found = accounts.filter((account) => account.token === token);
       const expected = [{ token, opened, surveys: earlier, ...(release === 1 && { note }) }];
       if (show(found) !== show(expected)) fail(`was found as ${show(found)}, and not ${show(expected)}`);
+      const { length } = vouchers.filter((voucher) => voucher === token);
+      if (length !== (now < opened + VOUCHER_LIFE ? 1 : 0))
+        fail(`had ${length} vouchers after ${now - opened} ms`);
     }
 
     const isDeployed = (from, to) => hazards.during(agent, from, to).some(({ what }) => what === "deploy");

@@ -177,6 +177,21 @@ function answersCount(record, answers) {
   }
 }
 
+/** A number that is sent twice looks like an answer to the flow's next question, so that must not offer it again. */
+function numbersRunOn({ shown, meet }) {
+  for (const lines of shown.values())
+    for (const [position, line] of lines.entries()) {
+      const [wording, before] = [wordingOf(line), lines[position - 1]];
+      if (!wording?.startsWith("Delete ") || !before?.text.includes(`Copy ${tokenIn(wording)} `)) continue;
+      const [numbers, earlier] = [line, before].map(({ buttons }) =>
+        buttons.flatMap(({ number }) => number ?? []),
+      );
+      if (numbers.some((number) => earlier.includes(number)))
+        throw new Broken(9, `${show(line.whole)} has the numbers of ${show(before.whole)}`);
+      if (numbers.length > 0) meet("numbers that run on");
+    }
+}
+
 /** Counts the answers that had to come to nothing, so that a test can tell that the stories have some. */
 function noteTemptations(record, answers) {
   const { requests, screenOf, meet } = record;
@@ -206,5 +221,6 @@ export function rightQuestion(record) {
   effectsHaveConsent(record, answers);
   rulesHearRightly(record, answers);
   answersCount(record, answers);
+  numbersRunOn(record);
   noteTemptations(record, answers);
 }
