@@ -14,7 +14,6 @@ export const DEPLOY_FAULTS: Fault[] = [
     "later === name && former === type.name",
     "false",
   ),
-  fault("a deploy sets no expiries", FACTS, "retime(agent, name, types);", ""),
   fault(
     "supports keep the old type name",
     "shared/agent/fact-rows.ts",
@@ -38,8 +37,8 @@ export const DEPLOY_FAULTS: Fault[] = [
   fault(
     "a shortened deadline is lost",
     MATCHES,
-    "return nextFiring(match, scene) === Infinity;",
-    "return false;",
+    "if (!wasWaiting(succession, match, reading, scene))",
+    "if (true)",
   ),
   fault(
     "a deadline that moves on stays spent",
@@ -49,4 +48,34 @@ export const DEPLOY_FAULTS: Fault[] = [
   ),
   fault("a returning rule misses new facts", RETURNING, "if (isNew || due", "if (due"),
   fault("a returning rule misses what fell due", RETURNING, "isNew || due <= moment.now ||", "isNew ||"),
+];
+
+/** The seeded simulation must notice these, through its check of promise 10 alone. */
+export const RELEASE_FAULTS: Fault[] = [
+  fault("a deploy sets no expiries", FACTS, "retime(agent, name, types);", ""),
+  fault(
+    "a deploy finds no rule's forebear",
+    "shared/agent/deploy-rules.ts",
+    "forebearsOf(present, free, [before, facts])",
+    "new Map()",
+  ),
+  fault(
+    "a spent deadline fires when it is reached",
+    "shared/rules/engine.ts",
+    "this.#matcher.spent = spent;",
+    "",
+  ),
+  fault(
+    "a deadline that a rollback passes is dropped",
+    MATCHES,
+    'return isGuess ? "doubt" : "fire";',
+    'return "leave";',
+  ),
+  fault(
+    "older code erases a newer field",
+    "shared/store/facts.ts",
+    "after.whole ?? after.data",
+    "after.data",
+  ),
+  fault("a rollback forgets that a type was renamed", FACTS, "...(before.renames ?? []), ", ""),
 ];

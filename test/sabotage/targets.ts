@@ -1,37 +1,33 @@
-import { readFileSync } from "node:fs";
-import { DEPLOY_FAULTS } from "./deploy-faults.ts";
+import { existsSync, readFileSync } from "node:fs";
+import { DEPLOY_FAULTS, RELEASE_FAULTS } from "./deploy-faults.ts";
+import type { Fault } from "./fault.ts";
 import { PEOPLE_FAULTS } from "./people-faults.ts";
 import { RULE_FAULTS } from "./rule-faults.ts";
 import { RUNTIME_FAULTS } from "./runtime-faults.ts";
 
-/** Each has a quick test, the faults that it must notice, and what its output says when it does. */
-export const TARGETS = {
-  rules: {
-    test: ["test/rules/agreement.test.ts"],
-    faults: RULE_FAULTS,
-    finding: /Property failed (after \d+ test)/,
-  },
-  deploys: {
-    test: ["test/rules/deploy-properties.test.ts"],
-    faults: DEPLOY_FAULTS,
-    finding: /Property failed (after \d+ test)/,
-  },
-  runtime: {
-    test: ["test/simulation/seeds.test.ts", "-t", "stories of work"],
-    faults: RUNTIME_FAULTS,
-    finding: /(Seed \d+: Promise \d) is broken/,
-  },
-  people: {
-    test: ["test/simulation/seeds.test.ts", "-t", "stories of people"],
-    faults: PEOPLE_FAULTS,
-    finding: /(Seed \d+: Promise [89]) is broken/,
-  },
-};
+/** The stories to play, the promises whose breach counts, and the seed to try first. */
+export interface Hunt {
+  kind: "work" | "people";
+  promises: number[];
+  known?: number;
+}
 
-export const ALL_FAULTS = Object.values(TARGETS).flatMap(({ faults }) => faults);
+/** Faults, and the property test or the stories that must notice each. */
+export type Target = { name: string; faults: Fault[] } & ({ test: string } | { stories: Hunt });
+
+export const TARGETS: Target[] = [
+  { name: "rules", faults: RULE_FAULTS, test: "test/rules/agreement.test.ts" },
+  { name: "deploys", faults: DEPLOY_FAULTS, test: "test/rules/deploy-properties.test.ts" },
+  { name: "deploys", faults: RELEASE_FAULTS, stories: { kind: "work", promises: [10] } },
+  { name: "runtime", faults: RUNTIME_FAULTS, stories: { kind: "work", promises: [1, 2, 3, 4, 5, 6, 7] } },
+  { name: "people", faults: PEOPLE_FAULTS, stories: { kind: "people", promises: [8, 9] } },
+];
+
+export const ALL_FAULTS = TARGETS.flatMap(({ faults }) => faults);
+
+const applies = ({ file, edit }: Fault) =>
+  existsSync(file) && readFileSync(file, "utf8").split(edit[0]).length === 2;
 
 /** The names of the faults that no longer fit the code. */
-export const staleFaults = () =>
-  ALL_FAULTS.filter(({ file, edit }) => readFileSync(file, "utf8").split(edit[0]).length !== 2).map(
-    ({ name }) => name,
-  );
+export const staleFaults = (faults = ALL_FAULTS) =>
+  faults.filter((one) => !applies(one)).map(({ name }) => name);
