@@ -3,7 +3,6 @@ import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { dirname, join, resolve } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { app } from "../examples/app.ts";
-import { nameOf } from "./live/routes.ts";
 
 const FENCE = /^```(.*)\n([\s\S]*?)^```$/gm;
 const folder = resolve(".systole", `docs-${process.pid}`);
@@ -90,12 +89,9 @@ test("the HTTP page's tables have exactly the routes of the OpenAPI document", a
   const shapeOf = (route) => route.replace(/\?.*/, "").replace(/{\w+}/g, "{}");
   const { paths } = await (await app.request("/openapi.json", {}, {})).json();
   const served = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => nameOf(method.toUpperCase(), path)),
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
   );
   const firstCells = readFileSync("docs/http.md", "utf8").match(/^\|[^|]+/gm);
-  // In "`GET`, `POST A/x`", both methods have the path.
-  const listed = [...firstCells.join("\n").matchAll(/`((?:[A-Z]+`, `)*[A-Z]+) ([^`]+)`/g)].flatMap(
-    ([, methods, path]) => methods.split("`, `").map((method) => `${method} ${path}`),
-  );
+  const listed = firstCells.join("\n").match(/(?<=`)[A-Z]+ [^`]+(?=`)/g);
   expect(listed.map(shapeOf).sort()).toEqual(served.map(shapeOf).sort());
 });
