@@ -113,7 +113,7 @@ export function createApp<Agent extends AgentDefinition>(
   }
   for (const route of SIGNED_ROUTES)
     hono.on(route.method, route.path.replace("{name}", ":name"), serveSigned(catalog, route));
-  hono.on("options", ["/v1/*", "/openai/*"], ({ env, req }) => preflight(env ?? {}, req.raw));
+  hono.on("options", ["/v1/*", "/openai/*"], preflight);
   hono.notFound((context) => {
     const refuse = (): never => {
       throw noRoute(context);

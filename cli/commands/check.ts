@@ -60,12 +60,7 @@ async function fetchCopy(client: Client, path: AgentPath): Promise<AgentCopy | S
     if (!(error instanceof SystoleError)) throw error;
     if (error.code === "unknown_agent") return undefined;
     if (error.code === "too_large") return error;
-    if (error.code !== "not_found") throw error;
-    const advice = "Until it is upgraded, check its conversations with: systole sessions check";
-    throw new SystoleError(
-      "conflict",
-      `The server runs an older Systole, which cannot copy agents. ${advice}`,
-    );
+    throw error;
   }
 }
 

@@ -236,6 +236,40 @@ test("only a listed origin may read an answer", async () => {
   }
 });
 
+test("a listed origin is told what it may send and read, and any other is told nothing", async () => {
+  const world = simulate(app, { env: { SYSTOLE_ORIGINS: "https://shop.example" } });
+  async function corsOf(method, path, origin = "https://shop.example") {
+    const headers = { origin, "access-control-request-headers": "authorization" };
+    const response = await world.fetch(path, { method, headers });
+    const named = [...response.headers].filter(
+      ([name]) => name.startsWith("access-control-") || name === "vary",
+    );
+    return { status: response.status, ...Object.fromEntries(named) };
+  }
+  const readable = {
+    "access-control-allow-origin": "https://shop.example",
+    "access-control-expose-headers": "retry-after",
+    vary: "Origin",
+  };
+  expect(await corsOf("OPTIONS", "/v1/token")).toEqual({
+    ...readable,
+    status: 204,
+    "access-control-allow-methods": "GET,POST,PUT,DELETE",
+    "access-control-allow-headers": "authorization",
+    "access-control-max-age": "7200",
+    vary: "Origin, Access-Control-Request-Headers",
+  });
+  for (const path of ["/v1/token", "/v1/nowhere", "/openai/v1/models"])
+    expect(await corsOf("GET", path)).toEqual({ ...readable, status: 401 });
+  expect(await corsOf("POST", "/openai/v1/chat/completions")).toEqual({
+    ...readable,
+    status: 401,
+    "access-control-expose-headers": "retry-after, x-should-retry",
+  });
+  expect(await corsOf("OPTIONS", "/v1/token", "https://other.example")).toEqual({ status: 204 });
+  expect(await corsOf("GET", "/v1/token", "https://other.example")).toEqual({ status: 401 });
+});
+
 describe("two spaces with the same names", () => {
   const world = simulate(app);
   const spaces = {};

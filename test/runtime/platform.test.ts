@@ -168,3 +168,12 @@ test("mounted in another Hono app, it leaves that app's routes alone and knows i
   expect((await server.fetch("/agents/v1/agents")).status).toBe(401);
   expect((await api.call("GET", "/v1/nothing")).body).toBe("My own 404");
 });
+
+test("a client that is still sending an oversized body of unknown length is told why it is refused", async () => {
+  for (let attempt = 0; attempt < 20; attempt++) {
+    const body = ReadableStream.from(Array(64).fill(new Uint8Array(65_536)));
+    const init = { method: "POST", headers: api.headers, body, duplex: "half" };
+    const response = await api.fetch("/v1/agents/bot/flooded/chat", init);
+    expect(await response.json()).toMatchObject(problem(413, "too_large", /1048576/));
+  }
+});

@@ -1,3 +1,5 @@
+import { Context } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import { SystoleError } from "../../shared/errors.ts";
 import { parseJson } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
@@ -8,18 +10,27 @@ function tooLarge(limit: number): SystoleError {
   return new SystoleError("too_large", `The body is over the limit of ${limit} bytes. Send less at once.`);
 }
 
-export async function readBytes(request: Request, limit: number): Promise<ArrayBuffer> {
-  const declared = request.headers.get("content-length");
-  if (Number(declared) > limit) throw tooLarge(limit);
-  if (declared !== null || !request.body) return request.arrayBuffer();
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for await (const chunk of request.body.values({ preventCancel: true })) {
-    size += chunk.byteLength;
-    if (size > limit) throw tooLarge(limit);
-    chunks.push(chunk);
+function withBodyFrom(request: Request, reader: ReadableStreamDefaultReader<Uint8Array>): Request {
+  async function pull(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+    const { done, value } = await reader.read();
+    if (done) controller.close();
+    else controller.enqueue(value);
   }
-  return new Blob(chunks).arrayBuffer();
+  const init = { body: new ReadableStream({ pull }, { highWaterMark: 0 }), duplex: "half" as const };
+  return new Request(request, init);
+}
+
+export async function readBytes(request: Request, limit: number): Promise<ArrayBuffer> {
+  // Hono keeps its lock on a body of unknown length that it refuses, which would stop `discardBody`.
+  // So it gets such a body through a reader whose lock can be released here.
+  const reader = request.headers.has("content-length") ? undefined : request.body?.getReader();
+  const context = new Context(reader ? withBodyFrom(request, reader) : request);
+  function onError(): never {
+    reader?.releaseLock();
+    throw tooLarge(limit);
+  }
+  await bodyLimit({ maxSize: limit, onError })(context, async () => {});
+  return context.req.raw.arrayBuffer();
 }
 
 export function textOf(bytes: ArrayBuffer | Uint8Array): string {

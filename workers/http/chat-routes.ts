@@ -7,7 +7,8 @@ import type { SkillUse } from "../../shared/sessions/state.ts";
 import { forcedUse } from "../../shared/skills/force.ts";
 import { Name } from "../../shared/validate.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, typeIn } from "./endpoint.ts";
-import { ChatText, eventStream, Language, speakerOf, TAKES_TURN, turnAnswer, turnSignal } from "./turns.ts";
+import { eventStream } from "./server-sent.ts";
+import { ChatText, Language, speakerOf, TAKES_TURN, turnAnswer, turnSignal } from "./turns.ts";
 
 const Forced = z
   .array(z.strictObject({ name: Name, input: z.unknown().optional() }))

@@ -105,7 +105,7 @@ function observed(catalog: Catalog, route: string, handler: Handler): Handler {
 /** Every endpoint is served through here, so none can be open by accident. */
 export const serve = (catalog: Catalog, endpoint: Endpoint): Handler =>
   observed(catalog, endpoint.path, async (context) =>
-    withCors(context.env, context.req.raw, await answer(catalog, endpoint, context)),
+    withCors(context, await answer(catalog, endpoint, context)),
   );
 
 export const serveSigned = (catalog: Catalog, { path, handle }: SignedRoute): Handler =>

@@ -49,11 +49,3 @@ export function turnSignal(
 
 export const turnAnswer = (answer: ChatAnswer): ChatAnswer | Response =>
   answer.held ? accepted(answer) : answer;
-
-export const eventStream = (body: ReadableStream<Uint8Array>): Response =>
-  new Response(body, {
-    headers: {
-      "content-type": "text/event-stream; charset=utf-8",
-      "cache-control": "no-cache, no-transform",
-    },
-  });

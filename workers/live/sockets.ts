@@ -6,11 +6,11 @@ import type { Env } from "../../shared/env.ts";
 import { checkSize, parseJson } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { CLOSE, type Ref, type ServerFrame } from "../../shared/live/frames.ts";
-import { readServerSent } from "../../shared/live/server-sent.ts";
 import { type Problem, problemOf } from "../../shared/problem.ts";
 import { validate } from "../../shared/validate.ts";
 import { type Bindings, binding, surroundingsOf } from "../bindings.ts";
 import { toldFailure } from "../http/serve.ts";
+import { readEvents } from "../http/server-sent.ts";
 import type { ObjectState } from "../object-host.ts";
 import { broadcast, CHANGES_TAG, isOpen, type Seat, type Socket, send, usableSeat } from "./broadcast.ts";
 import { answerIn, RoutedCallSchema, relay } from "./relay.ts";
@@ -96,7 +96,8 @@ export class Sockets {
       const response = await relay(app, seat, seat.address, validate(Frame, json, "The frame"));
       if (!response.headers.get("content-type")?.startsWith("text/event-stream"))
         return reply({ kind: "answer", ref, ...(await answerIn(response)) });
-      for await (const { event, data } of readServerSent(response)) reply(frameOf(ref, event, data));
+      for await (const { event, data } of readEvents(response.body as ReadableStream<Uint8Array>))
+        reply(frameOf(ref, event, data));
     } catch (error) {
       const body = problemOf(toldFailure(this.#env, error, seat.grant.user));
       reply({ kind: "answer", ref, status: body.status, body });

@@ -105,15 +105,10 @@ export const OPENAI_ENDPOINTS: Endpoint[] = [
       const call = await readCall(exchange, body, typeNamed(catalog, address.type));
       const { id, at } = call.signal;
       const head = { id: `chatcmpl-${id}`, created: Math.floor(at / 1000), model: body.model };
-      // During a deploy, an agent with older code can still take a named caller's message, and must refuse the rest.
-      const isChat = !call.task && !call.digests;
       if (!body.stream)
-        return completionOf(
-          head,
-          await callAgent(env, address, isChat ? "chat" : "complete", call, grant.user),
-        );
-      const turn = await callAgent(env, address, isChat ? "chatStream" : "completeStream", call, grant.user);
-      return streamCompletion(head, turn, body.stream_options?.include_usage ?? false);
+        return completionOf(head, await callAgent(env, address, "complete", call, grant.user));
+      const turn = await callAgent(env, address, "completeStream", call, grant.user);
+      return streamCompletion(exchange.url, head, turn, body.stream_options?.include_usage ?? false);
     },
   }),
   endpoint({

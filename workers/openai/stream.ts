@@ -1,9 +1,8 @@
 import { contentOf } from "../../shared/completions/history.ts";
 import { errorFrom } from "../../shared/errors.ts";
-import { readServerSent } from "../../shared/live/server-sent.ts";
 import { type Problem, problemOf } from "../../shared/problem.ts";
 import type { ChatAnswer } from "../../shared/protocol.ts";
-import { eventStream } from "../http/turns.ts";
+import { readEvents, writeEvents } from "../http/server-sent.ts";
 import { GrowingText } from "./growing-text.ts";
 import { errorOf, type Head, usageOf } from "./wire.ts";
 
@@ -17,7 +16,7 @@ const CUT_OFF = problemOf({
 async function* piecesOf(turn: ReadableStream<Uint8Array>): AsyncGenerator<Piece> {
   const text = new GrowingText();
   try {
-    for await (const { event, data } of readServerSent(new Response(turn))) {
+    for await (const { event, data } of readEvents(turn)) {
       if (event === "error") return yield { problem: data as Problem };
       if (event === "done") {
         yield { content: text.end(contentOf(data as ChatAnswer)) };
@@ -48,13 +47,9 @@ const chunkOf = (head: Head, delta: object, finish_reason: "stop" | null = null)
   choices: [{ index: 0, delta, logprobs: null, finish_reason }],
 });
 
-const encoded = (chunks: Array<object | "[DONE]">): Uint8Array =>
-  new TextEncoder().encode(
-    chunks.map((chunk) => `data: ${typeof chunk === "string" ? chunk : JSON.stringify(chunk)}\n\n`).join(""),
-  );
-
 /** A turn's stream as a completion's. It waits for the first text, so that an early failure has a status. */
 export async function streamCompletion(
+  url: string,
   head: Head,
   turn: ReadableStream<Uint8Array>,
   withUsage: boolean,
@@ -63,14 +58,13 @@ export async function streamCompletion(
   const first = (await pieces.next()).value as Piece;
   if ("problem" in first) throw errorFrom(first.problem);
   const opening = chunkOf(head, { role: "assistant", content: "" });
-  const body = new ReadableStream<Uint8Array>({
-    start: (controller) => controller.enqueue(encoded([opening, ...chunksFor(head, first, withUsage)])),
-    async pull(controller) {
-      const { done, value } = await pieces.next();
-      if (done) controller.close();
-      else controller.enqueue(encoded(chunksFor(head, value, withUsage)));
-    },
-    cancel: () => void pieces.return(undefined),
+  return writeEvents(url, async (stream) => {
+    async function send(chunks: Array<object | "[DONE]">): Promise<void> {
+      for (const chunk of chunks)
+        await stream.writeSSE({ data: typeof chunk === "string" ? chunk : JSON.stringify(chunk) });
+    }
+    stream.onAbort(() => void pieces.return(undefined));
+    await send([opening, ...chunksFor(head, first, withUsage)]);
+    for await (const piece of pieces) await send(chunksFor(head, piece, withUsage));
   });
-  return eventStream(body);
 }
