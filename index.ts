@@ -1,18 +1,17 @@
-export type { Act, Action } from "./shared/actions/action.ts";
-export {
-  type Decision,
-  type Handler,
-  type HandlerCall,
-  type HandlerContext,
-  handler,
-  type Speech,
-} from "./shared/actions/handler.ts";
-export type { Address, AgentPath } from "./shared/address.ts";
-export type { CycleItem, JobItem } from "./shared/agent/activity.ts";
-export { basicController, basicEvaluator, basicFilter } from "./shared/chains/basic-parts.ts";
-export type { GraphNode } from "./shared/chains/graph.ts";
-export { llmController, llmEvaluator, llmFilter, llmSkill } from "./shared/chains/model-parts.ts";
-export { type GraphFormat, renderGraph } from "./shared/chains/render-graph.ts";
+export type { Address, AgentPath } from "./shared/base/address.ts";
+export type { Page } from "./shared/base/collections.ts";
+export type { Duration } from "./shared/base/duration.ts";
+export type { Env } from "./shared/base/env.ts";
+export { type ErrorCode, type Failure, type FieldIssue, SystoleError } from "./shared/base/errors.ts";
+export type { Problem } from "./shared/base/problem.ts";
+export { type Weekday, type WeeklyWindow, weeklyWindowSchema } from "./shared/base/weekly-window.ts";
+export type { MemoryItem } from "./shared/characters/operations.ts";
+export { type CharacterOptions, characters } from "./shared/characters/registration.ts";
+export { type TdOptions, tdPolicy } from "./shared/characters/td-policy.ts";
+export { basicController, basicEvaluator, basicFilter } from "./shared/chat/chains/basic-parts.ts";
+export type { GraphNode } from "./shared/chat/chains/graph.ts";
+export { llmController, llmEvaluator, llmFilter, llmSkill } from "./shared/chat/chains/model-parts.ts";
+export { type GraphFormat, renderGraph } from "./shared/chat/chains/render-graph.ts";
 export {
   agentChain,
   type ChainCondition,
@@ -25,16 +24,24 @@ export {
   parallelFor,
   sequential,
   whileDo,
-} from "./shared/chains/runners.ts";
-export { ActionEnded, type HandlerOutcome, Sensed } from "./shared/characters/command-schemas.ts";
-export type { MemoryItem } from "./shared/characters/operations.ts";
-export type { FreeWillOptions } from "./shared/characters/options.ts";
-export type { Experience, Policy } from "./shared/characters/policy.ts";
-export { type CharacterOptions, characters } from "./shared/characters/registration.ts";
-export { type TdOptions, tdPolicy } from "./shared/characters/td-policy.ts";
-export type { Page } from "./shared/collections.ts";
+} from "./shared/chat/chains/runners.ts";
+export type { ChatAnswer, Said, SessionStatus } from "./shared/chat/state/answer.ts";
+export type { SessionFormat, SkillEntry, TurnContent } from "./shared/chat/state/state.ts";
+export type { DetachedSession } from "./shared/chat/turn/detached.ts";
+export type { SessionChange } from "./shared/chat/turn/rehearse.ts";
+export type {
+  AgentStatus,
+  CycleItem,
+  Explanation,
+  FactItem,
+  JobItem,
+  Link,
+  SignalResult,
+} from "./shared/core/agent/answers.ts";
+export type { AppOptions } from "./shared/core/catalog/catalog.ts";
+export type { DeadLetter } from "./shared/core/store/directory.ts";
+export type { Act, Action } from "./shared/define/action.ts";
 export { type AgentDefinition, type AgentOptions, agent } from "./shared/define/agent.ts";
-export type { AppOptions } from "./shared/define/catalog.ts";
 export type {
   Budget,
   Chain,
@@ -71,9 +78,20 @@ export type {
   Text,
   TranscriptLine,
 } from "./shared/define/chat.ts";
+export type { AgentEvent, Audience, Sender } from "./shared/define/envelope.ts";
 export { type Fact, type FactOptions, type FactType, fact, type Immutable } from "./shared/define/fact.ts";
 export { external, type FlowOptions, flow, variable } from "./shared/define/flow.ts";
 export type { External, Flow, Variable } from "./shared/define/flow-parts.ts";
+export {
+  ActionEnded,
+  type Decision,
+  type Handler,
+  type HandlerCall,
+  type HandlerContext,
+  type HandlerOutcome,
+  handler,
+  type Speech,
+} from "./shared/define/handler.ts";
 export {
   type BeatContext,
   backoff,
@@ -91,6 +109,7 @@ export type {
   Press,
   Template,
 } from "./shared/define/message.ts";
+export type { SpeechOptions } from "./shared/define/model.ts";
 export {
   type DailyBudget,
   type DescribedModel,
@@ -102,8 +121,12 @@ export {
   type Price,
 } from "./shared/define/model.ts";
 export type { ModelCallInfo, ModelMiddleware, ModelOutcome } from "./shared/define/model-middleware.ts";
+export type { Observation } from "./shared/define/observe.ts";
+export type { FreeWillOptions } from "./shared/define/persona-options.ts";
 export { english, type Phrases } from "./shared/define/phrases.ts";
+export type { Experience, Policy } from "./shared/define/policy.ts";
 export { type Route, type RouteBuilder, type RouteContext, route } from "./shared/define/route.ts";
+export type { Query, Rule, RuleOptions } from "./shared/define/rule.ts";
 export type {
   ModelOptions,
   Renamed,
@@ -113,6 +136,8 @@ export type {
   ToolOptions,
 } from "./shared/define/run.ts";
 export type { Delay, SayOptions, Self, SendOptions } from "./shared/define/self.ts";
+export type { Senses } from "./shared/define/senses.ts";
+export { Sensed } from "./shared/define/senses.ts";
 export {
   Created,
   Delivered,
@@ -137,36 +162,11 @@ export {
   skill,
 } from "./shared/define/skill.ts";
 export { type Task, task } from "./shared/define/task.ts";
+export type { Units, Usage } from "./shared/define/usage.ts";
 export type { View } from "./shared/define/view.ts";
-export type { DeadLetter } from "./shared/directory.ts";
-export type { Env } from "./shared/env.ts";
-export type { AgentEvent, Audience, Sender } from "./shared/envelope.ts";
-export { type ErrorCode, type Failure, type FieldIssue, SystoleError } from "./shared/errors.ts";
-export type { Senses } from "./shared/memory/senses-schema.ts";
 export { offlineModel } from "./shared/models/offline.ts";
-export type { Usage } from "./shared/models/usage.ts";
-export type { Observation } from "./shared/observe.ts";
-export type { Problem } from "./shared/problem.ts";
-export type {
-  AgentStatus,
-  ChatAnswer,
-  Explanation,
-  FactItem,
-  Link,
-  Said,
-  SessionStatus,
-  SignalResult,
-} from "./shared/protocol.ts";
 export { query, rule } from "./shared/rules/builder.ts";
 export type { Builder as RuleBuilder, RuleStart } from "./shared/rules/builder-types.ts";
 export type { WhyNot } from "./shared/rules/inspect.ts";
-export type { Query, Rule, RuleOptions } from "./shared/rules/rule.ts";
-export type { Units } from "./shared/runs/meter.ts";
-export type { DetachedSession } from "./shared/sessions/detached.ts";
-export type { SessionChange } from "./shared/sessions/rehearse.ts";
-export type { SessionFormat, SkillEntry, TurnContent } from "./shared/sessions/state.ts";
-export type { SpeechOptions } from "./shared/skills/speech.ts";
-export type { Duration } from "./shared/time/duration.ts";
-export { type Weekday, type WeeklyWindow, weeklyWindowSchema } from "./shared/time/weekly-window.ts";
 export { type App, createApp, openSession, reply } from "./workers/app.ts";
 export type { OpenOptions, ReplyOptions, StatelessAnswer } from "./workers/stateless.ts";

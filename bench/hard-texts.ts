@@ -1,11 +1,11 @@
 // For each parser, texts that repeat what makes it look back, look ahead or start again.
 import { english } from "systole";
 import { z } from "zod";
-import { takeActions } from "../shared/actions/marks.ts";
-import { readAnswer } from "../shared/flows/read-answer.ts";
-import { LIMITS } from "../shared/limits.ts";
-import { hear, matchPhrase } from "../shared/skills/match-phrase.ts";
-import { millisecondsOf } from "../shared/time/duration.ts";
+import { millisecondsOf } from "../shared/base/duration.ts";
+import { LIMITS } from "../shared/base/limits.ts";
+import { takeActions } from "../shared/characters/marks.ts";
+import { hear, matchPhrase } from "../shared/chat/skills/match-phrase.ts";
+import { readAnswer } from "../shared/chat/steps/read-answer.ts";
 import { cut } from "../workers/channels/markup/cut.ts";
 import { SLACK } from "../workers/channels/markup/dialects.ts";
 

@@ -1,7 +1,8 @@
 import type { AgentDefinition, Env, SignalResult } from "systole";
-import { addressAt, DEFAULT_SPACE } from "../shared/address.ts";
-import { compileCatalog } from "../shared/define/catalog.ts";
-import { errorFrom } from "../shared/errors.ts";
+import { EXTENSIONS } from "../shared/app/extensions.ts";
+import { addressAt, DEFAULT_SPACE } from "../shared/base/address.ts";
+import { errorFrom } from "../shared/base/errors.ts";
+import { compileCatalog } from "../shared/core/runtime/compile-app.ts";
 import { SimulatedD1 } from "../testing/simulated-d1.ts";
 import { Sqlite } from "../testing/sqlite.ts";
 import { objectCore } from "../workers/object-core.ts";
@@ -35,7 +36,7 @@ function stateInMemory(): ObjectState {
 export function inProcessAgent(
   definition: AgentDefinition,
 ): (type: string, data: object) => Promise<SignalResult> {
-  const catalog = compileCatalog({ agents: [definition] });
+  const catalog = compileCatalog({ agents: [definition] }, EXTENSIONS);
   const env = {
     SYSTOLE_VERSION: { id: "bench" },
     SYSTOLE_DB: new SimulatedD1(async (query) => query()),

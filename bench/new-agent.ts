@@ -1,4 +1,4 @@
-import { DIRECTORY_DELAY } from "../shared/directory.ts";
+import { DIRECTORY_DELAY } from "../shared/core/store/directory.ts";
 import { Connection } from "./connection.ts";
 import { type Comparison, compare, interleave, median } from "./measure.ts";
 import { join, untilListed, untilSettled } from "./members.ts";

@@ -1,5 +1,5 @@
 // Prints the built-in policy's learning curve beside a random policy's. The same code gives the same numbers.
-import { BEST_STEPS, MOST_STEPS, mean, play } from "./policy/cellar.ts";
+import { BEST_STEPS, MAX_STEPS, mean, play } from "./policy/cellar.ts";
 
 const CHARACTERS = 10;
 const EPISODES = 80;
@@ -13,7 +13,7 @@ async function runsOf(policy: "td" | "random"): Promise<number[][]> {
 
 const [td, random] = [await runsOf("td"), await runsOf("random")];
 console.log(
-  `Mean steps to the chest, of ${CHARACTERS} characters. The best is ${BEST_STEPS}, and an episode ends at ${MOST_STEPS}.\n`,
+  `Mean steps to the chest, of ${CHARACTERS} characters. The best is ${BEST_STEPS}, and an episode ends at ${MAX_STEPS}.\n`,
 );
 console.log("| Episodes | `td` | Its worst character | Random |\n| --- | --- | --- | --- |");
 for (let from = 0; from < EPISODES; from += BLOCK) {

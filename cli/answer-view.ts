@@ -1,5 +1,5 @@
+import type { ChatAnswer } from "../shared/chat/state/answer.ts";
 import type { Extras } from "../shared/define/message.ts";
-import type { ChatAnswer } from "../shared/protocol.ts";
 import { note, print, write } from "./terminal.ts";
 
 export type Shown = Extras & { text: string };

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { unstable_readConfig } from "wrangler";
-import type { Check } from "../shared/check.ts";
-import { isSecretName } from "../shared/env.ts";
+import type { Check } from "../shared/base/check.ts";
+import { isSecretName } from "../shared/base/env.ts";
 import { DEAD_QUEUE_SUFFIX } from "../workers/queue/consumer.ts";
 
 type Config = ReturnType<typeof unstable_readConfig>;

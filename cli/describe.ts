@@ -1,4 +1,4 @@
-import type { AgentEvent } from "../shared/envelope.ts";
+import type { AgentEvent } from "../shared/define/envelope.ts";
 import { oneLine } from "./terminal.ts";
 
 /** In local time, to the second. */

@@ -1,8 +1,8 @@
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { SystoleError } from "../shared/errors.ts";
-import { parseJson } from "../shared/json.ts";
-import { LIMITS } from "../shared/limits.ts";
+import { SystoleError } from "../shared/base/errors.ts";
+import { parseJson } from "../shared/base/json.ts";
+import { LIMITS } from "../shared/base/limits.ts";
 import { typedPath } from "./project.ts";
 
 function bytesIn(file: string): Buffer {

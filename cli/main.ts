@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { messageOf, SystoleError } from "../shared/errors.ts";
+import { messageOf, SystoleError } from "../shared/base/errors.ts";
 import { EXIT } from "./exit-codes.ts";
 import { program } from "./program.ts";
 import { note } from "./terminal.ts";

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { SystoleError } from "../shared/errors.ts";
+import { SystoleError } from "../shared/base/errors.ts";
 
 /** Runs npm and gives its output. Its notes and its progress go to standard error as they come. */
 export function npm(cwd: string, ...args: string[]): string {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { SystoleError } from "../shared/errors.ts";
+import { SystoleError } from "../shared/base/errors.ts";
 
 /** In the order in which wrangler looks for them. */
 const CONFIGS = ["wrangler.json", "wrangler.jsonc", "wrangler.toml"];

@@ -1,24 +1,24 @@
-import type { CycleItem, JobItem } from "../shared/agent/activity.ts";
+import type { Page } from "../shared/base/collections.ts";
+import { quote, SystoleError } from "../shared/base/errors.ts";
 import type { Reward } from "../shared/characters/command-schemas.ts";
 import type { Learnt } from "../shared/characters/learning.ts";
 import type { HandlerItem } from "../shared/characters/operations.ts";
-import type { Page } from "../shared/collections.ts";
-import type { FactType } from "../shared/define/fact.ts";
-import type { Contact } from "../shared/define/message.ts";
-import type { Sendable } from "../shared/define/signal.ts";
-import type { AgentEvent } from "../shared/envelope.ts";
-import { quote, SystoleError } from "../shared/errors.ts";
-import type { Senses } from "../shared/memory/senses-schema.ts";
+import type { ChatAnswer, SessionStatus } from "../shared/chat/state/answer.ts";
 import type {
   AgentStatus,
-  ChatAnswer,
+  CycleItem,
   Explanation,
   FactItem,
-  SessionStatus,
+  JobItem,
   SignalResult,
-} from "../shared/protocol.ts";
+} from "../shared/core/agent/answers.ts";
+import type { AgentEvent } from "../shared/define/envelope.ts";
+import type { FactType } from "../shared/define/fact.ts";
+import type { Contact } from "../shared/define/message.ts";
+import type { Query } from "../shared/define/rule.ts";
+import type { Senses } from "../shared/define/senses.ts";
+import type { Sendable } from "../shared/define/signal.ts";
 import type { WhyNot } from "../shared/rules/inspect.ts";
-import type { Query } from "../shared/rules/rule.ts";
 import { type Answer, answerFrom, readTurn } from "./answer.ts";
 import { type BindOptions, type BoundHandler, Handlers, type Performers } from "./handlers.ts";
 import type { Paging } from "./pages.ts";

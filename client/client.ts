@@ -1,17 +1,17 @@
 import type { z } from "zod";
-import type { Grant, Scope } from "../shared/access/grant.ts";
-import type { AgentPath } from "../shared/address.ts";
-import type { GraphNode } from "../shared/chains/graph.ts";
-import type { GraphFormat } from "../shared/chains/render-graph.ts";
+import type { AgentPath } from "../shared/base/address.ts";
+import type { Page } from "../shared/base/collections.ts";
+import type { Duration } from "../shared/base/duration.ts";
 import type { ActionEntry, CharacterEntry, ModelEntry } from "../shared/characters/entries.ts";
-import type { Page } from "../shared/collections.ts";
+import type { GraphNode } from "../shared/chat/chains/graph.ts";
+import type { GraphFormat } from "../shared/chat/chains/render-graph.ts";
+import type { ChatAnswer } from "../shared/chat/state/answer.ts";
+import type { SessionFormat } from "../shared/chat/state/state.ts";
+import type { SessionChange } from "../shared/chat/turn/rehearse.ts";
+import type { Grant, Scope } from "../shared/core/access/grant.ts";
 import type { AgentDefinition } from "../shared/define/agent.ts";
 import type { Sendable } from "../shared/define/signal.ts";
 import type { SyncAnswer, SyncRequest } from "../shared/live/frames.ts";
-import type { ChatAnswer } from "../shared/protocol.ts";
-import type { SessionChange } from "../shared/sessions/rehearse.ts";
-import type { SessionFormat } from "../shared/sessions/state.ts";
-import type { Duration } from "../shared/time/duration.ts";
 import { AgentClient } from "./agent.ts";
 import type { Paging } from "./pages.ts";
 import {

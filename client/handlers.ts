@@ -1,12 +1,11 @@
-import type { Act } from "../shared/actions/action.ts";
-import type { Binding, Decision, HandlerCall, Speech } from "../shared/actions/handler.ts";
-import type { HandlerOutcome } from "../shared/characters/command-schemas.ts";
+import type { Page } from "../shared/base/collections.ts";
+import type { Duration } from "../shared/base/duration.ts";
+import { messageOf, SystoleError } from "../shared/base/errors.ts";
 import type { HandlerItem } from "../shared/characters/operations.ts";
-import type { Page } from "../shared/collections.ts";
-import type { AgentEvent } from "../shared/envelope.ts";
-import { messageOf, SystoleError } from "../shared/errors.ts";
-import type { Senses } from "../shared/memory/senses-schema.ts";
-import type { Duration } from "../shared/time/duration.ts";
+import type { Act } from "../shared/define/action.ts";
+import type { AgentEvent } from "../shared/define/envelope.ts";
+import type { Binding, Decision, HandlerCall, HandlerOutcome, Speech } from "../shared/define/handler.ts";
+import type { Senses } from "../shared/define/senses.ts";
 import { route, type Transport, withId } from "./transport.ts";
 import { Watch } from "./watch.ts";
 

@@ -1,5 +1,5 @@
-export type { AgentEvent } from "../shared/envelope.ts";
-export { type ErrorCode, SystoleError } from "../shared/errors.ts";
+export { type ErrorCode, SystoleError } from "../shared/base/errors.ts";
+export type { AgentEvent } from "../shared/define/envelope.ts";
 export type { SyncAnswer, SyncRequest } from "../shared/live/frames.ts";
 export type { AgentClient, ChatOptions } from "./agent.ts";
 export type { Answer, TriggeredSkill } from "./answer.ts";

@@ -1,4 +1,4 @@
-import type { Page } from "../shared/collections.ts";
+import type { Page } from "../shared/base/collections.ts";
 
 export interface Paging<Cursor = string> {
   after?: Cursor | undefined;

@@ -1,8 +1,9 @@
 // Groups of routes that occur in more than one place.
+
+import type { Page } from "../shared/base/collections.ts";
 import type { MemoryItem } from "../shared/characters/operations.ts";
-import type { Page } from "../shared/collections.ts";
-import type { DeadLetter } from "../shared/directory.ts";
-import type { SignalResult } from "../shared/protocol.ts";
+import type { SignalResult } from "../shared/core/agent/answers.ts";
+import type { DeadLetter } from "../shared/core/store/directory.ts";
 import type { Paging } from "./pages.ts";
 import type { Repeatable } from "./session.ts";
 import { route, type Transport, withId } from "./transport.ts";

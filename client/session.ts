@@ -1,6 +1,7 @@
-import type { Page } from "../shared/collections.ts";
-import type { ChatAnswer, ResultOf, SessionStatus } from "../shared/protocol.ts";
-import type { SessionFormat, TurnContent } from "../shared/sessions/state.ts";
+import type { Page } from "../shared/base/collections.ts";
+import type { ChatAnswer, SessionStatus } from "../shared/chat/state/answer.ts";
+import type { SessionFormat, TurnContent } from "../shared/chat/state/state.ts";
+import type { ResultOf } from "../shared/core/agent/protocol.ts";
 import { type Answer, answerFrom } from "./answer.ts";
 import type { Paging } from "./pages.ts";
 import { route, type Transport, withId } from "./transport.ts";

@@ -1,6 +1,6 @@
-import { errorFrom, isTransient, messageOf, SystoleError } from "../shared/errors.ts";
-import type { Problem } from "../shared/problem.ts";
-import { retryAfterIn } from "../shared/time/retry-after.ts";
+import { errorFrom, isTransient, messageOf, SystoleError } from "../shared/base/errors.ts";
+import type { Problem } from "../shared/base/problem.ts";
+import { retryAfterIn } from "../shared/base/retry-after.ts";
 
 /** The part of a browser's `WebSocket` that the client uses. */
 export interface SocketLike {
@@ -39,7 +39,7 @@ export interface Sending<Result> {
   read?: (response: Response) => Promise<Result>;
 }
 
-const LONGEST_PAUSE = 30_000;
+const MAX_PAUSE_MS = 30_000;
 
 /** A template tag that percent-encodes each value as one part of a path. */
 export function route(parts: TemplateStringsArray, ...values: Array<string | number>): string {
@@ -130,7 +130,7 @@ export class Transport {
 
   /** Waits before the next try, by a random share less so that clients do not come back all at once. */
   pause(failures: number, least = 0, signal?: AbortSignal): Promise<void> {
-    const backoff = Math.min(LONGEST_PAUSE, (this.options.pause ?? 250) * 2 ** (failures - 1));
+    const backoff = Math.min(MAX_PAUSE_MS, (this.options.pause ?? 250) * 2 ** (failures - 1));
     return sleep(Math.max(least, backoff * (1 - Math.random() / 2)), signal);
   }
 
@@ -185,7 +185,7 @@ export class Transport {
       if (method === "DELETE" && mayHaveArrived && /^(not_found|unknown_agent)$/.test(error.code))
         return undefined as Result;
       const { retryAfter = 0 } = error;
-      if (!(once ? isRefusal : mayPass)(error) || attempt >= this.attempts || retryAfter > LONGEST_PAUSE)
+      if (!(once ? isRefusal : mayPass)(error) || attempt >= this.attempts || retryAfter > MAX_PAUSE_MS)
         throw error;
       mayHaveArrived ||= !isRefusal(error);
       await this.pause(attempt, retryAfter, signal);

@@ -1,5 +1,5 @@
-import type { AgentEvent } from "../shared/envelope.ts";
-import { SystoleError } from "../shared/errors.ts";
+import { SystoleError } from "../shared/base/errors.ts";
+import type { AgentEvent } from "../shared/define/envelope.ts";
 import { CLOSE, type ServerFrame, SOCKET_PROTOCOL } from "../shared/live/frames.ts";
 import { mayPass, type SocketLike, type Transport } from "./transport.ts";
 

@@ -5,7 +5,8 @@ import { sqlFilesIn } from "../cli/runtime/sql-files.ts";
 import { objectMigrationsModule } from "./migration-files.ts";
 
 const SCHEMAS = {
-  "migrations/object": "shared/store/schema.ts",
+  // The core and each feature with tables have a schema file of their own.
+  "migrations/object": "shared/**/schema.ts",
   "migrations/d1": "workers/directory/schema.ts",
 };
 

@@ -18,7 +18,7 @@ test("wrangler deploy --dry-run builds the Worker, with every binding", () => {
 });
 
 test.for([
-  ["migrations/object", () => import("../shared/store/schema.ts")],
+  ["migrations/object", () => import("../shared/core/store/schema.ts")],
   ["migrations/d1", () => import("../workers/directory/schema.ts")],
 ])("%s is in step with its schema (if not: npm run migrations)", async ([folder, schema]) => {
   const snapshots = readdirSync(join(folder, "meta")).filter((name) => name.endsWith("_snapshot.json"));

@@ -1,15 +1,16 @@
-import { type Address, pathOf } from "../shared/address.ts";
-import type { Page } from "../shared/collections.ts";
+import { type Address, pathOf } from "../shared/base/address.ts";
+import type { Page } from "../shared/base/collections.ts";
+import { invalid } from "../shared/base/errors.ts";
+import type { ChatAnswer } from "../shared/chat/state/answer.ts";
+import type { SkillEntry } from "../shared/chat/state/state.ts";
+import type { AgentStatus, Explanation, FactItem, SignalResult } from "../shared/core/agent/answers.ts";
+import type { DeadLetter } from "../shared/core/store/directory.ts";
+import type { AgentEvent } from "../shared/define/envelope.ts";
 import type { FactType } from "../shared/define/fact.ts";
+import type { Query, Rule } from "../shared/define/rule.ts";
 import type { SignalType } from "../shared/define/signal.ts";
 import type { Skill } from "../shared/define/skill.ts";
-import type { DeadLetter } from "../shared/directory.ts";
-import type { AgentEvent } from "../shared/envelope.ts";
-import { invalid } from "../shared/errors.ts";
-import type { AgentStatus, ChatAnswer, Explanation, FactItem, SignalResult } from "../shared/protocol.ts";
 import type { WhyNot } from "../shared/rules/inspect.ts";
-import type { Query, Rule } from "../shared/rules/rule.ts";
-import type { SkillEntry } from "../shared/sessions/state.ts";
 import type { Counts } from "./counts.ts";
 import type { Footprint, SimulatedObject } from "./simulated-object.ts";
 

@@ -1,5 +1,5 @@
-import type { AgentPath } from "../shared/address.ts";
-import type { Clock } from "../shared/time/clock.ts";
+import type { AgentPath } from "../shared/base/address.ts";
+import type { Clock } from "../shared/base/clock.ts";
 
 export type Service = "agent" | "d1" | "queue";
 

@@ -1,13 +1,13 @@
 import { setMaxListeners } from "node:events";
-import type { AgentPath } from "../shared/address.ts";
-import type { Catalog } from "../shared/define/catalog.ts";
-import type { Env } from "../shared/env.ts";
-import type { AgentEvent } from "../shared/envelope.ts";
-import type { SqlValue } from "../shared/host.ts";
-import type { Call, Reply } from "../shared/protocol.ts";
-import { eventOf, Log } from "../shared/store/log.ts";
-import { LazyTables } from "../shared/store/tables.ts";
-import { type Clock, sleepOn, untilAborted } from "../shared/time/clock.ts";
+import type { AgentPath } from "../shared/base/address.ts";
+import { type Clock, sleepOn, untilAborted } from "../shared/base/clock.ts";
+import type { Env } from "../shared/base/env.ts";
+import type { Call, Reply } from "../shared/core/agent/protocol.ts";
+import type { Catalog } from "../shared/core/catalog/catalog.ts";
+import { eventOf, Log } from "../shared/core/store/log.ts";
+import type { SqlValue } from "../shared/core/store/tables.ts";
+import { LazyTables } from "../shared/core/store/tables.ts";
+import type { AgentEvent } from "../shared/define/envelope.ts";
 import {
   type Bindings,
   binding,

@@ -1,4 +1,4 @@
-import { byteLength } from "../shared/json.ts";
+import { byteLength } from "../shared/base/json.ts";
 import type { Bindings } from "../workers/bindings.ts";
 import { DEAD_QUEUE_SUFFIX, type QueueBatch } from "../workers/queue/consumer.ts";
 import type { Faults } from "./faults.ts";

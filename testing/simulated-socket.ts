@@ -1,4 +1,4 @@
-import type { Seat, Socket } from "../workers/live/broadcast.ts";
+import type { Socket, SocketState } from "../workers/live/broadcast.ts";
 
 const [CONNECTING, OPEN, CLOSED] = [0, 1, 3];
 const ABNORMAL = 1006;
@@ -9,7 +9,7 @@ export class ServerEnd implements Socket {
   tags: readonly string[] = [];
   /** Hands a frame to the object. */
   readonly receive: (text: string) => void;
-  #seat: Seat | undefined;
+  #seat: SocketState | undefined;
   /** What is sent before the client has its response waits for it. */
   readonly #client = Promise.withResolvers<(event: Event) => void>();
 
@@ -30,12 +30,12 @@ export class ServerEnd implements Socket {
     this.readyState = CLOSED;
   }
 
-  serializeAttachment(seat: Seat): void {
+  serializeAttachment(seat: SocketState): void {
     this.#seat = structuredClone(seat);
   }
 
-  deserializeAttachment(): Seat {
-    return this.#seat as Seat;
+  deserializeAttachment(): SocketState {
+    return this.#seat as SocketState;
   }
 
   #tell(event: Event): void {

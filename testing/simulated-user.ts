@@ -1,8 +1,8 @@
 import { generateText, type LanguageModel } from "ai";
+import { listOf, quote, SystoleError } from "../shared/base/errors.ts";
+import type { ChatAnswer, SessionStatus } from "../shared/chat/state/answer.ts";
+import { messagesOf } from "../shared/chat/state/model-context.ts";
 import { DEFAULT_USER } from "../shared/define/channel.ts";
-import { listOf, quote, SystoleError } from "../shared/errors.ts";
-import { messagesOf } from "../shared/flows/model-context.ts";
-import type { ChatAnswer, SessionStatus } from "../shared/protocol.ts";
 import type { AgentHandle } from "./agent-handle.ts";
 
 interface Utterance {

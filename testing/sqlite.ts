@@ -1,9 +1,9 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import type { SqlValue } from "../shared/host.ts";
-import { fitsBytes } from "../shared/json.ts";
+import { fitsBytes } from "../shared/base/json.ts";
+import type { SqlValue } from "../shared/core/store/tables.ts";
 
-const MOST_PARAMETERS = 100;
-const LONGEST_STATEMENT = 100_000;
+const MAX_PARAMETERS = 100;
+const MAX_STATEMENT_LENGTH = 100_000;
 const LARGEST_ROW = 2_000_000;
 
 /** On one line, whatever it holds. */
@@ -32,8 +32,8 @@ export class Sqlite {
   #onRowsWritten: RowsCallback | undefined;
 
   rows(query: string, values: readonly SqlValue[] = []): unknown[][] {
-    if (values.length > MOST_PARAMETERS) throw new Error("too many SQL variables: SQLITE_ERROR");
-    if (!fitsBytes(query, LONGEST_STATEMENT)) throw new Error("statement too long: SQLITE_TOOBIG");
+    if (values.length > MAX_PARAMETERS) throw new Error("too many SQL variables: SQLITE_ERROR");
+    if (!fitsBytes(query, MAX_STATEMENT_LENGTH)) throw new Error("statement too long: SQLITE_TOOBIG");
     // An upsert binds a value twice.
     let texts = "";
     for (const value of new Set(values)) if (typeof value === "string") texts += value;

@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { Heap } from "../shared/heap.ts";
-import { type Clock, sleepOn } from "../shared/time/clock.ts";
+import { type Clock, sleepOn } from "../shared/base/clock.ts";
+import { Heap } from "../shared/base/heap.ts";
 
 interface Appointment {
   readonly at: number;
@@ -14,7 +14,7 @@ interface Goal {
 }
 
 /** A request that is still unanswered after this much virtual time never will be. */
-const LONGEST_REQUEST = 3_600_000;
+const MAX_REQUEST_LENGTH = 3_600_000;
 
 /**
  * The simulator's clock. It moves only while a test waits for it, and only once all work has come
@@ -80,7 +80,7 @@ export class VirtualTime implements Clock {
   until<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const reached = (): void => reject(new Error("The request got no answer in an hour of virtual time."));
-      const goal = { until: this.#now + LONGEST_REQUEST, reached };
+      const goal = { until: this.#now + MAX_REQUEST_LENGTH, reached };
       work.finally(() => this.#goals.delete(goal)).then(resolve, reject);
       this.#pursue(goal);
     });

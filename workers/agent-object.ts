@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Env } from "../shared/env.ts";
-import type { Call, Reply } from "../shared/protocol.ts";
+import type { Env } from "../shared/base/env.ts";
+import type { Call, Reply } from "../shared/core/agent/protocol.ts";
 import { type App, catalogOf } from "./app.ts";
 import { answerOpening } from "./live/opening.ts";
 import { type ObjectCore, objectCore } from "./object-core.ts";

@@ -1,10 +1,12 @@
 import { Hono } from "hono";
 import { z } from "zod";
+import { EXTENSIONS } from "../shared/app/extensions.ts";
+import type { Env } from "../shared/base/env.ts";
+import { badDefinition, quote, SystoleError } from "../shared/base/errors.ts";
+import type { DetachedSession } from "../shared/chat/turn/detached.ts";
+import type { AppOptions, Catalog } from "../shared/core/catalog/catalog.ts";
+import { compileCatalog } from "../shared/core/runtime/compile-app.ts";
 import type { AgentDefinition } from "../shared/define/agent.ts";
-import { type AppOptions, type Catalog, compileCatalog } from "../shared/define/catalog.ts";
-import type { Env } from "../shared/env.ts";
-import { badDefinition, quote, SystoleError } from "../shared/errors.ts";
-import type { DetachedSession } from "../shared/sessions/detached.ts";
 import { CHANNEL_ENDPOINTS, CHANNEL_ROUTES } from "./channels/routes.ts";
 import { ACTIVITY_ENDPOINTS } from "./http/activity-routes.ts";
 import { AGENT_ENDPOINTS } from "./http/agent-routes.ts";
@@ -96,7 +98,7 @@ function noRoute({ req: { method, path } }: HonoContext): SystoleError {
 export function createApp<Agent extends AgentDefinition>(
   options: AppOptions & { agents: readonly Agent[] },
 ): App<Agent> {
-  const catalog = compileCatalog(options);
+  const catalog = compileCatalog(options, EXTENSIONS);
   const hono = new Hono<{ Bindings: Env }>();
   let document: object | undefined;
   hono.get("/health", (context) => context.json({ ok: true }));

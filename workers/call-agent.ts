@@ -1,7 +1,7 @@
-import { type Address, objectName, pathOf } from "../shared/address.ts";
-import type { Env } from "../shared/env.ts";
-import { errorFrom, messageOf, quote, SystoleError } from "../shared/errors.ts";
-import type { Operation, Reply, RequestOf, ResultOf } from "../shared/protocol.ts";
+import { type Address, objectName, pathOf } from "../shared/base/address.ts";
+import type { Env } from "../shared/base/env.ts";
+import { errorFrom, messageOf, quote, SystoleError } from "../shared/base/errors.ts";
+import type { Operation, Reply, RequestOf, ResultOf } from "../shared/core/agent/protocol.ts";
 import { binding, surroundingsOf } from "./bindings.ts";
 
 const RETRY_PAUSES = [50, 250];

@@ -1,5 +1,5 @@
-import type { Env } from "../shared/env.ts";
-import { untilAborted } from "../shared/time/clock.ts";
+import { untilAborted } from "../shared/base/clock.ts";
+import type { Env } from "../shared/base/env.ts";
 import { type Bindings, binding } from "./bindings.ts";
 
 /** The platform allows about 16. The rest is left for D1, for `fetch`, and for Workers in front of the app. */

@@ -1,6 +1,6 @@
 import { createWorkersAI } from "workers-ai-provider";
-import type { Env } from "../shared/env.ts";
-import type { ModelHost } from "../shared/host.ts";
+import type { Env } from "../shared/base/env.ts";
+import type { ModelHost } from "../shared/models/host.ts";
 import { surroundingsOf } from "./bindings.ts";
 
 export function modelHost(env: Env): ModelHost {

@@ -1,7 +1,7 @@
-import { AgentRuntime } from "../shared/agent/runtime.ts";
-import type { Catalog } from "../shared/define/catalog.ts";
-import type { Env } from "../shared/env.ts";
-import type { Call, Reply } from "../shared/protocol.ts";
+import type { Env } from "../shared/base/env.ts";
+import type { Call, Reply } from "../shared/core/agent/protocol.ts";
+import type { Catalog } from "../shared/core/catalog/catalog.ts";
+import { AgentRuntime } from "../shared/core/runtime/runtime.ts";
 import { CallDepth } from "./call-depth.ts";
 import { Sockets } from "./live/sockets.ts";
 import { type ObjectState, objectHost } from "./object-host.ts";

@@ -1,6 +1,7 @@
-import type { Catalog } from "../shared/define/catalog.ts";
-import type { Env } from "../shared/env.ts";
-import type { Host, SqlStorage } from "../shared/host.ts";
+import type { Env } from "../shared/base/env.ts";
+import type { Host } from "../shared/core/agent/host.ts";
+import type { Catalog } from "../shared/core/catalog/catalog.ts";
+import type { SqlStorage } from "../shared/core/store/tables.ts";
 import { binding, endingWith, surroundingsOf } from "./bindings.ts";
 import { callAgent } from "./call-agent.ts";
 import type { CallDepth } from "./call-depth.ts";

@@ -1,9 +1,9 @@
-import { type Catalog, typeNamed } from "../shared/define/catalog.ts";
-import type { Env } from "../shared/env.ts";
-import type { ChatAnswer } from "../shared/protocol.ts";
-import { DetachedSession } from "../shared/sessions/detached.ts";
-import { checkSerializing } from "../shared/sessions/document.ts";
-import type { SessionFormat } from "../shared/sessions/state.ts";
+import type { Env } from "../shared/base/env.ts";
+import type { ChatAnswer } from "../shared/chat/state/answer.ts";
+import type { SessionFormat } from "../shared/chat/state/state.ts";
+import { DetachedSession } from "../shared/chat/turn/detached.ts";
+import { checkSerializing } from "../shared/chat/turn/document.ts";
+import { type Catalog, typeNamed } from "../shared/core/catalog/catalog.ts";
 import { modelHost } from "./model-host.ts";
 
 export interface OpenOptions {

@@ -4,7 +4,7 @@ export interface Guest {
   hobbies: number[];
 }
 
-export interface Seat {
+export interface SocketState {
   seat: number;
   name: string;
 }
@@ -29,7 +29,7 @@ export function guestList(size: number, seed = 1): Guest[] {
 export const expectedFirings = (size: number): number => (size * (size - 1)) / 2 + 4 * size - 1;
 
 /** What is wrong with a seating. A valid one gives an empty list. */
-export function faultsOf(guests: readonly Guest[], seats: readonly Seat[]): string[] {
+export function faultsOf(guests: readonly Guest[], seats: readonly SocketState[]): string[] {
   const faults = seats.length === guests.length ? [] : [`${seats.length} seats for ${guests.length} guests`];
   const standing = new Map(guests.map((guest) => [guest.name, guest]));
   let left: Guest | undefined;

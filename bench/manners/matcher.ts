@@ -1,11 +1,11 @@
 import type { FactType } from "systole";
-import type { Data } from "../../shared/json.ts";
-import { LIMITS } from "../../shared/limits.ts";
+import type { Data } from "../../shared/base/json.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
 import { Engine } from "../../shared/rules/engine.ts";
 import { compileRules } from "../../shared/rules/program.ts";
 import { Situation } from "../../shared/rules/situation.ts";
 import { WorkingMemory } from "../../shared/rules/working-memory.ts";
-import type { Guest, Seat } from "./guests.ts";
+import type { Guest, SocketState } from "./guests.ts";
 import { countFirings, Invite, party, type Solution } from "./rules.ts";
 
 /** Validation is counted in the whole cycle, and is no part of matching. */
@@ -19,7 +19,7 @@ const program = compileRules(party.rules ?? []);
 
 /** Solves Miss Manners with the engine alone: no agent, trace or storage. */
 export function solveWithMatcher(guests: Guest[]): Solution {
-  const seats: Seat[] = [];
+  const seats: SocketState[] = [];
   const memory = new UncheckedMemory(undefined, 0, program.derived);
   const situation = new Situation(program, memory, {
     moment: { now: 0, wall: 0 },
@@ -32,7 +32,7 @@ export function solveWithMatcher(guests: Guest[]): Solution {
     insert: (type: FactType, data: unknown) => memory.insert(type, data),
     update: (fact: object, changes: object) => memory.update(fact, changes),
     retract: (fact: object) => memory.retract(fact),
-    emit: (_type: string, seat: Seat) => seats.push(seat),
+    emit: (_type: string, seat: SocketState) => seats.push(seat),
   });
   return { firings: countFirings(situation.firings.map(({ rule }) => rule.name)), seats };
 }

@@ -2,7 +2,7 @@
 // rules.clp is the same program for CLIPS, condition for condition.
 import { agent, fact, rule, type SignalResult, signal } from "systole";
 import { z } from "zod";
-import type { Seat } from "./guests.ts";
+import type { SocketState } from "./guests.ts";
 
 const Sex = z.enum(["f", "m"]);
 
@@ -14,7 +14,7 @@ export const Invite = signal(
 /** One for each hobby of each guest. */
 const Guest = fact("guest", z.object({ name: z.string(), sex: Sex, hobby: z.int() }));
 const Table = fact("table", z.object({ seats: z.int() }));
-const Stage = fact("stage", z.object({ name: z.enum(["start", "extend", "copy", "check", "report"]) }));
+const RunContext = fact("stage", z.object({ name: z.enum(["start", "extend", "copy", "check", "report"]) }));
 const Counter = fact("counter", z.object({ next: z.int() }));
 /** A node of the search: its parent's row of guests, with one more on the end. */
 const Seating = fact(
@@ -32,12 +32,12 @@ const load = rule("load the guests")
       for (const hobby of hobbies) self.insert(Guest, { name, sex, hobby });
     self.insert(Table, { seats: guests.length });
     self.insert(Counter, { next: 1 });
-    self.insert(Stage, { name: "start" });
+    self.insert(RunContext, { name: "start" });
   });
 
 const manners = [
   rule("seat the first guest")
-    .match("stage", Stage, { name: "start" })
+    .match("stage", RunContext, { name: "start" })
     .match("guest", Guest)
     .match("counter", Counter)
     .do(({ stage, guest, counter }, self) => {
@@ -48,7 +48,7 @@ const manners = [
     }),
 
   rule("seat a neighbour")
-    .match("stage", Stage, { name: "extend" })
+    .match("stage", RunContext, { name: "extend" })
     .match("seating", Seating, { copied: true })
     .match("left", Guest, ({ seating }) => ({ name: seating.guest }))
     .match(
@@ -70,7 +70,7 @@ const manners = [
     }),
 
   rule("copy a place", { salience: 1 })
-    .match("stage", Stage, { name: "copy" })
+    .match("stage", RunContext, { name: "copy" })
     .match("seating", Seating, { copied: false })
     .match("place", Place, ({ seating }) => ({ seating: seating.parent }))
     .not(Place, ({ seating, place }) => ({ seating: seating.id, guest: place.guest }))
@@ -79,7 +79,7 @@ const manners = [
     ),
 
   rule("finish copying")
-    .match("stage", Stage, { name: "copy" })
+    .match("stage", RunContext, { name: "copy" })
     .match("seating", Seating, { copied: false })
     .do(({ stage, seating }, self) => {
       self.update(seating, { copied: true });
@@ -87,17 +87,17 @@ const manners = [
     }),
 
   rule("stop at a full table", { salience: 1 })
-    .match("stage", Stage, { name: "check" })
+    .match("stage", RunContext, { name: "check" })
     .match("table", Table)
     .match("seating", Seating, ({ table }) => ({ seat: table.seats }))
     .do(({ stage }, self) => self.update(stage, { name: "report" })),
 
   rule("go on")
-    .match("stage", Stage, { name: "check" })
+    .match("stage", RunContext, { name: "check" })
     .do(({ stage }, self) => self.update(stage, { name: "extend" })),
 
   rule("report a seat", { salience: 1 })
-    .match("stage", Stage, { name: "report" })
+    .match("stage", RunContext, { name: "report" })
     .match("table", Table)
     .match("seating", Seating, ({ table }) => ({ seat: table.seats }))
     .match("place", Place, ({ seating }) => ({ seating: seating.id }))
@@ -107,7 +107,7 @@ const manners = [
     }),
 
   rule("end")
-    .match("stage", Stage, { name: "report" })
+    .match("stage", RunContext, { name: "report" })
     .do(({ stage }, self) => self.retract(stage)),
 ];
 
@@ -115,7 +115,7 @@ export const party = agent("party", { rules: [load, ...manners] });
 
 export interface Solution {
   firings: number;
-  seats: Seat[];
+  seats: SocketState[];
 }
 
 export const countFirings = (fired: readonly string[]): number =>
@@ -123,5 +123,5 @@ export const countFirings = (fired: readonly string[]): number =>
 
 export const solutionIn = ({ fired, events }: SignalResult): Solution => ({
   firings: countFirings(fired),
-  seats: events.map(({ data }) => data as Seat),
+  seats: events.map(({ data }) => data as SocketState),
 });

@@ -6,7 +6,7 @@ import { simulate } from "systole/testing";
 const CELLS = 5;
 const START = 2;
 export const BEST_STEPS = START + CELLS - 1;
-export const MOST_STEPS = 30;
+export const MAX_STEPS = 30;
 
 const random: Policy<number> = {
   name: "random",
@@ -37,7 +37,7 @@ export async function play(policy: "td" | "random", episodes: number, seed = 0):
       cell = Math.max(0, Math.min(CELLS - 1, cell + (name === "left" ? -1 : 1)));
       hasKey ||= cell === 0;
       const opened = hasKey && cell === CELLS - 1;
-      if (!opened && steps < MOST_STEPS) continue;
+      if (!opened && steps < MAX_STEPS) continue;
       await thief.request("POST", "/reward", { value: Number(opened), done: true });
       return steps;
     }

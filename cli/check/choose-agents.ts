@@ -1,6 +1,6 @@
 import { type Client, everyItem } from "../../client/index.ts";
-import type { AgentPath } from "../../shared/address.ts";
-import { hashFraction } from "../../shared/hash.ts";
+import type { AgentPath } from "../../shared/base/address.ts";
+import { hashFraction } from "../../shared/base/hash.ts";
 
 /** A sample is drawn from the first so many agents of each type, which bounds what the directory has to read. */
 const MAX_LISTED = 20_000;

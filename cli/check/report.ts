@@ -1,7 +1,7 @@
-import type { AgentPath } from "../../shared/address.ts";
-import { entryOf } from "../../shared/collections.ts";
-import { quote } from "../../shared/errors.ts";
-import { type Finding, KINDS, type Severity } from "../../shared/rehearsal/finding.ts";
+import { type Finding, KINDS, type Severity } from "../../shared/app/rehearsal/finding.ts";
+import type { AgentPath } from "../../shared/base/address.ts";
+import { entryOf } from "../../shared/base/collections.ts";
+import { quote } from "../../shared/base/errors.ts";
 import { counted } from "../describe.ts";
 import { oneLine } from "../terminal.ts";
 

@@ -1,11 +1,12 @@
 // This file is bundled with the project's Worker, and runs in a process of its own.
-import type { Catalog } from "../../shared/define/catalog.ts";
-import { type Env, failureOf } from "../../shared/env.ts";
-import { type Failure, SystoleError } from "../../shared/errors.ts";
-import type { SqlStorage } from "../../shared/host.ts";
-import type { AgentCopy } from "../../shared/rehearsal/copy.ts";
-import type { Finding } from "../../shared/rehearsal/finding.ts";
-import { rehearseDeploy } from "../../shared/rehearsal/rehearse-deploy.ts";
+
+import type { AgentCopy } from "../../shared/app/rehearsal/copy.ts";
+import type { Finding } from "../../shared/app/rehearsal/finding.ts";
+import { rehearseDeploy } from "../../shared/app/rehearsal/rehearse-deploy.ts";
+import { type Env, failureOf } from "../../shared/base/env.ts";
+import { type Failure, SystoleError } from "../../shared/base/errors.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
+import type { SqlStorage } from "../../shared/core/store/tables.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
 import { catalogOf } from "../../workers/app.ts";
 import { cutOffNetwork, inert, useVirtualDate } from "./isolate.ts";

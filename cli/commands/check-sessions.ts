@@ -1,5 +1,5 @@
 import { type Client, SystoleError } from "../../client/index.ts";
-import type { SessionChange } from "../../shared/sessions/rehearse.ts";
+import type { SessionChange } from "../../shared/chat/turn/rehearse.ts";
 import { connect, withLocalCode } from "../connect.ts";
 import { counted } from "../describe.ts";
 import { EXIT } from "../exit-codes.ts";

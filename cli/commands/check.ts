@@ -1,8 +1,8 @@
 import { type Client, SystoleError } from "../../client/index.ts";
-import type { AgentPath } from "../../shared/address.ts";
-import { listOf, messageOf, quote } from "../../shared/errors.ts";
-import type { AgentCopy } from "../../shared/rehearsal/copy.ts";
-import type { Finding } from "../../shared/rehearsal/finding.ts";
+import type { AgentCopy } from "../../shared/app/rehearsal/copy.ts";
+import type { Finding } from "../../shared/app/rehearsal/finding.ts";
+import type { AgentPath } from "../../shared/base/address.ts";
+import { listOf, messageOf, quote } from "../../shared/base/errors.ts";
 import { everyAgent, sampleAgents } from "../check/choose-agents.ts";
 import { describeItem, Report, summarize } from "../check/report.ts";
 import { Sandbox } from "../check/sandbox.ts";

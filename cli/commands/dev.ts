@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { messageOf } from "../../shared/errors.ts";
+import { messageOf } from "../../shared/base/errors.ts";
 import { configFile, dataFolder, typedPath } from "../project.ts";
 import { lockData } from "../runtime/data-lock.ts";
 import { LocalServer } from "../runtime/local-server.ts";

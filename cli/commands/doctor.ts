@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Client } from "../../client/index.ts";
-import type { Check } from "../../shared/check.ts";
-import { messageOf } from "../../shared/errors.ts";
+import type { Check } from "../../shared/base/check.ts";
+import { messageOf } from "../../shared/base/errors.ts";
 import { connect, withLocalCode } from "../connect.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFile, withDevTools } from "../project.ts";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { listOf, messageOf, SystoleError } from "../../shared/errors.ts";
+import { listOf, messageOf, SystoleError } from "../../shared/base/errors.ts";
 import { npm } from "../npm.ts";
 import { type Manifest, manifestIn, PACKAGE_ROOT, textIn, typedPath } from "../project.ts";
 import { note, print, printJson } from "../terminal.ts";

@@ -1,5 +1,5 @@
 import { type Client, everyItem } from "../../client/index.ts";
-import type { SessionFormat } from "../../shared/sessions/state.ts";
+import type { SessionFormat } from "../../shared/chat/state/state.ts";
 import { agentAt, connect } from "../connect.ts";
 import { counted, timeOf } from "../describe.ts";
 import { readJson, replaceFile } from "../files.ts";

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { globSync } from "node:fs";
 import { join } from "node:path";
-import { SystoleError } from "../../shared/errors.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
 import { EXIT } from "../exit-codes.ts";
 import { projectRoot, typedPath } from "../project.ts";
 

@@ -3,14 +3,14 @@ import { DatabaseSync } from "node:sqlite";
 
 const SQLITE_BUSY = 5;
 /** Long enough for a server that is stopping to let go. */
-const PATIENCE = 3000;
+const LOCK_TIMEOUT_MS = 3000;
 
 /**
  * Holds a data folder until the process ends. Two runtimes on one folder would each run the same agents,
  * and overwrite one another. SQLite's lock is the system's, so unlike a file with a pid it cannot go stale.
  */
 export function lockData(folder: string): void {
-  const lock = new DatabaseSync(join(folder, "lock"), { timeout: PATIENCE });
+  const lock = new DatabaseSync(join(folder, "lock"), { timeout: LOCK_TIMEOUT_MS });
   try {
     lock.exec("pragma journal_mode = off; begin exclusive");
   } catch (cause) {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from "miniflare";
 import { unstable_getMiniflareWorkerOptions, unstable_readConfig, unstable_splitSqlQuery } from "wrangler";
-import { SystoleError } from "../../shared/errors.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
 import { configFile } from "../project.ts";
 import { bundle } from "./bundle.ts";
 import { sqlFilesIn } from "./sql-files.ts";

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { stop as stopBundler } from "esbuild";
 import type { Miniflare, V4WorkerOptions } from "miniflare";
-import { messageOf, SystoleError } from "../../shared/errors.ts";
+import { messageOf, SystoleError } from "../../shared/base/errors.ts";
 import { PACKAGE_ROOT, textIn } from "../project.ts";
 import { note } from "../terminal.ts";
 import { sourcePlaces } from "./bundle.ts";

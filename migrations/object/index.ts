@@ -13,5 +13,8 @@ export const OBJECT_MIGRATIONS: ReadonlyArray<Record<string, string>> = [
     "supports": "CREATE TABLE `supports` (\n\t`match` text PRIMARY KEY NOT NULL,\n\t`type` text NOT NULL,\n\t`value` text NOT NULL\n) WITHOUT ROWID;\nCREATE INDEX `supports_fact` ON `supports` (`type`,`value`);",
     "timers": "CREATE TABLE `timers` (\n\t`key` text PRIMARY KEY NOT NULL,\n\t`due` integer NOT NULL,\n\t`rank` integer NOT NULL,\n\t`payload` text\n) WITHOUT ROWID;\nCREATE INDEX `timers_due` ON `timers` (`due`,`rank`);",
     "turns": "CREATE TABLE `turns` (\n\t`session` text NOT NULL,\n\t`id` integer NOT NULL,\n\t`user` text NOT NULL,\n\t`status` text NOT NULL,\n\t`content` text NOT NULL,\n\tPRIMARY KEY(`session`, `id`)\n) WITHOUT ROWID;\nCREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';"
+  },
+  {
+    "kv": "CREATE TABLE `kv` (\n\t`namespace` text NOT NULL,\n\t`key` text NOT NULL,\n\t`value` text NOT NULL,\n\tPRIMARY KEY(`namespace`, `key`)\n) WITHOUT ROWID;"
   }
 ];

@@ -1,13 +1,7 @@
+import { buttonIds } from "../chat/state/identity.ts";
 import type { Channel, OutgoingMessage } from "../define/channel.ts";
-import type { MessageWork } from "../jobs/work.ts";
-import { buttonIds } from "../questions/identity.ts";
-
-const canShow = ({ buttons: most }: Channel, labels: readonly string[]): boolean =>
-  !most || (labels.length <= most.count && labels.every((label) => label.length <= most.length));
-
-/** Whether a person at this channel picks by number. Among labels that are numbers, one means itself. */
-export const isNumbered = (channel: Channel, labels: readonly string[]): boolean =>
-  !canShow(channel, labels) && !labels.some((label) => /^\s*\d+\s*$/.test(label));
+import { canShow, isNumbered } from "../define/channel.ts";
+import type { MessageWork } from "./work.ts";
 
 /** Markdown that shows the text as it is, on one line. */
 const literal = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");

@@ -1,7 +1,7 @@
+import { withDeadline } from "../base/clock.ts";
+import { SystoleError } from "../base/errors.ts";
+import type { Host } from "../core/agent/host.ts";
 import type { ChannelContext } from "../define/channel.ts";
-import { SystoleError } from "../errors.ts";
-import type { Host } from "../host.ts";
-import { withDeadline } from "../time/clock.ts";
 
 const TIMEOUT = 30_000;
 

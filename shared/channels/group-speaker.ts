@@ -1,19 +1,21 @@
 // The members of a group may each have an agent of their own, none of which hears the others. So one small
 // object for each group knows which agent spoke there last, and a typed yes is held against that.
 
-import type { Address } from "../address.ts";
-import { DEFAULT_SPACE } from "../address.ts";
-import type { Agent } from "../agent/context.ts";
+import type { Address } from "../base/address.ts";
+import { DEFAULT_SPACE } from "../base/address.ts";
+import { withDeadline } from "../base/clock.ts";
+import { fingerprint } from "../base/hash.ts";
+import { LIMITS } from "../base/limits.ts";
+import { readShown } from "../chat/people/boards.ts";
+import { groupKey } from "../chat/people/places.ts";
+import type { ChatMessage } from "../chat/state/message.ts";
+import { isGroup } from "../chat/state/message.ts";
+import { sessionsIn } from "../chat/state/session-table.ts";
+import type { Agent, Hub } from "../core/agent/agent.ts";
+import type { RequestOf } from "../core/agent/protocol.ts";
+import { hubAddress } from "../core/runtime/hub.ts";
+import type { Envelope } from "../define/envelope.ts";
 import type { Contact } from "../define/message.ts";
-import type { Envelope } from "../envelope.ts";
-import { fingerprint } from "../hash.ts";
-import { LIMITS } from "../limits.ts";
-import { createHub, hubAddress } from "../live/hub.ts";
-import { groupKey, isGroup } from "../people/places.ts";
-import type { RequestOf } from "../protocol.ts";
-import { readShown } from "../questions/boards.ts";
-import type { ChatMessage } from "../sessions/turn.ts";
-import { withDeadline } from "../time/clock.ts";
 
 const SLOT = "speaker";
 /** If nobody has spoken for longer, the object is wiped, and a typed yes has its question put again. */
@@ -27,19 +29,17 @@ function groupAddress({ catalog }: Agent, contact: Contact): Address {
 }
 
 /** It writes only when the speaker changes, or half its life has passed. */
-export function noteSpeaker(hub: Agent, { speaker }: RequestOf<"noteSpeaker">): null {
+export function noteSpeaker(hub: Hub, { speaker }: RequestOf<"noteSpeaker">): null {
   const expiresAt = hub.host.clock.now() + LIFE;
-  if (!hub.alive) hub.commit(() => createHub(hub, expiresAt));
-  const { shelves, record } = hub.store;
-  if (shelves.slot(SLOT) !== speaker || (record.expiresAt as number) < expiresAt - LIFE / 2)
-    hub.commit(() => {
-      hub.store.shelves.setSlot(SLOT, speaker);
-      hub.store.amend({ expiresAt });
+  if (lastSpeaker(hub) !== speaker || (hub.stored?.record.expiresAt ?? 0) < expiresAt - LIFE / 2)
+    hub.commit((store) => {
+      store.kv.setSlot(SLOT, speaker);
+      store.amend({ expiresAt });
     });
   return null;
 }
 
-export const lastSpeaker = (hub: Agent): string | null => hub.stored?.shelves.slot<string>(SLOT) ?? null;
+export const lastSpeaker = (hub: Hub): string | null => hub.stored?.kv.slot<string>(SLOT) ?? null;
 
 /** Called before a line is sent to a group. It does nothing on a channel that only sends. */
 export async function claimGroup(agent: Agent, contact: Contact, ended: AbortSignal): Promise<void> {
@@ -56,7 +56,7 @@ export async function claimGroup(agent: Agent, contact: Contact, ended: AbortSig
 export async function withInterruption(agent: Agent, signal: Envelope): Promise<Envelope> {
   const message = signal.data as ChatMessage & { contact: Contact };
   if (!agent.alive || message.pressed?.question || !isGroup(agent.catalog, message.contact)) return signal;
-  const session = agent.store.sessions.get(message.session);
+  const session = sessionsIn(agent.store).get(message.session);
   if (!session || readShown(agent, session).latest?.id === undefined) return signal;
   const { clock, fleet } = agent.host;
   const { stem } = agent.store.record;
@@ -66,4 +66,12 @@ export async function withInterruption(agent: Agent, signal: Envelope): Promise<
     fleet.call(groupAddress(agent, message.contact), "lastSpeaker", {}, ended),
   ).catch(() => null);
   return speaker === stem ? signal : { ...signal, data: { ...message, interrupted: true } };
+}
+
+declare module "../core/agent/protocol.ts" {
+  interface Operations {
+    /** The next two are a group's. A speaker is the stem of an agent. */
+    noteSpeaker(request: { speaker: string }): null;
+    lastSpeaker(request: object): string | null;
+  }
 }

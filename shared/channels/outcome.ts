@@ -1,30 +1,31 @@
-import type { Agent } from "../agent/context.ts";
-import { Cycle, runtimeEnvelope } from "../agent/cycle.ts";
-import type { OutgoingMessage } from "../define/channel.ts";
-import { Delivered, Undelivered } from "../define/signal.ts";
-import type { Failure } from "../errors.ts";
-import type { MessageWork } from "../jobs/work.ts";
+import { sameValue } from "../base/json.ts";
+import { readShown, saveShown } from "../chat/people/boards.ts";
+import { sessionsIn } from "../chat/state/session-table.ts";
+import { withLine } from "../chat/state/shown.ts";
+import type { Agent, Cycle } from "../core/agent/agent.ts";
+import { sessionAt } from "../define/channel.ts";
+import type { MessageWork } from "./work.ts";
 
-/** Lets the rules hear, after this cycle, what became of a message. */
-export function postOutcome(
-  cycle: Cycle,
-  message: Pick<OutgoingMessage, "id" | "to" | "text" | "data">,
-  error?: Failure,
-): void {
-  const type = error ? Undelivered : Delivered;
-  if (!cycle.agent.type.program.listeners.has(type)) return;
-  const signal = cycle.envelope(type.name, {
-    id: message.id,
-    to: message.to,
-    text: message.text,
-    data: message.data,
-    error,
-  });
-  cycle.post({ kind: "hear", id: signal.id, signal });
+/** A question that never reached its person must not take the next thing that they type. */
+export function noteUndelivered(agent: Agent, { message, origin }: MessageWork): void {
+  const session = sessionsIn(agent.store).get(sessionAt(message.to));
+  const shown = session?.state.shown;
+  if (!session || !shown) return;
+  const offers = shown.offers?.map((offer) =>
+    offer.seq === origin.event ? { ...offer, number: undefined } : offer,
+  );
+  const latest = shown.latest?.seq === origin.event ? { ...shown.latest, id: undefined } : shown.latest;
+  if (!sameValue([latest, offers], [shown.latest, shown.offers]))
+    saveShown(agent, session, { ...shown, latest, offers });
 }
 
-/** The cycle in which a delivery ends. It goes on counting hops, so a rule that answers each failure cannot loop. */
-export function outcomeCycle(agent: Agent, { origin }: MessageWork): Cycle {
-  const { event, ...sender } = origin;
-  return new Cycle(agent, { ...runtimeEnvelope(agent, "$sent", agent.host.clock.now()), ...sender });
+/** A dead letter's line goes out after all that has been said since, so a typed answer may be meant for it. */
+export function noteRetried(cycle: Cycle, { id, message: { to, text, buttons }, origin }: MessageWork): void {
+  const { agent, moment } = cycle;
+  const session = sessionsIn(agent.store).get(sessionAt(to));
+  if (!session) return;
+  const { seq } = cycle.emit("message.retried", { id, event: origin.event }, "private");
+  // Its buttons keep their old offer, which may be spent, so it counts as a question without an id.
+  const placing = { seq, at: moment.wall, asks: !!buttons?.length };
+  saveShown(agent, session, withLine(readShown(agent, session), { text }, placing));
 }

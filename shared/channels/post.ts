@@ -1,34 +1,32 @@
-import type { Cycle } from "../agent/cycle.ts";
-import { type Source, sessionAt } from "../define/channel.ts";
-import type { Contact } from "../define/message.ts";
-import { Message } from "../define/signal.ts";
-import type { Envelope } from "../envelope.ts";
-import type { MessageWork } from "../jobs/work.ts";
-import { signalOrigin } from "../people/origin.ts";
-import { isGroup } from "../people/places.ts";
-import { checkContact } from "./open.ts";
+import { checkContact } from "../chat/people/places.ts";
+import { isRoutedHere, relayEnvelope } from "../chat/people/relay.ts";
+import type { OutgoingLine } from "../chat/state/extension.ts";
+import { asSaid } from "../chat/state/identity.ts";
+import { heardIn, isGroup } from "../chat/state/message.ts";
+import type { Cycle } from "../core/agent/agent.ts";
+import { signalOrigin } from "../core/agent/cycle.ts";
+import { sessionAt } from "../define/channel.ts";
 
-interface Heard {
-  contact: Contact;
-  source: Source;
-}
-
-/** The person and the platform's message behind a signal, if a channel brought it. */
-export const heardIn = ({ from, type, data }: Envelope): Heard | undefined =>
-  from.kind === "channel" && type === Message.name ? (data as Heard) : undefined;
-
-/** The delivery of what a cycle says. `event` is its place in the feed, and `first` whether it opens its turn's answer. */
-export function messageWork(
-  { agent, signal, cause, origin: place }: Cycle,
-  message: MessageWork["message"],
-  { event, first }: { event: number; first: boolean },
-): MessageWork {
-  const { id, to } = message;
+/** Queues the delivery of a line that a cycle has said. */
+export function postLine(
+  cycle: Cycle,
+  { id, seq, to, line, first, number, isAnsweredHere }: OutgoingLine,
+): void {
+  const { agent, signal, cause } = cycle;
+  const notice =
+    isAnsweredHere || isRoutedHere(agent, to) ? undefined : relayEnvelope(cycle, { kind: "said", to, line });
   checkContact(agent.catalog, to);
+  const { scope, ...said } = asSaid(line);
   const heard = heardIn(signal);
   const answers =
     heard && sessionAt(heard.contact) === sessionAt(to) ? { ...heard.source, first } : undefined;
-  const origin = { event, trace: signal.trace, hops: signal.hops, cause, origin: signalOrigin(agent, place) };
+  const origin = {
+    event: seq,
+    trace: signal.trace,
+    hops: signal.hops,
+    cause,
+    origin: signalOrigin(agent, cycle.origin),
+  };
   const group = isGroup(agent.catalog, to) || undefined;
-  return { kind: "message", id, message: { ...message, answers }, origin, group };
+  cycle.post({ kind: "message", id, message: { id, to, ...said, answers }, origin, group, number, notice });
 }

@@ -1,8 +1,8 @@
+import { heardIn } from "../chat/state/message.ts";
+import type { ChatWork } from "../chat/state/work.ts";
+import type { Attempt } from "../core/agent/job.ts";
 import type { ChannelContext } from "../define/channel.ts";
-import type { Attempt } from "../jobs/attempt.ts";
-import type { ChatWork } from "../jobs/work.ts";
 import { withChannelContext } from "./context.ts";
-import { heardIn } from "./post.ts";
 
 /** A turn that ends sooner shows nothing, and costs no request. */
 const AFTER = 400;

@@ -1,12 +1,11 @@
 // What can be asked of an agent's memory, actions and free will. Every door checks its input with these.
 
 import { z } from "zod";
-import { BindingFields, Decision } from "../actions/handler.ts";
-import { builtInSignal } from "../define/signal.ts";
-import { SensesSchema } from "../memory/senses-schema.ts";
-import { BoundedText, NoteText } from "../memory/text-schemas.ts";
-import { UserName } from "../people/names.ts";
-import { Name } from "../validate.ts";
+import { Name } from "../base/validate.ts";
+import { BindingFields, Decision } from "../define/handler.ts";
+import { UserName } from "../define/names.ts";
+import { SensesSchema } from "../define/senses.ts";
+import { BoundedText, NoteText } from "../define/text-schemas.ts";
 
 /** The data of each command. One is sent as a signal whose type is its name after a "$". */
 export const COMMANDS = {
@@ -43,20 +42,3 @@ export const SelfChat = z.strictObject({
   text: BoundedText.optional().describe("What is on its mind"),
   addOn: z.boolean().optional(),
 });
-
-const HandlerOutcome = z.object({
-  call: z.string(),
-  handler: z.string(),
-  status: z.enum(["done", "failed", "timeout", "unbound"]),
-  reason: z.string().optional(),
-  action: z.object({ id: z.string(), name: z.string(), target: z.string().nullable() }).optional(),
-});
-
-/** How a handler's call ended. It is the data of a `handler.outcome` event. */
-export type HandlerOutcome = z.output<typeof HandlerOutcome>;
-
-/** The agent has been told what it perceives. */
-export const Sensed = builtInSignal("sensed", SensesSchema);
-
-/** A handler has finished with an action, or has failed, timed out or been unbound. */
-export const ActionEnded = builtInSignal("action-ended", HandlerOutcome.required({ action: true }));

@@ -1,22 +1,31 @@
 // A command is a built-in signal. So it is deduplicated, traced and held during a pause like any other.
 
-import { act, callOf } from "../actions/act.ts";
-import { bind, unbind } from "../actions/bindings.ts";
-import { acknowledge } from "../actions/settle.ts";
-import type { Cycle } from "../agent/cycle.ts";
+import { sayLine } from "../chat/people/say.ts";
+import type { Cycle } from "../core/agent/agent.ts";
+import type { SignalHandler } from "../core/agent/extension.ts";
 import { CHAT_CHANNEL, NOBODY_CONTACT } from "../define/channel.ts";
-import { holdsUpFreeWill } from "../jobs/work.ts";
-import { clearSenses } from "../memory/senses.ts";
+import { Sensed } from "../define/senses.ts";
 import { addNote, clearMemory } from "../memory/windows.ts";
-import { sayLine } from "../people/say.ts";
 import { meet } from "./acquaintance.ts";
+import { act, callOf } from "./act.ts";
+import { bind, unbind } from "./bindings.ts";
 import { COMMANDS, type Command, type CommandName } from "./command-schemas.ts";
 import { addReward, unlearn } from "./learning.ts";
-import { askedOnBeat, cooldownEnd, freeWillOf, hasReasonToDecide, perceive, stir } from "./will-state.ts";
+import { clearSenses } from "./senses.ts";
+import { acknowledge } from "./settle.ts";
+import {
+  askedOnBeat,
+  cooldownEnd,
+  freeWillOf,
+  hasReasonToDecide,
+  markChanged,
+  perceive,
+} from "./will-state.ts";
+import { holdsUpFreeWill } from "./work.ts";
 
 export function remember(cycle: Cycle, text: string, user: string | undefined): void {
   addNote(cycle, text, user);
-  if (user === undefined) stir(cycle.agent);
+  if (user === undefined) markChanged(cycle.agent);
   else meet(cycle.agent, user);
 }
 
@@ -33,7 +42,7 @@ const APPLY: { [K in CommandName]: (cycle: Cycle, command: Command<K>) => void }
   acknowledge,
   reward({ agent }, reward) {
     addReward(agent, reward);
-    if (!reward.done) stir(agent);
+    if (!reward.done) markChanged(agent);
   },
   bind: ({ agent }, { handler, ...binding }) => bind(agent, handler, binding),
   unbind: ({ agent }, { handler }) => unbind(agent, handler),
@@ -50,13 +59,22 @@ export function commandIn(signalType: string): CommandName | undefined {
   return signalType[0] === "$" && Object.hasOwn(COMMANDS, name) ? (name as CommandName) : undefined;
 }
 
-export function applyCommand<K extends CommandName>(cycle: Cycle, name: K, command: Command<K>): void {
-  APPLY[name](cycle, command);
-}
+const handlerFor = (name: CommandName): SignalHandler => ({
+  schema: COMMANDS[name],
+  begin(cycle, { only }, command) {
+    // A retry for one rule must not apply the command a second time.
+    if (only === undefined) APPLY[name](cycle, command as never);
+    return name === "sense" ? Sensed : undefined;
+  },
+});
+
+export const COMMAND_HANDLERS: Record<string, SignalHandler> = Object.fromEntries(
+  (Object.keys(COMMANDS) as CommandName[]).map((name) => [`$${name}`, handlerFor(name)]),
+);
 
 /** Someone has written to the agent. */
 export function noteMessage({ agent, moment }: Cycle): void {
-  stir(agent, { busyAt: moment.wall });
+  markChanged(agent, { busyAt: moment.wall });
 }
 
 /** Queues one round of free will in its lane: the sense handlers, the free-will handlers, then the decision. */

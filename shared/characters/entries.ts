@@ -1,12 +1,12 @@
 // What the registry holds. Each schema takes what a GET gives, so that an entry can be read, changed and put back.
 import { z } from "zod";
-import type { Action } from "../actions/action.ts";
+import { LIMITS } from "../base/limits.ts";
+import { Name } from "../base/validate.ts";
+import type { Action } from "../define/action.ts";
 import { type ModelSettings, ModelSettingsSchema } from "../define/model.ts";
-import { LIMITS } from "../limits.ts";
-import { BoundedText, DurationText, NoteText } from "../memory/text-schemas.ts";
-import { Name } from "../validate.ts";
-import { ActionFields, Capacity } from "./options.ts";
-import { FreeWill, type Persona } from "./persona.ts";
+import { FreeWill, type Persona } from "../define/persona.ts";
+import { ActionFields, Capacity } from "../define/persona-options.ts";
+import { BoundedText, DurationText, NoteText } from "../define/text-schemas.ts";
 
 const READ_ONLY = {
   name: z.string().optional().describe("If given, the name in the path"),

@@ -1,13 +1,14 @@
 // Turns an agent's senses, actions and rewards into experiences for its policy.
-import { type Act, actionNamed } from "../actions/action.ts";
-import type { Agent } from "../agent/context.ts";
-import { quote, SystoleError } from "../errors.ts";
-import { hashFraction } from "../hash.ts";
-import { frozenJson, sameValue } from "../json.ts";
-import { sensesOf } from "../memory/senses.ts";
+
+import { quote, SystoleError } from "../base/errors.ts";
+import { hashFraction } from "../base/hash.ts";
+import { frozenJson, sameValue } from "../base/json.ts";
+import { personaOf } from "../chat/state/extension.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import { type Act, actionNamed } from "../define/action.ts";
+import type { Policy } from "../define/policy.ts";
 import type { Reward } from "./command-schemas.ts";
-import { personaOf } from "./persona.ts";
-import type { Policy } from "./policy.ts";
+import { readSenses } from "./senses.ts";
 
 const LEARNT = "policy";
 const STEP = "step";
@@ -21,7 +22,7 @@ export interface Learnt {
 }
 
 /** The latest action, which collects rewards until the next one. It has its own row, since it is small and changes more often. */
-interface Step {
+interface OpenAction {
   id: string;
   name: string;
   state: number[];
@@ -46,7 +47,7 @@ function randomFor({ store }: Agent, purpose: string): () => number {
   return () => hashFraction(`${count++} ${purpose} ${store.log.head.seq} ${store.record.stem}`);
 }
 
-export const storedLearning = ({ store }: Agent): Learnt | undefined => store.shelves.slot<Learnt>(LEARNT);
+export const storedLearning = ({ store }: Agent): Learnt | undefined => store.kv.slot<Learnt>(LEARNT);
 
 /** The weights for a state of this size and the present actions. The first are stored when they have learnt something. */
 function learntFor(agent: Agent, policy: Policy, inputs: number): Learnt {
@@ -58,13 +59,18 @@ function learntFor(agent: Agent, policy: Policy, inputs: number): Learnt {
   return { policy: policy.name, inputs, actions, experiences: 0, weights };
 }
 
-function closeStep(agent: Agent, policy: Policy, { name, state, reward }: Step, next: number[] | null): void {
+function closeStep(
+  agent: Agent,
+  policy: Policy,
+  { name, state, reward }: OpenAction,
+  next: number[] | null,
+): void {
   const learnt = learntFor(agent, policy, state.length);
   const action = learnt.actions.indexOf(name);
   if (action < 0 || (next && next.length !== state.length)) return;
   const experience = { state, action, reward: reward ?? 0, next };
   const weights = policy.learn(structuredClone(learnt.weights), experience, randomFor(agent, "learn"));
-  agent.store.shelves.setSlot(LEARNT, {
+  agent.store.kv.setSlot(LEARNT, {
     ...learnt,
     experiences: learnt.experiences + 1,
     weights: frozenJson(weights, `The weights of policy ${quote(policy.name)}`),
@@ -73,7 +79,7 @@ function closeStep(agent: Agent, policy: Policy, { name, state, reward }: Step, 
 
 /** Senses without a state give the policy nothing to go by, and must not cost it its weights. */
 function stateOf(agent: Agent): number[] | undefined {
-  return sensesOf(agent).state ?? (storedLearning(agent)?.inputs ? undefined : []);
+  return readSenses(agent).state ?? (storedLearning(agent)?.inputs ? undefined : []);
 }
 
 /** The name of the action that the policy picks, if any. */
@@ -95,26 +101,26 @@ export function chooseAction(agent: Agent, policy: Policy): string | undefined {
 export function beginStep(agent: Agent, { id, name }: Act): void {
   const policy = agent.type.policies.get(personaOf(agent).freeWill?.policy ?? "");
   if (!policy) return;
-  const { shelves } = agent.store;
-  const [last, state] = [shelves.slot<Step>(STEP), stateOf(agent)];
+  const { kv } = agent.store;
+  const [last, state] = [kv.slot<OpenAction>(STEP), stateOf(agent)];
   if (last && state) closeStep(agent, policy, last, state);
-  shelves.setSlot(STEP, state && ({ id, name, state, reward: null } satisfies Step));
+  kv.setSlot(STEP, state && ({ id, name, state, reward: null } satisfies OpenAction));
 }
 
 /** An action that failed was not really taken. It teaches nothing, unless the game has judged it. */
-export function withdrawStep({ store: { shelves } }: Agent, actionId: string): void {
-  const step = shelves.slot<Step>(STEP);
-  if (step?.id === actionId && step.reward === null) shelves.setSlot(STEP, undefined);
+export function withdrawStep({ store: { kv } }: Agent, actionId: string): void {
+  const step = kv.slot<OpenAction>(STEP);
+  if (step?.id === actionId && step.reward === null) kv.setSlot(STEP, undefined);
 }
 
 export function addReward(agent: Agent, { value, action, actionId, done }: Reward): void {
   const policy = policyOf(agent);
   if (!policy)
     throw new SystoleError("conflict", "This agent has no policy to reward. Name one in its freeWill.");
-  const { shelves } = agent.store;
+  const { kv } = agent.store;
   const taken =
     action === undefined ? undefined : actionNamed(personaOf(agent).actions, action, "action").name;
-  const last = shelves.slot<Step>(STEP);
+  const last = kv.slot<OpenAction>(STEP);
   if (!last || (actionId !== undefined && actionId !== last.id)) {
     throw new SystoleError(
       "conflict",
@@ -123,9 +129,9 @@ export function addReward(agent: Agent, { value, action, actionId, done }: Rewar
   }
   const step = { ...last, name: taken ?? last.name, reward: (last.reward ?? 0) + value };
   if (done) closeStep(agent, policy, step, null);
-  shelves.setSlot(STEP, done ? undefined : step);
+  kv.setSlot(STEP, done ? undefined : step);
 }
 
-export function unlearn({ store: { shelves } }: Agent): void {
-  for (const slot of [LEARNT, STEP]) shelves.setSlot(slot, undefined);
+export function unlearn({ store: { kv } }: Agent): void {
+  for (const slot of [LEARNT, STEP]) kv.setSlot(slot, undefined);
 }

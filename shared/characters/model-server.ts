@@ -1,10 +1,10 @@
 import { APICallError, type LanguageModel } from "ai";
-import type { Agent } from "../agent/context.ts";
+import { type Env, setting } from "../base/env.ts";
+import { isTransient, messageOf, quote, SystoleError } from "../base/errors.ts";
+import { isPlainObject } from "../base/json.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Agent } from "../core/agent/agent.ts";
 import { model } from "../define/model.ts";
-import { type Env, setting } from "../env.ts";
-import { isTransient, messageOf, quote, SystoleError } from "../errors.ts";
-import { isPlainObject } from "../json.ts";
-import { LIMITS } from "../limits.ts";
 import { compatibleModel } from "../models/compatible.ts";
 import type { Generate } from "../models/generate.ts";
 import { type TextMessage, textModel } from "../models/text-model.ts";
@@ -12,7 +12,7 @@ import { hasKey, type ModelServer } from "./entries.ts";
 import { storedCharacter } from "./registered.ts";
 
 const ALLOWED_HOSTS = "SYSTOLE_MODEL_HOSTS";
-const LONGEST_EXCERPT = 300;
+const MAX_EXCERPT_LENGTH = 300;
 const SPEAKERS = { system: "Instructions", user: "Person", assistant: "You", tool: "Tool" };
 
 /** Why the allow-list refuses an address, if it does. An entry is a host, a host and a port, or "*." and a domain. */
@@ -28,14 +28,15 @@ export function hostRefusal(env: Env, address: string): string | undefined {
 }
 
 /** Opened keys, for as long as a character has this copy of its model in memory. */
-const openKeys = new WeakMap<ModelServer, string>();
+const openedKeys = (): WeakMap<ModelServer, string> => new WeakMap();
 
 /** A key is opened only for a real call, so a scripted model needs no secret. */
 async function keyOf(
-  { host, address }: Agent,
+  { host, address, parts }: Agent,
   server: ModelServer,
   ended: AbortSignal,
 ): Promise<string | undefined> {
+  const openKeys = parts.get(openedKeys);
   if (hasKey(server) && !openKeys.has(server)) {
     const key = await host.fleet.modelKey(address.space, server, ended).catch((cause) => {
       const call = { url: server.address, requestBodyValues: undefined };
@@ -120,7 +121,7 @@ function modelOf(agent: Agent, server: ModelServer, ended: AbortSignal): Languag
     });
     const text = await textOf(response);
     if (response.ok) return answerIn(text, server.outputKey);
-    const message = withoutKey(text, server).slice(0, LONGEST_EXCERPT);
+    const message = withoutKey(agent, text, server).slice(0, MAX_EXCERPT_LENGTH);
     throw new APICallError({
       ...call,
       message,
@@ -130,8 +131,8 @@ function modelOf(agent: Agent, server: ModelServer, ended: AbortSignal): Languag
   });
 }
 
-function withoutKey(text: string, server: ModelServer): string {
-  const key = openKeys.get(server);
+function withoutKey(agent: Agent, text: string, server: ModelServer): string {
+  const key = agent.parts.get(openedKeys).get(server);
   return key ? text.replaceAll(key, "[key]") : text;
 }
 
@@ -147,8 +148,8 @@ export const withCharacterModel =
       return await generate({ ...request, model: model(modelOf(agent, server, request.signal), settings) });
     } catch (error) {
       // Servers repeat a wrong key in their errors.
-      if (error instanceof Error && error.message !== withoutKey(error.message, server))
-        error.message = withoutKey(error.message, server);
+      if (error instanceof Error && error.message !== withoutKey(agent, error.message, server))
+        error.message = withoutKey(agent, error.message, server);
       throw error;
     }
   };

@@ -1,19 +1,22 @@
-import type { Act } from "../actions/action.ts";
-import { handlersOf, isAbsent, isRemote } from "../actions/bindings.ts";
-import type { Binding, HandlerCall } from "../actions/handler.ts";
-import { openCalls } from "../actions/settle.ts";
-import { admit, applySignal, repeatOf, withBirthPause } from "../agent/admit.ts";
-import type { Agent } from "../agent/context.ts";
-import { type Page, pageOf } from "../collections.ts";
+import { type Page, pageOf } from "../base/collections.ts";
+import { quote, SystoleError } from "../base/errors.ts";
+import { validate } from "../base/validate.ts";
+import { replyOf } from "../chat/state/answer.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import type { SignalResult } from "../core/agent/answers.ts";
+import type { RequestOf } from "../core/agent/protocol.ts";
+import { admitSignal } from "../core/runtime/admit.ts";
+import type { Act } from "../define/action.ts";
 import { NOBODY } from "../define/channel.ts";
-import { quote, SystoleError } from "../errors.ts";
-import { type Entry, globalMemory, isNote, localMemory } from "../memory/windows.ts";
-import type { RequestOf, SignalResult } from "../protocol.ts";
-import { replyOf } from "../sessions/answer.ts";
-import { validate } from "../validate.ts";
+import type { Envelope } from "../define/envelope.ts";
+import type { Binding, HandlerCall } from "../define/handler.ts";
+import type { Senses } from "../define/senses.ts";
+import { globalMemory, isNote, localMemory, type MemoryEntry } from "../memory/windows.ts";
+import { handlersOf, isAbsent, isRemote } from "./bindings.ts";
 import { COMMANDS } from "./command-schemas.ts";
 import { commandIn } from "./commands.ts";
 import { type Learnt, storedLearning } from "./learning.ts";
+import { openCalls } from "./settle.ts";
 
 /** One entry of a memory. `user` is null in a self chat, or where a line was said to everyone. */
 export type MemoryItem =
@@ -40,15 +43,10 @@ export function receiveCommand(agent: Agent, { signal }: RequestOf<"command">): 
   const name = commandIn(signal.type);
   if (!name) throw new SystoleError("unknown_signal", `There is no command ${quote(signal.type)}.`);
   const data = validate<unknown>(COMMANDS[name], signal.data, `The ${name} command`);
-  return withBirthPause(
-    agent,
-    (pause) =>
-      repeatOf(agent, signal) ??
-      admit(agent, signal, pause, (ready) => applySignal(agent, signal, data, ready)),
-  );
+  return admitSignal(agent, signal, () => data);
 }
 
-function itemOf(entry: Entry): MemoryItem {
+function itemOf(entry: MemoryEntry): MemoryItem {
   if (isNote(entry)) return { kind: "note", at: entry.at, text: entry.note };
   const { at, user, text, acts = [] } = entry;
   const reply = replyOf(entry);
@@ -94,4 +92,19 @@ export function readPolicy(agent: Agent): Learnt {
     "not_found",
     "This agent has learnt nothing yet. It needs a policy, and actions with rewards.",
   );
+}
+
+declare module "../core/agent/protocol.ts" {
+  interface Operations {
+    /** The signal's type is "$" and a name in `COMMANDS`, which has the schema of its data. */
+    command(request: { signal: Envelope }): SignalResult;
+    /** One user's memory, or the global one. */
+    memory(request: Paging<number> & { user?: string | undefined }): Page<MemoryItem, number>;
+    senses(request: object): Senses;
+    handlers(request: object): Page<HandlerItem>;
+    policy(request: object): Learnt;
+    /** The next two are for the object that keeps sealing secrets. */
+    keepSecret(request: { id: string; secret: string }): null;
+    readSecret(request: { id: string }): string | null;
+  }
 }

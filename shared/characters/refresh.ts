@@ -1,10 +1,9 @@
-import type { Agent } from "../agent/context.ts";
-import { Cycle, runtimeEnvelope } from "../agent/cycle.ts";
-import { replanBeat } from "../agent/heartbeat.ts";
-import { erase } from "../agent/lifecycle.ts";
-import { sameValue } from "../json.ts";
-import { CHARACTER_SLOT } from "./persona.ts";
-import { inTurn, keepCopy, lookUp, storedCharacter } from "./registered.ts";
+import { sameValue } from "../base/json.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import { runtimeEnvelope } from "../core/agent/cycle.ts";
+import { replanBeat } from "../core/cycles/heartbeat.ts";
+import { erase } from "../core/runtime/lifecycle.ts";
+import { CHARACTER_SLOT, inTurn, keepCopy, lookUp, storedCharacter } from "./registered.ts";
 
 /** Brings a character up to date with the registry. One that was removed from there erases itself. */
 export const refreshCharacter = (agent: Agent): Promise<void> =>
@@ -16,10 +15,8 @@ export const refreshCharacter = (agent: Agent): Promise<void> =>
     agent.commit(() => {
       const signal = runtimeEnvelope(agent, "$define", agent.host.clock.now(), { version: fresh?.version });
       if (!fresh || (stored && stored.origin !== fresh.origin)) return erase(agent, signal);
-      agent.store.shelves.setSlot(CHARACTER_SLOT, fresh);
+      agent.store.kv.setSlot(CHARACTER_SLOT, fresh);
       if (stored?.eraseCopiesAfter !== fresh.eraseCopiesAfter) keepCopy(agent, true);
-      const cycle = new Cycle(agent, signal);
-      replanBeat(cycle);
-      cycle.close(null);
+      agent.cycle(signal, ({ moment }) => replanBeat(agent, moment));
     });
   });

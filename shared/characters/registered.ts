@@ -1,17 +1,17 @@
 // A character keeps a copy of its resolved definition. It reads the registry when it is created or woken, never on a turn.
-import { pathOf } from "../address.ts";
-import type { Agent } from "../agent/context.ts";
-import { runtimeEnvelope } from "../agent/cycle.ts";
-import { UNUSED_TIMER } from "../agent/timer-keys.ts";
-import { quote, SystoleError } from "../errors.ts";
-import type { Pending } from "../jobs/work.ts";
-import { withDeadline } from "../time/clock.ts";
-import { millisecondsOf } from "../time/duration.ts";
-import { waitingLine } from "../waiting-line.ts";
-import type { ResolvedCharacter } from "./entries.ts";
-import { CHARACTER_SLOT } from "./persona.ts";
 
-const PATIENCE = 10_000;
+import { pathOf } from "../base/address.ts";
+import { withDeadline } from "../base/clock.ts";
+import { millisecondsOf } from "../base/duration.ts";
+import { quote, SystoleError } from "../base/errors.ts";
+import { waitingLine } from "../base/waiting-line.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import { runtimeEnvelope } from "../core/agent/cycle.ts";
+import { UNUSED_TIMER } from "../core/agent/timer-keys.ts";
+import type { Pending } from "../core/agent/work.ts";
+import type { ModelServer, ResolvedCharacter } from "./entries.ts";
+
+const LOOKUP_TIMEOUT_MS = 10_000;
 /** The timer is set this much late, so that it need not be moved for each use. */
 const SLACK = 1.1;
 
@@ -24,26 +24,28 @@ const characterName = (agent: Agent): string =>
   isCopy(agent) ? (agent.address.id.split(COPY_MARK, 1)[0] as string) : agent.address.id;
 
 export const storedCharacter = (agent: Agent): ResolvedCharacter | undefined =>
-  agent.type.registered ? agent.store.shelves.slot<ResolvedCharacter>(CHARACTER_SLOT) : undefined;
+  agent.type.registered ? agent.store.kv.slot<ResolvedCharacter>(CHARACTER_SLOT) : undefined;
 
-const joinLookups = waitingLine<Agent>();
-const unborn = new WeakMap<Agent, ResolvedCharacter>();
+const registryLookups = (): ReturnType<typeof waitingLine> => waitingLine();
+
+/** The definition that has been fetched for a character that is about to be created. */
+const fetched = (): { character?: ResolvedCharacter } => ({});
 
 /** Lookups take turns, so an older answer never lands after a newer one, and requests stay in order. */
 export const inTurn = <T>(agent: Agent, work: () => Promise<T>): Promise<T> =>
-  joinLookups(agent, (ahead) => ahead.then(work));
+  agent.parts.get(registryLookups)((ahead) => ahead.then(work));
 
 export function lookUp(agent: Agent): Promise<ResolvedCharacter | undefined> {
   const { clock, fleet } = agent.host;
   const error = (): Error =>
     new SystoleError("unavailable", "The registry did not answer in time. Try again.");
-  return withDeadline({ clock, milliseconds: PATIENCE, error }, () =>
+  return withDeadline({ clock, milliseconds: LOOKUP_TIMEOUT_MS, error }, () =>
     fleet.character(agent.address.space, characterName(agent)),
   );
 }
 
 /** Fetches the definition that a new character will be created with, and refuses one that has none. */
-export const prepareBirth = (agent: Agent): Promise<void> =>
+export const fetchDefinition = (agent: Agent): Promise<void> =>
   inTurn(agent, async () => {
     if (agent.alive) return;
     const character = await lookUp(agent);
@@ -53,11 +55,11 @@ export const prepareBirth = (agent: Agent): Promise<void> =>
         `There is no character ${quote(characterName(agent))} in the space ${quote(agent.address.space)}. Put it under /v1/characters first.`,
       );
     }
-    unborn.set(agent, character);
+    agent.parts.get(fetched).character = character;
   });
 
-export function settleIn(agent: Agent): void {
-  agent.store.shelves.setSlot(CHARACTER_SLOT, unborn.get(agent));
+export function storeCharacter(agent: Agent): void {
+  agent.store.kv.setSlot(CHARACTER_SLOT, agent.parts.get(fetched).character);
 }
 
 /** Puts off the erasure of a copy that is in use. With `anew`, its time to live may have changed. */
@@ -75,4 +77,15 @@ export function keepCopy(agent: Agent, anew = false): void {
     { key: UNUSED_TIMER, due: Math.ceil(now + length * SLACK), rank: log.head.seq },
     JSON.stringify(erasure),
   );
+}
+
+export const CHARACTER_SLOT = "character";
+
+declare module "../core/agent/host.ts" {
+  interface Fleet {
+    /** Reads the registry. */
+    character(space: string, name: string): Promise<ResolvedCharacter | undefined>;
+    /** Opens the key of a registered model that has one. */
+    modelKey(space: string, model: ModelServer, ended: AbortSignal): Promise<string>;
+  }
 }

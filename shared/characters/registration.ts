@@ -1,3 +1,4 @@
+import { badDefinition } from "../base/errors.ts";
 import {
   type AgentDefinition,
   type AgentOptions,
@@ -6,18 +7,12 @@ import {
   type Listeners,
 } from "../define/agent.ts";
 import type { Flow } from "../define/flow-parts.ts";
-import { badDefinition } from "../errors.ts";
-import type { Rule } from "../rules/rule.ts";
-import { checkPolicy, PERSONA_OPTIONS, type PersonaOptions } from "./options.ts";
-import type { Policy } from "./policy.ts";
+import { checkPolicy, PERSONA_OPTIONS, type PersonaOptions } from "../define/persona-options.ts";
+import type { Policy } from "../define/policy.ts";
+import type { Rule } from "../define/rule.ts";
 import { tdPolicy } from "./td-policy.ts";
 
 export const CHARACTER = "character";
-
-/** What code adds to the characters that the registry defines. */
-export interface Registration {
-  readonly policies: readonly Policy[];
-}
 
 export interface CharacterOptions
   extends Omit<AgentOptions, Exclude<keyof PersonaOptions, "handlers"> | "memory"> {

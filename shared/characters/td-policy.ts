@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { Name, validate } from "../base/validate.ts";
 import { inDefinition } from "../define/checks.ts";
-import { Name, validate } from "../validate.ts";
-import type { Experience, Policy } from "./policy.ts";
+import type { Experience, Policy } from "../define/policy.ts";
 
 export interface TdOptions {
   /** "td" by default. */

@@ -1,58 +1,55 @@
-import { act } from "../actions/act.ts";
-import type { Agent } from "../agent/context.ts";
-import { Cycle } from "../agent/cycle.ts";
-import { replanBeat } from "../agent/heartbeat.ts";
-import { bury } from "../agent/outbox.ts";
-import type { Performer } from "../jobs/attempt.ts";
-import type { WillWork } from "../jobs/work.ts";
+import { beginTurn, queueTurn } from "../chat/sessions/turn.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import type { Performer } from "../core/agent/job.ts";
+import { addDeadLetter } from "../core/agent/outbox.ts";
+import { replanBeat } from "../core/cycles/heartbeat.ts";
+import { presentOf } from "../core/facts/view.ts";
 import { MAX_CUT_OFFS } from "../runs/steps.ts";
-import { beginTurn, queueTurn } from "../sessions/turn.ts";
+import { act } from "./act.ts";
 import { chooseAction, policyOf } from "./learning.ts";
 import { SELF_CHAT_INPUT, selfChatMessage } from "./self-chat.ts";
-import { amendWill, freeWillOf, hasReasonToDecide, rest, spentOn, willOf } from "./will-state.ts";
+import { amendWill, freeWillOf, hasReasonToDecide, readWill, rest, spentOn } from "./will-state.ts";
+import type { WillWork } from "./work.ts";
+import { WILL_LANE } from "./work.ts";
 
-function decide(agent: Agent, { origin }: WillWork): Cycle | undefined {
+/** It says whether the agent has decided anything, in which case a cycle records that. */
+function decide(agent: Agent, { origin }: WillWork): boolean {
   const freeWill = freeWillOf(agent);
-  const { decided, thought } = willOf(agent);
+  const { decided, thought } = readWill(agent);
   const now = agent.host.clock.now();
   if (decided || thought) amendWill(agent, { decided: false, thought: undefined });
-  if (!freeWill || decided || !(thought || hasReasonToDecide(agent, freeWill, now))) return undefined;
-
+  if (!freeWill || decided || !(thought || hasReasonToDecide(agent, freeWill, now))) return false;
   const policy = thought ? undefined : policyOf(agent);
-  if (policy) {
-    const cycle = new Cycle(agent, origin);
-    const name = chooseAction(agent, policy);
-    if (name !== undefined) act(cycle, name, null, "policy");
-    rest(cycle);
-    return cycle;
-  }
   const { day, spent } = spentOn(agent, now);
-  if (spent >= freeWill.dailyBudget) return undefined;
-  const cycle = new Cycle(agent, {
-    ...origin,
-    data: selfChatMessage({ text: thought, addOn: freeWill.addOn }),
+  if (!policy && spent >= freeWill.dailyBudget) return false;
+  const signal = policy
+    ? origin
+    : { ...origin, data: selfChatMessage({ text: thought, addOn: freeWill.addOn }) };
+  agent.cycle(signal, (cycle) => {
+    const name = policy && chooseAction(agent, policy);
+    if (name !== undefined) act(cycle, name, null, "policy");
+    if (!policy) queueTurn(cycle, beginTurn(cycle, cycle.seq), SELF_CHAT_INPUT);
+    rest(agent, cycle.moment, policy ? {} : { day, spent: spent + 1 });
+    replanBeat(agent, cycle.moment);
+    cycle.details.step = "free will";
   });
-  queueTurn(cycle, beginTurn(cycle, cycle.seq), SELF_CHAT_INPUT);
-  rest(cycle, { day, spent: spent + 1 });
-  return cycle;
+  return true;
 }
 
 /** The end of a beat of free will, once its handlers have answered. */
 export const willPerformer: Performer<WillWork> = {
+  laneOf: () => WILL_LANE,
+  subjectOf: () => "free will",
+  isRun: true,
   retryFor: 0,
   maxCutOffs: MAX_CUT_OFFS,
   async perform({ agent, work, finish }) {
-    finish(() => {
-      const cycle = decide(agent, work);
-      replanBeat(cycle ?? new Cycle(agent, work.origin));
-      cycle?.close(null, { step: "free will" });
-    });
+    finish(() => decide(agent, work) || replanBeat(agent));
   },
   giveUp(agent, work, failure) {
-    const cycle = new Cycle(agent, work.origin);
     // One id, so that a policy which keeps failing leaves one dead letter.
-    bury(agent, { ...work, id: `${agent.store.record.stem}-will` }, failure);
-    rest(cycle, { decided: false, thought: undefined });
-    replanBeat(cycle);
+    addDeadLetter(agent, { ...work, id: `${agent.store.record.stem}-will` }, failure);
+    rest(agent, presentOf(agent), { decided: false, thought: undefined });
+    replanBeat(agent);
   },
 };

@@ -1,13 +1,14 @@
-import { handlersOf, isAbsent } from "../actions/bindings.ts";
-import type { Agent } from "../agent/context.ts";
-import type { Cycle } from "../agent/cycle.ts";
+import { millisecondsOf } from "../base/duration.ts";
+import { sameValue } from "../base/json.ts";
+import { DAY } from "../base/zone.ts";
+import { personaOf } from "../chat/state/extension.ts";
+import type { Agent, Cycle } from "../core/agent/agent.ts";
+import type { Moment } from "../define/conditions.ts";
 import { every, type HeartbeatStrategy } from "../define/heartbeat.ts";
-import { sameValue } from "../json.ts";
-import { hasCompany, replaceSenses } from "../memory/senses.ts";
-import type { Senses } from "../memory/senses-schema.ts";
-import { millisecondsOf } from "../time/duration.ts";
-import { DAY } from "../time/zone.ts";
-import { FreeWill, personaOf } from "./persona.ts";
+import { FreeWill } from "../define/persona.ts";
+import type { Senses } from "../define/senses.ts";
+import { handlersOf, isAbsent } from "./bindings.ts";
+import { hasCompany, replaceSenses } from "./senses.ts";
 
 const SLOT = "will";
 const DEFAULTS = FreeWill.parse({});
@@ -25,11 +26,11 @@ export interface Will {
   thought?: string | undefined;
 }
 
-export const willOf = ({ store }: Agent): Will => store.shelves.slot<Will>(SLOT) ?? {};
+export const readWill = ({ store }: Agent): Will => store.kv.slot<Will>(SLOT) ?? {};
 
 export function amendWill(agent: Agent, changes: Will): void {
-  const will = JSON.parse(JSON.stringify({ ...willOf(agent), ...changes })) as Will;
-  if (!sameValue(will, willOf(agent))) agent.store.shelves.setSlot(SLOT, will);
+  const will = JSON.parse(JSON.stringify({ ...readWill(agent), ...changes })) as Will;
+  if (!sameValue(will, readWill(agent))) agent.store.kv.setSlot(SLOT, will);
 }
 
 /** Undefined if it does not decide for itself. Binding a free-will handler gives it the defaults. */
@@ -41,28 +42,28 @@ export const freeWillOf = (agent: Agent): FreeWill | undefined =>
 export const askedOnBeat = (agent: Agent): ReturnType<typeof handlersOf> =>
   [...handlersOf(agent, "sense"), ...handlersOf(agent, "freeWill")].filter((bound) => !isAbsent(bound));
 
-export function stir(agent: Agent, changes: Will = {}): void {
+export function markChanged(agent: Agent, changes: Will = {}): void {
   if (freeWillOf(agent)) amendWill(agent, { ...changes, stirred: true });
 }
 
 /** It has decided, which starts the cooldown. */
-export function rest({ agent, moment }: Cycle, changes: Will = {}): void {
+export function rest(agent: Agent, moment: Moment, changes: Will = {}): void {
   amendWill(agent, { ...changes, stirred: false, busyAt: moment.now });
 }
 
 export function perceive({ agent, moment }: Cycle, senses: Senses): void {
   // A policy may have to act twice in the same state, and costs nothing.
-  if (replaceSenses(agent, senses, moment.wall) || freeWillOf(agent)?.policy) stir(agent);
+  if (replaceSenses(agent, senses, moment.wall) || freeWillOf(agent)?.policy) markChanged(agent);
 }
 
 export const cooldownEnd = (agent: Agent): number =>
-  (willOf(agent).busyAt ?? -Infinity) + millisecondsOf((freeWillOf(agent) ?? DEFAULTS).cooldown);
+  (readWill(agent).busyAt ?? -Infinity) + millisecondsOf((freeWillOf(agent) ?? DEFAULTS).cooldown);
 
 export const hasReasonToDecide = (agent: Agent, { whenIdle }: FreeWill, now: number): boolean =>
-  whenIdle || willOf(agent).stirred === true || hasCompany(agent, now);
+  whenIdle || readWill(agent).stirred === true || hasCompany(agent, now);
 
 export function spentOn(agent: Agent, time: number): Required<Pick<Will, "day" | "spent">> {
-  const { day: last, spent = 0 } = willOf(agent);
+  const { day: last, spent = 0 } = readWill(agent);
   const day = Math.floor(time / DAY);
   return { day, spent: day === last ? spent : 0 };
 }

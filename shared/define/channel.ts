@@ -1,4 +1,4 @@
-import type { Env } from "../env.ts";
+import type { Env } from "../base/env.ts";
 import type { Attachment, Contact, Extras } from "./message.ts";
 import type { Route, RouteBuilder } from "./route.ts";
 
@@ -165,3 +165,10 @@ export function contactNamed(session: string): Contact | undefined {
     return undefined;
   }
 }
+
+export const canShow = ({ buttons: most }: Channel, labels: readonly string[]): boolean =>
+  !most || (labels.length <= most.count && labels.every((label) => label.length <= most.length));
+
+/** Whether a person at this channel picks by number. Among labels that are numbers, one means itself. */
+export const isNumbered = (channel: Channel, labels: readonly string[]): boolean =>
+  !canShow(channel, labels) && !labels.some((label) => /^\s*\d+\s*$/.test(label));

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { badDefinition, messageOf, quote } from "../errors.ts";
-import { nearest } from "../spelling.ts";
-import { isName } from "../validate.ts";
+import { badDefinition, messageOf, quote } from "../base/errors.ts";
+import { nearest } from "../base/spelling.ts";
+import { isName } from "../base/validate.ts";
 
 /** A zod schema as an argument. From `z.ZodType<Data, Input>` itself, `Input` would be inferred as `any`. */
 export type Schema<Data, Input> = z.core.$ZodType<Data, Input> & z.ZodType;

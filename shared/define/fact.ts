@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import { badDefinition, listOf, quote } from "../errors.ts";
-import { isName } from "../validate.ts";
+import { entryOf } from "../base/collections.ts";
+import { badDefinition, listOf, quote } from "../base/errors.ts";
+import { isName } from "../base/validate.ts";
 import { checkDefinitionName, checkOptions, checkSchema, fieldsOf, type Schema } from "./checks.ts";
-import { registerFactType } from "./fact-types.ts";
 
 /** A kind of data that an agent keeps. */
 export interface FactType<Data = unknown, Input = Data> {
@@ -71,3 +71,24 @@ export function fact<Data extends object, Input>(
   registerFactType(type as FactType);
   return type;
 }
+
+/** `app` counts the apps that were created before it. A server has one app; a test of a deploy has one for each version. */
+const definitions = new Map<string, Array<{ type: FactType; app: number }>>();
+
+let apps = 0;
+
+function registerFactType(type: FactType): void {
+  entryOf(definitions, type.name, () => []).push({ type, app: apps });
+}
+
+/** Gives the types that have been defined since the last call to a new app, and returns that app's number. */
+export const claimFactTypes = (): number => apps++;
+
+/** The definitions that the code has of a name, each with the number of its app. */
+export const definitionsOf = (name: string): ReadonlyArray<{ type: FactType; app: number }> =>
+  definitions.get(name) ?? [];
+
+export const definedFactNames = (): string[] => [...definitions.keys()];
+
+/** The number that the next app will get. */
+export const nextApp = (): number => apps;

@@ -38,3 +38,11 @@ export type ArgsThen<Input, Options> = undefined extends Input
 /** Whether a flow has this name, or had it when something under way was stored. */
 export const flowGoesBy = (flow: Flow | undefined, name: string): boolean =>
   flow?.name === name || flow?.formerly?.includes(name) === true;
+
+/** As much of a skill as a rule needs in order to start it. */
+export interface NamedSkill<Input = unknown> {
+  readonly kind: "skill";
+  readonly name: string;
+  /** Carries types only. */
+  readonly types?: { input: Input };
+}

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { badDefinition, quote } from "../errors.ts";
+import { badDefinition, quote } from "../base/errors.ts";
 import type { Chat, SessionEditor } from "./chat.ts";
 import { checkDefinitionName, checkOptions, checkSchema, formerNames, type Schema } from "./checks.ts";
 import type { External, Flow, Variable } from "./flow-parts.ts";

@@ -1,7 +1,7 @@
 import { Cron, CronPattern } from "croner";
-import { badDefinition, messageOf, quote } from "../errors.ts";
-import { type Duration, instantOf, millisecondsOf } from "../time/duration.ts";
-import { instantAt, wallTime } from "../time/zone.ts";
+import { type Duration, instantOf, millisecondsOf } from "../base/duration.ts";
+import { badDefinition, messageOf, quote } from "../base/errors.ts";
+import { instantAt, wallTime } from "../base/zone.ts";
 import { checkOptions, inDefinition } from "./checks.ts";
 import type { View } from "./view.ts";
 
@@ -35,15 +35,15 @@ export interface HeartbeatStrategy {
 /** The time of the next beat, worked out from the facts; null for none until they change. */
 export type HeartbeatFunction = (self: View, beats: { lastBeat: number | null }) => number | null | undefined;
 
-export const SHORTEST_INTERVAL = 100;
+export const MIN_INTERVAL_MS = 100;
 /** No zone puts its clocks back by more than this. */
-const LONGEST_CLOCK_CHANGE = 7_200_000;
+const MAX_CLOCK_CHANGE_MS = 7_200_000;
 
 function intervalOf(duration: Duration | string): number {
   const interval = inDefinition(() => millisecondsOf(duration), "A heartbeat");
-  if (interval < SHORTEST_INTERVAL) {
+  if (interval < MIN_INTERVAL_MS) {
     badDefinition(
-      `A heartbeat of ${interval} ms is too fast. Give at least ${SHORTEST_INTERVAL} ms, or a unit: "30s".`,
+      `A heartbeat of ${interval} ms is too fast. Give at least ${MIN_INTERVAL_MS} ms, or a unit: "30s".`,
     );
   }
   return interval;
@@ -96,7 +96,7 @@ export function cron(pattern: string, options: { zone?: string } = {}): Heartbea
   }
 
   function repeatedTime(after: number): number {
-    const offset = wallTime(after + LONGEST_CLOCK_CHANGE, zone) - (after + LONGEST_CLOCK_CHANGE);
+    const offset = wallTime(after + MAX_CLOCK_CHANGE_MS, zone) - (after + MAX_CLOCK_CHANGE_MS);
     const wall = wallAfter(after + offset);
     return wall !== Infinity && wallTime(wall - offset, zone) === wall ? wall - offset : Infinity;
   }

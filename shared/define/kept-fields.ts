@@ -1,6 +1,6 @@
 // Fields that stored data holds and the running code does not know. They are hidden from that code, and
 // written back with its changes, so that the code which knows them finds them again.
-import { canonicalJson, type Data, isPlainObject } from "../json.ts";
+import { canonicalJson, type Data, isPlainObject } from "../base/json.ts";
 
 /** Names a field wherever it stands: null stands for every item of a list. */
 export type FieldPattern = ReadonlyArray<string | null>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Data, isPlainObject } from "../json.ts";
-import { tryParse } from "../validate.ts";
+import { type Data, isPlainObject } from "../base/json.ts";
+import { tryParse } from "../base/validate.ts";
 
 /** A place in a value. A number is a position in a list. */
 export type Path = ReadonlyArray<string | number>;
@@ -13,7 +13,7 @@ export interface FieldGaps {
   lacking: Array<{ path: Path; optional: boolean }>;
 }
 
-type Part = z.core.$ZodType;
+type SchemaPart = z.core.$ZodType;
 
 function knownOfObject(schema: z.ZodObject, value: Data, path: Path, lacking: FieldGaps["lacking"]): Data {
   const { shape, catchall } = schema.def;
@@ -32,8 +32,8 @@ function knownOfObject(schema: z.ZodObject, value: Data, path: Path, lacking: Fi
 }
 
 /** The option that zod itself would take, or else the first that fits once unknown fields are set aside. */
-function optionFor({ options }: z.ZodUnion, value: unknown): Part | undefined {
-  const fits = (option: Part, candidate: unknown): boolean =>
+function optionFor({ options }: z.ZodUnion, value: unknown): SchemaPart | undefined {
+  const fits = (option: SchemaPart, candidate: unknown): boolean =>
     tryParse(option as z.ZodType, candidate).success;
   return (
     options.find((option) => fits(option, value)) ??
@@ -42,21 +42,21 @@ function optionFor({ options }: z.ZodUnion, value: unknown): Part | undefined {
 }
 
 function knownOf(
-  schema: Part | null | undefined,
+  schema: SchemaPart | null | undefined,
   value: unknown,
   path: Path,
   lacking: FieldGaps["lacking"],
 ): unknown {
   if (!schema || typeof value !== "object" || value === null) return value;
-  const by = (inner: Part | undefined): unknown => knownOf(inner, value, path, lacking);
+  const by = (inner: SchemaPart | undefined): unknown => knownOf(inner, value, path, lacking);
   const { def } = schema._zod;
-  if ("innerType" in def) return by(def.innerType as Part);
+  if ("innerType" in def) return by(def.innerType as SchemaPart);
   if (schema instanceof z.ZodLazy) return by(schema.unwrap());
   // What a preprocessor takes in has no schema, so every field counts as known.
   if (schema instanceof z.ZodPipe) return by(schema.def.in);
   if (schema instanceof z.ZodUnion) return by(optionFor(schema, value));
   if (Array.isArray(value)) {
-    const partAt = (at: number): Part | null | undefined => {
+    const partAt = (at: number): SchemaPart | null | undefined => {
       if (schema instanceof z.ZodTuple) return schema.def.items[at] ?? schema.def.rest;
       return schema instanceof z.ZodArray ? schema.def.element : undefined;
     };

@@ -88,7 +88,7 @@ export interface Extras {
   template?: Template | undefined;
 }
 
-const LONGEST_URL = 1500;
+const MAX_URL_LENGTH = 1500;
 const Label = z.string().regex(/\S/, "A button needs a label");
 
 /** Checked where a message is said, so that a mistake shows there and not in a dead letter. */
@@ -102,7 +102,7 @@ export const ExtrasSchema: z.ZodType<Extras> = z.object({
     )
     .optional(),
   attachments: z
-    .array(z.object({ ...fileFields, url: z.url({ protocol: /^https?$/ }).max(LONGEST_URL) }))
+    .array(z.object({ ...fileFields, url: z.url({ protocol: /^https?$/ }).max(MAX_URL_LENGTH) }))
     .optional(),
   template: TemplateSchema.optional(),
 });

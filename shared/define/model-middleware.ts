@@ -1,9 +1,9 @@
 import type { ModelMessage } from "ai";
-import type { AgentPath } from "../address.ts";
-import type { Env } from "../env.ts";
-import { badDefinition, type ErrorCode } from "../errors.ts";
-import type { Usage } from "../models/usage.ts";
+import type { AgentPath } from "../base/address.ts";
+import type { Env } from "../base/env.ts";
+import { badDefinition, type ErrorCode } from "../base/errors.ts";
 import { checkOptions } from "./checks.ts";
+import type { Usage } from "./usage.ts";
 
 /** On whose behalf a model is called. */
 export interface ModelCaller {

@@ -1,9 +1,9 @@
-import type { LanguageModel } from "ai";
+import type { LanguageModel, SpeechModel } from "ai";
 import { z } from "zod";
-import type { Env } from "../env.ts";
-import { badDefinition, messageOf } from "../errors.ts";
-import { type Duration, millisecondsOf } from "../time/duration.ts";
-import { wallTime } from "../time/zone.ts";
+import { type Duration, millisecondsOf } from "../base/duration.ts";
+import type { Env } from "../base/env.ts";
+import { badDefinition, messageOf } from "../base/errors.ts";
+import { wallTime } from "../base/zone.ts";
 
 /** A model's name, any AI SDK model, or a function that makes one from the Worker's bindings. */
 export type PlainModel = LanguageModel | ((env: Env) => LanguageModel);
@@ -134,4 +134,10 @@ export function fallback(primary: ModelSource, second: ModelSource): FallbackMod
   checkModel("The first argument of fallback()", primary);
   checkModel("The second argument of fallback()", second);
   return { kind: "fallback", primary, fallback: second };
+}
+
+/** Any AI SDK speech model, or a function that makes one from the Worker's bindings. */
+export interface SpeechOptions {
+  model: SpeechModel | ((env: Env) => SpeechModel);
+  voice?: string;
 }

@@ -1,6 +1,6 @@
-import type { Env } from "../env.ts";
-import { badDefinition, quote } from "../errors.ts";
-import { isName } from "../validate.ts";
+import type { Env } from "../base/env.ts";
+import { badDefinition, quote } from "../base/errors.ts";
+import { isName } from "../base/validate.ts";
 import { checkOptions } from "./checks.ts";
 import type { SignalType } from "./signal.ts";
 

@@ -1,11 +1,10 @@
-import type { AgentPath } from "../address.ts";
-import type { Audience, Envelope } from "../envelope.ts";
-import type { Duration } from "../time/duration.ts";
+import type { AgentPath } from "../base/address.ts";
+import type { Duration } from "../base/duration.ts";
+import type { Audience, Envelope } from "./envelope.ts";
 import type { Fact, FactType, Immutable } from "./fact.ts";
-import type { ArgsThen, Flow } from "./flow-parts.ts";
+import type { ArgsThen, Flow, NamedSkill } from "./flow-parts.ts";
 import type { Contact, Extras, Origin } from "./message.ts";
 import type { SignalType } from "./signal.ts";
-import type { Skill } from "./skill.ts";
 import type { Task } from "./task.ts";
 import type { View } from "./view.ts";
 
@@ -85,7 +84,7 @@ export interface Self extends View {
    */
   start<Input>(flow: Flow<Input>, ...rest: ArgsThen<Input, { to?: Contact }>): void;
   /** Forces a skill, as if the message at hand had triggered it. Without a message, even a manual one runs. */
-  start<Input>(skill: Skill<Input>, ...rest: ArgsThen<Input, { to?: Contact }>): void;
+  start<Input>(skill: NamedSkill<Input>, ...rest: ArgsThen<Input, { to?: Contact }>): void;
   /** Stops what a session is doing, and says nothing. */
   cancelFlow(options?: { to?: Contact }): void;
   /** Changes an earlier answer of the flow that waits in a session. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badDefinition, type Failure, quote } from "../errors.ts";
+import { badDefinition, type Failure, quote } from "../base/errors.ts";
 import { checkDefinitionName, checkOptions, checkSchema, type Schema } from "./checks.ts";
 import type { Press } from "./message.ts";
 import { AttachmentsSchema, ContactSchema } from "./message.ts";

@@ -1,6 +1,5 @@
-import { badDefinition, quote } from "../errors.ts";
-import type { Units } from "../runs/meter.ts";
-import { type Duration, millisecondsOf } from "../time/duration.ts";
+import { type Duration, millisecondsOf } from "../base/duration.ts";
+import { badDefinition, quote } from "../base/errors.ts";
 import {
   checkDefinitionName,
   checkOptions,
@@ -15,6 +14,7 @@ import type { Contact } from "./message.ts";
 import type { ModelSource } from "./model.ts";
 import type { Renamed, Run, StepOptions } from "./run.ts";
 import type { Self } from "./self.ts";
+import type { Units } from "./usage.ts";
 import type { View } from "./view.ts";
 
 /** The steps that work within a session and never wait for anyone. */

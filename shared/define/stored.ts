@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { messageOf, quote, SystoleError } from "../errors.ts";
-import { type Data, isPlainObject, sameValue } from "../json.ts";
-import { tryParse, validate } from "../validate.ts";
+import { messageOf, quote, SystoleError } from "../base/errors.ts";
+import { type Data, isPlainObject, sameValue } from "../base/json.ts";
+import { tryParse, validate } from "../base/validate.ts";
 import { carryFields, extraFields, withoutField } from "./kept-fields.ts";
 import { type FieldGaps, fieldGaps, type Path } from "./known-fields.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badDefinition, type Failure, quote } from "../errors.ts";
+import { badDefinition, type Failure, quote } from "../base/errors.ts";
 import { checkDefinitionName, checkSchema, type Schema } from "./checks.ts";
 import type { Run } from "./run.ts";
 import { builtInSignal, type SignalType } from "./signal.ts";

@@ -1,7 +1,7 @@
-import type { Address } from "../address.ts";
-import type { Env } from "../env.ts";
-import type { Query } from "../rules/rule.ts";
+import type { Address } from "../base/address.ts";
+import type { Env } from "../base/env.ts";
 import type { Fact, FactType, Immutable } from "./fact.ts";
+import type { Query } from "./rule.ts";
 
 type Fields<Data> = { readonly [K in keyof Data]?: Immutable<Data[K]> };
 

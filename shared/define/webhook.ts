@@ -1,5 +1,5 @@
-import type { Env } from "../env.ts";
-import { badDefinition, quote } from "../errors.ts";
+import type { Env } from "../base/env.ts";
+import { badDefinition, quote } from "../base/errors.ts";
 import type { SignalType } from "./signal.ts";
 
 /** The parts of the world that a webhook works with. */

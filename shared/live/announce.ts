@@ -1,16 +1,16 @@
-import type { Agent } from "../agent/context.ts";
-import type { AgentEvent, Envelope } from "../envelope.ts";
-import type { Failure } from "../errors.ts";
-import { type ChatWork, type FeedWork, laneOf, type Notice } from "../jobs/work.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Agent, Cycle } from "../core/agent/agent.ts";
+import type { AgentEvent, Envelope } from "../define/envelope.ts";
 
 /** What one notice stands for at most, besides the event that passes the limit. */
 const NOTICE = { events: 500, size: 250_000 };
 
+export const feedLane = ({ feed }: FeedWork): string => `feed:${feed}`;
+
 function queueNotice({ host, store }: Agent, feed: string, notice: Omit<Notice, "incarnation">): void {
   const now = host.clock.now();
   const work: FeedWork = { kind: "feed", feed, notice: { ...notice, incarnation: store.record.incarnation } };
-  store.jobs.add(laneOf(work), JSON.stringify(work), now, now);
+  store.jobs.add(feedLane(work), JSON.stringify(work), now, now);
 }
 
 function rangesOf(events: readonly AgentEvent[]): Array<Omit<Notice, "incarnation">> {
@@ -31,9 +31,8 @@ function rangesOf(events: readonly AgentEvent[]): Array<Omit<Notice, "incarnatio
   return ranges;
 }
 
-/** Tells an agent's sockets and feeds about a cycle's events, once they are committed. */
-export function announce({ agent, events }: { agent: Agent; events: readonly AgentEvent[] }): void {
-  agent.afterCommit(() => agent.host.broadcast(events));
+/** Queues notices of a cycle's events for the agent's feeds. */
+export function announce({ agent, events }: Cycle): void {
   const { feeds } = agent.store.record;
   if (!feeds) return;
   for (const range of rangesOf(events)) for (const feed of feeds) queueNotice(agent, feed, range);
@@ -50,11 +49,30 @@ export function joinFeed(agent: Agent, { feed }: Envelope): void {
   agent.store.amend({ feeds });
 }
 
-/** A caller who did not wait for a turn has no other way to learn that it failed. */
-export function announceFailure(
-  cycle: { emit(type: string, data: unknown, audience: "private"): unknown },
-  { origin: { id, feed }, session, turn }: ChatWork,
-  error: Failure,
-): void {
-  if (feed !== undefined && turn !== undefined) cycle.emit("chat.failed", { id, session, error }, "private");
+/** Where some events of an agent are. With a count of 0, the agent has left the feed. */
+export interface Notice {
+  incarnation: number;
+  after: number;
+  count: number;
+  /** Of their data, in characters. */
+  size: number;
+}
+
+export interface FeedWork {
+  kind: "feed";
+  feed: string;
+  notice: Notice;
+}
+
+declare module "../core/agent/work.ts" {
+  interface JobWork {
+    feed: FeedWork;
+  }
+}
+
+declare module "../core/store/record.ts" {
+  interface AgentRecord {
+    /** The feeds that it tells of its events, oldest first. */
+    feeds?: string[] | undefined;
+  }
 }

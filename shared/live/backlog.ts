@@ -1,8 +1,8 @@
-import type { Agent } from "../agent/context.ts";
-import { pageOf } from "../collections.ts";
-import type { AgentEvent } from "../envelope.ts";
-import { LIMITS } from "../limits.ts";
-import { eventOf } from "../store/log.ts";
+import { pageOf } from "../base/collections.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import { eventOf } from "../core/store/log.ts";
+import type { AgentEvent } from "../define/envelope.ts";
 
 /** What a socket has yet to be sent of the feed. */
 export interface Backlog {

@@ -1,15 +1,18 @@
-import { pathOf } from "../address.ts";
-import { messageOf, SystoleError } from "../errors.ts";
-import type { Performer } from "../jobs/attempt.ts";
-import type { FeedWork } from "../jobs/work.ts";
-import { withDeadline } from "../time/clock.ts";
-import { hubAddress } from "./hub.ts";
+import { pathOf } from "../base/address.ts";
+import { withDeadline } from "../base/clock.ts";
+import { messageOf, SystoleError } from "../base/errors.ts";
+import type { Performer } from "../core/agent/job.ts";
+import { hubAddress } from "../core/runtime/hub.ts";
+import type { FeedWork } from "./announce.ts";
+import { feedLane } from "./announce.ts";
 
 const NOTICES_AT_ONCE = 50;
 const TIMEOUT = 30_000;
 
 /** It is never given up: a feed either takes the notices, or says in the end that it has expired. */
 export const feedPerformer: Performer<FeedWork> = {
+  laneOf: feedLane,
+  subjectOf: ({ feed }) => feed,
   retryFor: Infinity,
   maxCutOffs: Infinity,
   async perform({ agent, job, work: { feed }, signal, finish }) {

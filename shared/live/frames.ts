@@ -1,5 +1,5 @@
-import type { AgentPath } from "../address.ts";
-import type { AgentEvent } from "../envelope.ts";
+import type { AgentPath } from "../base/address.ts";
+import type { AgentEvent } from "../define/envelope.ts";
 
 /** The subprotocol that the server picks. A browser offers its token and space as further ones. */
 export const SOCKET_PROTOCOL = "systole";

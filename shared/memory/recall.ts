@@ -1,46 +1,27 @@
-import type { Action } from "../actions/action.ts";
-import type { Agent } from "../agent/context.ts";
-import { personaOf } from "../characters/persona.ts";
-import { NOBODY, sessionAt, userAt } from "../define/channel.ts";
+import { othersInGroup } from "../chat/people/places.ts";
+import { finishedBefore, withPublicLines } from "../chat/people/public-lines.ts";
+import type { CurrentTurn, PromptPart } from "../chat/state/extension.ts";
+import { personaOf } from "../chat/state/extension.ts";
+import { isGroup } from "../chat/state/message.ts";
+import type { Turn } from "../chat/state/state.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import type { Extension } from "../core/agent/extension.ts";
+import { sessionAt, userAt } from "../define/channel.ts";
 import type { Contact } from "../define/message.ts";
-import { isGroup, othersInGroup } from "../people/places.ts";
-import { withPublicLines } from "../people/public-lines.ts";
-import type { Turn, TurnContent } from "../sessions/state.ts";
-import { AFTER_ALL } from "../store/turns.ts";
-import { sensesOf } from "./senses.ts";
-import type { Senses } from "./senses-schema.ts";
+import { backgroundPrompt } from "./prompt.ts";
 import type { Note } from "./windows.ts";
-import { type Entry, globalMemory, isNote, localMemory, personOf } from "./windows.ts";
-
-/** What an agent brings to a reply, besides its prompts. */
-export interface Recollection {
-  /** The writer's own exchanges. */
-  conversation: TurnContent[];
-  /** Notes on the writer, and what global memory holds beyond that conversation. Oldest first. */
-  background: Entry[];
-  senses: Senses;
-}
-
-/** An agent's prompts, memories and actions, as one turn sees them. */
-export interface Mind {
-  actions(): readonly Action[];
-  /** The hidden prompts that apply to this turn. */
-  prompts(turn: TurnContent): string[];
-  recall(): Recollection;
-}
+import {
+  forgetNotes,
+  globalMemory,
+  isNote,
+  localMemory,
+  type MemoryEntry,
+  noteTurn,
+  readPerson,
+} from "./windows.ts";
 
 /** So many of each other member's turns in a group are looked at. */
 const TURNS_OF_OTHERS = 10;
-
-const finishedBefore = ({ store }: Agent, session: string, turn: number | undefined, limit: number): Turn[] =>
-  store.turns.before(session, turn ?? AFTER_ALL, limit).filter(({ status }) => status !== "waiting");
-
-/** The finished turns of a session before this one, which is what its flows show the model. */
-export function sessionHistory(agent: Agent, contact: Contact, turn: number | undefined): Turn[] {
-  const { memory } = agent.type;
-  const turns = finishedBefore(agent, sessionAt(contact), turn, memory);
-  return isGroup(agent.catalog, contact) ? turns : withPublicLines(agent, userAt(contact), turns, memory);
-}
 
 /** The exchanges and the notes that a reply at this contact may draw on. In a group, that is what was said there. */
 function memoryAt(
@@ -60,15 +41,12 @@ function memoryAt(
         local.flatMap((entry) => (isNote(entry) ? [] : entry)),
         capacity,
       );
-  const cleared = personOf(agent, user)?.cleared ?? -Infinity;
+  const cleared = readPerson(agent, user)?.cleared ?? -Infinity;
   return { turns: turns.filter(({ id }) => id > cleared), notes: local.filter(isNote) };
 }
 
-export const conversationAt = (agent: Agent, contact: Contact, turn: number | undefined): Turn[] =>
-  memoryAt(agent, contact, turn).turns;
-
 /** What the other members of a group have said there, and the notes that are for everyone. */
-function groupBackground(agent: Agent, contact: Contact): Entry[] {
+function groupBackground(agent: Agent, contact: Contact): MemoryEntry[] {
   const capacity = personaOf(agent).localMemory;
   const turns = othersInGroup(agent, contact)
     .flatMap((session) => finishedBefore(agent, session, undefined, TURNS_OF_OTHERS))
@@ -76,32 +54,34 @@ function groupBackground(agent: Agent, contact: Contact): Entry[] {
       (turn) =>
         turn.status === "done" &&
         !turn.private &&
-        turn.id > (personOf(agent, turn.user)?.cleared ?? -Infinity),
+        turn.id > (readPerson(agent, turn.user)?.cleared ?? -Infinity),
     )
     .sort((a, b) => a.id - b.id);
   return [...turns.slice(Math.max(0, turns.length - capacity)), ...globalMemory(agent).filter(isNote)];
 }
 
-export function mindOf(agent: Agent, contact: Contact, turn: number | undefined): Mind {
+/** The writer's own exchanges in all sessions, the notes on them, and what global memory holds besides. */
+function recall(current: CurrentTurn): PromptPart {
+  const { agent, writer: contact, turnId } = current;
+  if (!agent) return {};
+  const { turns: conversation, notes: own } = memoryAt(agent, contact, turnId);
+  const shown = new Set(conversation.map(({ id, session }) => `${id} ${session}`));
+  const elsewhere = isGroup(agent.catalog, contact)
+    ? groupBackground(agent, contact)
+    : globalMemory(agent).filter((entry) => isNote(entry) || !shown.has(`${entry.id} ${entry.session}`));
+  const notes = own.map((note) => ({ ...note, user: userAt(contact) }));
+  const background = [...elsewhere, ...notes].sort((a, b) => a.id - b.id);
   return {
-    actions: () => personaOf(agent).actions,
-    prompts({ user, addOn }) {
-      const { prompt, firstPrompt, addOnPrompt } = personaOf(agent);
-      const first = firstPrompt && user !== NOBODY && !personOf(agent, user)?.greeted;
-      return [prompt, first && firstPrompt, addOn && addOnPrompt].flatMap((text) => text || []);
-    },
-    recall() {
-      const { turns: conversation, notes: own } = memoryAt(agent, contact, turn);
-      const shown = new Set(conversation.map(({ id, session }) => `${id} ${session}`));
-      const elsewhere = isGroup(agent.catalog, contact)
-        ? groupBackground(agent, contact)
-        : globalMemory(agent).filter((entry) => isNote(entry) || !shown.has(`${entry.id} ${entry.session}`));
-      const notes = own.map((note) => ({ ...note, user: userAt(contact) }));
-      return {
-        conversation,
-        background: [...elsewhere, ...notes].sort((a, b) => a.id - b.id),
-        senses: sensesOf(agent),
-      };
-    },
+    conversation,
+    ...(background.length > 0 && backgroundPrompt(current.persona, current.turn().user, background)),
   };
 }
+
+/** Local and global memory: what a reply may draw on beyond its own session. */
+export const memoryExtension: Extension = {
+  recall,
+  onTurnEnd: noteTurn,
+  erase({ agent }, scope) {
+    if ("user" in scope) forgetNotes(agent, scope.user);
+  },
+};

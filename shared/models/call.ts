@@ -1,16 +1,16 @@
+import { failureOf } from "../base/env.ts";
+import { quote, SystoleError } from "../base/errors.ts";
 import type { ModelCaller, ModelMiddleware } from "../define/model-middleware.ts";
-import { failureOf } from "../env.ts";
-import { quote, SystoleError } from "../errors.ts";
-import type { ModelHost } from "../host.ts";
-import type { Happening } from "../observe.ts";
+import type { ObservedEvent } from "../define/observe.ts";
+import { FREE, NO_USAGE, type Usage, usageOfCall } from "../define/usage.ts";
 import type { ChosenModel } from "./choose.ts";
 import { failureOfModel, ModelFailure, statusIn } from "./failure.ts";
 import type { ModelRequest } from "./generate.ts";
+import type { ModelHost } from "./host.ts";
 import { Passage } from "./middleware.ts";
-import { type Answer, askProvider, type Received } from "./provider.ts";
+import { askProvider, type ModelAnswer, type Received } from "./provider.ts";
 import type { Hold, Spending } from "./spending.ts";
 import { estimateTokens, type FullPrompt, likelyTokens, mostTokens } from "./tokens.ts";
-import { FREE, NO_USAGE, type Usage, usageOfCall } from "./usage.ts";
 
 /** Where model calls are made from. */
 export interface CallSite {
@@ -21,7 +21,7 @@ export interface CallSite {
   readonly spending?: Spending;
   /** Adds a call to the agent's totals. */
   charge?(usage: Usage): void;
-  observe(record: Happening): void;
+  observe(record: ObservedEvent): void;
 }
 
 export type FittedRequest = ModelRequest & FullPrompt & { onUsage(usage: Usage): void };
@@ -74,11 +74,11 @@ function usageOf(
 }
 
 /** Asks the provider, and counts the call exactly once. */
-async function metered(site: CallSite, model: ChosenModel, request: FittedRequest): Promise<Answer> {
+async function metered(site: CallSite, model: ChosenModel, request: FittedRequest): Promise<ModelAnswer> {
   const { clock } = site.host;
   const started = clock.now();
   const received: Received = { text: "", unseen: "" };
-  const count = (code: Extract<Happening, { type: "model" }>["code"], taken: boolean): void => {
+  const count = (code: Extract<ObservedEvent, { type: "model" }>["code"], taken: boolean): void => {
     const usage = usageOf(model, request, received, taken);
     site.observe({ type: "model", model: model.name, duration: clock.now() - started, usage, code });
     request.onUsage(usage);
@@ -100,7 +100,11 @@ async function metered(site: CallSite, model: ChosenModel, request: FittedReques
 }
 
 /** One request to one model: within the budget, through the middleware, and counted. */
-export async function callModel(site: CallSite, model: ChosenModel, request: FittedRequest): Promise<Answer> {
+export async function callModel(
+  site: CallSite,
+  model: ChosenModel,
+  request: FittedRequest,
+): Promise<ModelAnswer> {
   const { host, caller, middleware } = site;
   const { instructions, messages, signal } = request;
   const hold = await holdBudget(site, model, request);
@@ -121,7 +125,7 @@ export async function callModel(site: CallSite, model: ChosenModel, request: Fit
     request.onUsage(used);
     hold?.release();
   };
-  let answer: Answer;
+  let answer: ModelAnswer;
   try {
     await passage.enter(middleware);
     answer = await metered(site, model, { ...request, maxOutputTokens, onUsage });

@@ -1,4 +1,7 @@
 import type { LanguageModel } from "ai";
+import { durationSetting, millisecondsOf } from "../base/duration.ts";
+import { type Env, setting } from "../base/env.ts";
+import { quote, SystoleError } from "../base/errors.ts";
 import {
   checkModel,
   isDescribed,
@@ -8,13 +11,10 @@ import {
   type ModelSource,
   type PlainModel,
 } from "../define/model.ts";
-import { type Env, setting } from "../env.ts";
-import { quote, SystoleError } from "../errors.ts";
-import type { ModelHost } from "../host.ts";
-import { durationSetting, millisecondsOf } from "../time/duration.ts";
+import { FREE } from "../define/usage.ts";
 import { compatibleModel } from "./compatible.ts";
+import type { ModelHost } from "./host.ts";
 import { offlineModel } from "./offline.ts";
-import { FREE } from "./usage.ts";
 
 export interface ChosenModel extends ModelSettings {
   readonly name: string;

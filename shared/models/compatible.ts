@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel } from "ai";
-import { entryOf } from "../collections.ts";
-import { SmallCache } from "../small-cache.ts";
+import { entryOf } from "../base/collections.ts";
+import { SmallCache } from "../base/small-cache.ts";
 
 interface Server {
   url: string;
@@ -22,13 +22,13 @@ const createModel = (name: string, { url, key, fetch, fields }: Server): Languag
     transformRequestBody: fields && ((body) => ({ ...fields, ...JSON.parse(JSON.stringify(body)) })),
   })(name);
 
-const MOST_KEPT = 64;
+const MAX_KEPT = 64;
 
 /** By the way that they fetch. Making one builds its schemas anew, which costs more than a call. */
 const kept = new WeakMap<typeof fetch, SmallCache<LanguageModel>>();
 
 /** A model on an OpenAI-compatible server. */
 export function compatibleModel(name: string, server: Server): LanguageModel {
-  const models = entryOf(kept, server.fetch, () => new SmallCache(MOST_KEPT));
+  const models = entryOf(kept, server.fetch, () => new SmallCache(MAX_KEPT));
   return entryOf(models, JSON.stringify([name, server]), () => createModel(name, server));
 }

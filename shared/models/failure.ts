@@ -1,6 +1,6 @@
 import { APICallError } from "ai";
-import { type ErrorCode, type ErrorDetails, messageOf, quote, SystoleError } from "../errors.ts";
-import { retryAfterIn } from "../time/retry-after.ts";
+import { type ErrorCode, type ErrorDetails, messageOf, quote, SystoleError } from "../base/errors.ts";
+import { retryAfterIn } from "../base/retry-after.ts";
 
 /** What could help: the same call again, a shorter prompt, or asking for JSON in words alone. */
 export type Remedy = "retry" | "shorten" | "plain";

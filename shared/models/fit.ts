@@ -2,7 +2,7 @@ import type { ModelMessage, ToolResultPart } from "ai";
 import { type FullPrompt, likelyTokens, tokensOfMessage } from "./tokens.ts";
 
 /** In characters. Less of a tool's result would tell the model nothing. */
-const SHORTEST_RESULT = 200;
+const MIN_RESULT_LENGTH = 200;
 const MARK = /\n\[shortened: (\d+) more characters were left out\]$/;
 
 /** Cuts a text, and says so at its end. Cutting it again keeps the count true. */
@@ -61,7 +61,7 @@ function newest(groups: readonly ModelMessage[][], room: number): ModelMessage[]
 
 /** Shortens the results of tools as little as it can, and then drops the oldest rounds of them. */
 function squeeze(messages: readonly ModelMessage[], room: number): ModelMessage[] {
-  let [fitting, tooLong] = [SHORTEST_RESULT, room * 4];
+  let [fitting, tooLong] = [MIN_RESULT_LENGTH, room * 4];
   while (tooLong - fitting > fitting / 50) {
     const middle = Math.floor((fitting + tooLong) / 2);
     if (tokensOf(withResultsOf(messages, middle)) <= room) fitting = middle;
@@ -82,7 +82,7 @@ export function fitPrompt(prompt: FullPrompt, limit: number, keep = 1): FullProm
   if (limit === Infinity || likelyTokens(prompt) <= limit) return prompt;
   const room = Math.floor(limit) - likelyTokens({ ...prompt, messages: [] });
   // One result gets about half of the room at most, or it would push out the whole conversation.
-  const exchanges = splitAt("user", withResultsOf(prompt.messages, Math.max(SHORTEST_RESULT, room * 2)));
+  const exchanges = splitAt("user", withResultsOf(prompt.messages, Math.max(MIN_RESULT_LENGTH, room * 2)));
   const present = exchanges.splice(-keep).flat();
   const spare = room - tokensOf(present);
   const messages = spare >= 0 ? [...newest(exchanges, spare), ...present] : squeeze(present, room);

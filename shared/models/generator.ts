@@ -1,19 +1,19 @@
-import type { AgentType } from "../define/agent-type.ts";
-import type { Catalog } from "../define/catalog.ts";
-import { quote, SystoleError } from "../errors.ts";
+import { quote, SystoleError } from "../base/errors.ts";
+import type { ModelSource } from "../define/model.ts";
+import type { ModelMiddleware } from "../define/model-middleware.ts";
+import { addUsage, NO_USAGE, type Usage } from "../define/usage.ts";
 import { type CallSite, callModel, type FittedRequest } from "./call.ts";
 import { type ChosenModel, chooseModels } from "./choose.ts";
 import { ModelFailure } from "./failure.ts";
 import { fitPrompt } from "./fit.ts";
 import type { Generate, TextListener } from "./generate.ts";
-import type { Answer } from "./provider.ts";
+import type { ModelAnswer } from "./provider.ts";
 import { declarationsOf, likelyTokens } from "./tokens.ts";
-import { addUsage, NO_USAGE, type Usage } from "./usage.ts";
 
 const RETRY_PAUSES = [500, 2000];
 /** A longer wait would keep the object awake and the person waiting, so the error is passed on. */
-const LONGEST_WAIT = 30_000;
-const LONGEST_WAIT_WITH_FALLBACK = 2000;
+const MAX_WAIT_MS = 30_000;
+const MAX_WAIT_WITH_FALLBACK_MS = 2000;
 /** Of a context, when no limit on output says how much the answer needs. */
 const ANSWER_SHARE = 1 / 4;
 const ANSWER_ROOM = 4096;
@@ -58,7 +58,7 @@ async function persist(
   model: ChosenModel,
   request: FittedRequest,
   longestWait: number,
-): Promise<Answer> {
+): Promise<ModelAnswer> {
   const limits = limitsOf(model, request.maxOutputTokens);
   const pauses = [...RETRY_PAUSES];
   let shape = model.jsonSchema === false && !site.host.model ? undefined : request.shape;
@@ -106,8 +106,8 @@ function allFailed(failures: readonly ModelFailure[]): SystoleError {
 
 /** The one way to a model, for an agent of this type. */
 export function generatorFor(
-  { options }: Catalog,
-  type: AgentType,
+  { options }: { options: { model?: ModelSource; modelMiddleware?: readonly ModelMiddleware[] } },
+  type: { definition: { model?: ModelSource } },
   from: Omit<CallSite, "middleware">,
 ): Generate {
   const site = { ...from, middleware: options.modelMiddleware ?? [] };
@@ -132,12 +132,7 @@ export function generatorFor(
     for (const [before, model] of [...models.entries()].slice(skip)) {
       const after = models.length - before - 1;
       try {
-        const answer = await persist(
-          site,
-          model,
-          full,
-          after > 0 ? LONGEST_WAIT_WITH_FALLBACK : LONGEST_WAIT,
-        );
+        const answer = await persist(site, model, full, after > 0 ? MAX_WAIT_WITH_FALLBACK_MS : MAX_WAIT_MS);
         // Words that go with a call of a tool are not the answer.
         if (answer.toolCalls.length > 0) listener?.reset();
         return { ...answer, model: model.name, place: { before, after }, usage };

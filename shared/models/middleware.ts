@@ -1,9 +1,9 @@
+import { withDeadline } from "../base/clock.ts";
+import { failureOf } from "../base/env.ts";
+import { messageOf, SystoleError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { ModelCallInfo, ModelMiddleware, ModelOutcome } from "../define/model-middleware.ts";
-import { failureOf } from "../env.ts";
-import { messageOf, SystoleError } from "../errors.ts";
-import type { ModelHost } from "../host.ts";
-import { LIMITS } from "../limits.ts";
-import { withDeadline } from "../time/clock.ts";
+import type { ModelHost } from "./host.ts";
 
 /** One call's way through the app's middleware: inwards in the order listed, and outwards in reverse. */
 export class Passage {

@@ -1,13 +1,13 @@
 // The only place that calls the AI SDK's text functions.
 import { generateText, type LanguageModelUsage, Output, streamText } from "ai";
-import { messageOf, quote } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { type Clock, withDeadline } from "../time/clock.ts";
+import { type Clock, withDeadline } from "../base/clock.ts";
+import { messageOf, quote } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { ChosenModel } from "./choose.ts";
 import { ModelFailure } from "./failure.ts";
 import type { Generation, ModelRequest, ToolCall } from "./generate.ts";
 
-export type Answer = Pick<Generation, "text" | "toolCalls" | "truncated">;
+export type ModelAnswer = Pick<Generation, "text" | "toolCalls" | "truncated">;
 
 /** What has arrived so far. A call that fails half-way is billed by it. */
 export interface Received {
@@ -41,7 +41,7 @@ async function exchange(
   request: ModelRequest,
   received: Received,
   progress: () => void,
-): Promise<Omit<Answer, "truncated"> & { finishReason: string }> {
+): Promise<Omit<ModelAnswer, "truncated"> & { finishReason: string }> {
   const { instructions, messages, listener, shape, tools, toolChoice, maxOutputTokens, signal } = request;
   const call = {
     model: model.provider,
@@ -105,7 +105,7 @@ export async function askProvider(
   model: ChosenModel,
   request: ModelRequest,
   received: Received,
-): Promise<Answer> {
+): Promise<ModelAnswer> {
   const timedOut = (how: string): Error =>
     new ModelFailure("model_timeout", `The model ${quote(model.name)} ${how}.`);
   const error = (): Error =>

@@ -1,15 +1,15 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
-import { messageOf, SystoleError } from "../errors.ts";
-import { isPlainObject, parseJson } from "../json.ts";
-import { jsonSchemaOf } from "../json-schema.ts";
-import { validate } from "../validate.ts";
+import { messageOf, SystoleError } from "../base/errors.ts";
+import { isPlainObject, parseJson } from "../base/json.ts";
+import { jsonSchemaOf } from "../base/json-schema.ts";
+import { validate } from "../base/validate.ts";
 import { shorten } from "./fit.ts";
 import type { Generate, ModelRequest } from "./generate.ts";
 
 const REPAIRS = 2;
 /** How much of a wrong answer is shown back to the model, in characters. */
-const LONGEST_QUOTE = 2000;
+const MAX_QUOTE_LENGTH = 2000;
 
 /** The `answer` of the JSON object in a model's text, whatever fence or chatter is around it. */
 function answerIn(output: string): unknown {
@@ -69,7 +69,7 @@ export async function generateValue(
       const fault = truncated ? "It was cut off at the limit on output" : messageOf(cause).replace(/\.$/, "");
       if (tries <= repairs) {
         repair = [
-          { role: "assistant", content: shorten(text, LONGEST_QUOTE) },
+          { role: "assistant", content: shorten(text, MAX_QUOTE_LENGTH) },
           { role: "user", content: `That answer is wrong. ${fault}. Give the JSON object again.` },
         ];
       } else if (place.after > 0) [skip, tries, repair] = [skip + 1, 0, []];

@@ -1,9 +1,9 @@
 import type { LanguageModel } from "ai";
-import type { JsonSchema } from "../json-schema.ts";
+import type { JsonSchema } from "../base/json-schema.ts";
 import { estimateTokens } from "./tokens.ts";
 
 export type ProviderModel = Extract<LanguageModel, { specificationVersion: "v4" }>;
-type CallOptions = Parameters<ProviderModel["doGenerate"]>[0];
+type ProviderCall = Parameters<ProviderModel["doGenerate"]>[0];
 type Generated = Awaited<ReturnType<ProviderModel["doGenerate"]>>;
 
 export interface TextMessage {
@@ -21,7 +21,7 @@ export interface TextCall {
 /** Text, or a call of a tool. */
 export type TextAnswer = string | { tool: string; input: unknown };
 
-function textCallOf({ prompt, abortSignal, responseFormat }: CallOptions): TextCall {
+function textCallOf({ prompt, abortSignal, responseFormat }: ProviderCall): TextCall {
   const messages = prompt.map(({ role, content }) => ({
     role,
     text:
@@ -42,7 +42,7 @@ export function textModel(
   modelId: string,
   answer: (call: TextCall) => TextAnswer | Promise<TextAnswer>,
 ): ProviderModel {
-  async function generate(options: CallOptions): Promise<Generated> {
+  async function generate(options: ProviderCall): Promise<Generated> {
     const call = textCallOf(options);
     const given = await answer(call);
     const whole = typeof given === "string" ? given : JSON.stringify(given.input);

@@ -1,12 +1,12 @@
 // Each model has its own tokenizer, and none is bundled. These counts come from the text alone.
 import { asSchema, type ModelMessage } from "ai";
-import { byteLength } from "../json.ts";
+import { byteLength } from "../base/json.ts";
 import type { ModelRequest, Prompt } from "./generate.ts";
 
 /** What a chat template puts around each message. */
 const AROUND_MESSAGE = 4;
 /** Generous allowances for text that a server adds: its template, and how it explains tools and schemas. */
-const MOST_AROUND = { message: 8, prompt: 64, declarations: 1024 };
+const MAX_AROUND = { message: 8, prompt: 64, declarations: 1024 };
 
 /** About right for English. Other scripts take a token for every two or three bytes. */
 export const estimateTokens = (text: string): number =>
@@ -41,8 +41,8 @@ export const likelyTokens = ({ instructions = "", declarations, messages }: Full
 /** A token is at least one byte, whatever the text. */
 export const mostTokens = ({ instructions = "", declarations, messages }: FullPrompt): number =>
   messages.reduce(
-    (sum, message) => sum + byteLength(textOf(message)) + MOST_AROUND.message,
+    (sum, message) => sum + byteLength(textOf(message)) + MAX_AROUND.message,
     byteLength(instructions + declarations) +
-      MOST_AROUND.prompt +
-      (declarations ? MOST_AROUND.declarations : 0),
+      MAX_AROUND.prompt +
+      (declarations ? MAX_AROUND.declarations : 0),
   );

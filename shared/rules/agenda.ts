@@ -1,5 +1,5 @@
-import { entryOf } from "../collections.ts";
-import { Heap } from "../heap.ts";
+import { entryOf } from "../base/collections.ts";
+import { Heap } from "../base/heap.ts";
 import type { CompiledRule } from "./watchers.ts";
 
 /** A rule and the ids of its facts. */
@@ -12,15 +12,15 @@ export interface Match {
  * One waiting match, or a cursor: every match that starts with `ids[0]` and comes after `passed`.
  * A cursor's matches are found only when their turn comes, and most never have one.
  */
-export interface Entry extends Match {
+export interface Activation extends Match {
   readonly cursor: boolean;
   passed: readonly number[] | undefined;
-  readonly waiting: Waiting;
+  readonly waiting: RuleQueue;
 }
 
-interface Waiting {
+interface RuleQueue {
   readonly matches: Set<string>;
-  readonly cursors: Map<number, Entry>;
+  readonly cursors: Map<number, Activation>;
 }
 
 function newestFirst(a: readonly number[], b: readonly number[]): number {
@@ -28,7 +28,7 @@ function newestFirst(a: readonly number[], b: readonly number[]): number {
   return 0;
 }
 
-function firingOrder(a: Entry, b: Entry): number {
+function firingOrder(a: Activation, b: Activation): number {
   if (a.rule !== b.rule) return a.rule.rank - b.rule.rank;
   // A single match is only ever kept for a place that the cursor has passed, so it goes first.
   if (a.cursor || b.cursor) return (b.ids[0] as number) - (a.ids[0] as number) || +a.cursor - +b.cursor;
@@ -38,7 +38,7 @@ function firingOrder(a: Entry, b: Entry): number {
 /** The matches that have become true in this cycle and have not fired. */
 export class Agenda {
   readonly #heap = new Heap(firingOrder);
-  readonly #waiting = new Map<CompiledRule, Waiting>();
+  readonly #waiting = new Map<CompiledRule, RuleQueue>();
 
   add(rule: CompiledRule, ids: readonly number[]): void {
     const waiting = this.#waitingOf(rule);
@@ -66,7 +66,7 @@ export class Agenda {
   }
 
   /** The entry whose turn it is. It stays until `finish`. */
-  current(): Entry | undefined {
+  current(): Activation | undefined {
     for (let entry = this.#heap.top; entry; entry = this.#heap.top) {
       const cleared = entry.waiting !== this.#waiting.get(entry.rule);
       if (!cleared && (entry.cursor || !this.awaits(entry.rule, entry.ids))) return entry;
@@ -75,7 +75,7 @@ export class Agenda {
     return undefined;
   }
 
-  finish({ waiting, cursor, ids }: Entry): void {
+  finish({ waiting, cursor, ids }: Activation): void {
     this.#heap.pop();
     if (cursor) waiting.cursors.delete(ids[0] as number);
     else waiting.matches.delete(ids.join());
@@ -85,7 +85,7 @@ export class Agenda {
     this.#waiting.delete(rule);
   }
 
-  #waitingOf(rule: CompiledRule): Waiting {
+  #waitingOf(rule: CompiledRule): RuleQueue {
     return entryOf(this.#waiting, rule, () => ({ matches: new Set(), cursors: new Map() }));
   }
 }

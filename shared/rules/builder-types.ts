@@ -1,9 +1,9 @@
+import type { Duration } from "../base/duration.ts";
+import type { WeeklyWindow } from "../base/weekly-window.ts";
 import type { Fact, FactType, Immutable } from "../define/fact.ts";
+import type { Query, Rule } from "../define/rule.ts";
 import type { Self } from "../define/self.ts";
 import type { Sendable, SignalType } from "../define/signal.ts";
-import type { Duration } from "../time/duration.ts";
-import type { WeeklyWindow } from "../time/weekly-window.ts";
-import type { Query, Rule } from "./rule.ts";
 
 declare const standsFor: unique symbol;
 

@@ -1,4 +1,9 @@
 import type { z } from "zod";
+import { type Duration, instantOf } from "../base/duration.ts";
+import { badDefinition, quote } from "../base/errors.ts";
+import type { Data } from "../base/json.ts";
+import { validate } from "../base/validate.ts";
+import type { WeeklyWindow } from "../base/weekly-window.ts";
 import {
   checkDefinitionName,
   checkOptions,
@@ -6,14 +11,6 @@ import {
   inDefinition,
   type Schema,
 } from "../define/checks.ts";
-import type { FactType, Immutable } from "../define/fact.ts";
-import { builtInSignal, type SignalType } from "../define/signal.ts";
-import { badDefinition, quote } from "../errors.ts";
-import type { Data } from "../json.ts";
-import { type Duration, instantOf } from "../time/duration.ts";
-import type { WeeklyWindow } from "../time/weekly-window.ts";
-import { validate } from "../validate.ts";
-import type { Builder, NoBindings, RuleStart } from "./builder-types.ts";
 import {
   type Bindings,
   type Condition,
@@ -21,9 +18,12 @@ import {
   type GroupCondition,
   lookupOf,
   type PatternCondition,
-} from "./conditions.ts";
+} from "../define/conditions.ts";
+import type { FactType, Immutable } from "../define/fact.ts";
+import type { Query, Rule, RuleOptions } from "../define/rule.ts";
+import { builtInSignal, type SignalType } from "../define/signal.ts";
+import type { Builder, NoBindings, RuleStart } from "./builder-types.ts";
 import { boundBy, checkField, describeEqualities, equalitiesOf } from "./joins.ts";
-import type { Query, Rule, RuleOptions } from "./rule.ts";
 import { deadlineCondition, type FromBindings, lengthFrom, windowCondition } from "./time-conditions.ts";
 
 type Filter = [equal?: unknown, test?: FactTest];

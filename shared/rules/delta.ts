@@ -1,7 +1,7 @@
-import { entryOf } from "../collections.ts";
+import { entryOf } from "../base/collections.ts";
+import { sameValue } from "../base/json.ts";
+import type { Bindings, FactView, Lookup, StoredFact } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
-import { sameValue } from "../json.ts";
-import type { Bindings, FactView, Lookup, StoredFact } from "./conditions.ts";
 import { FactTable } from "./fact-table.ts";
 
 export interface Change {

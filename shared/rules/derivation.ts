@@ -1,8 +1,8 @@
-import { entryOf } from "../collections.ts";
+import { entryOf } from "../base/collections.ts";
+import { canonicalJson, type Data, isPlainObject } from "../base/json.ts";
+import { type Member, onTime, type StoredFact } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
-import { canonicalJson, type Data, isPlainObject } from "../json.ts";
 import type { Match } from "./agenda.ts";
-import { type Member, onTime, type StoredFact } from "./conditions.ts";
 import type { Delta } from "./delta.ts";
 import { read, type Scene } from "./evaluate.ts";
 import { ruleLoop } from "./rule-error.ts";

@@ -1,10 +1,10 @@
+import { instantOf } from "../base/duration.ts";
+import { messageOf, quote, SystoleError } from "../base/errors.ts";
+import type { Data } from "../base/json.ts";
+import type { Moment, StoredFact } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
 import type { SignalType } from "../define/signal.ts";
-import { messageOf, quote, SystoleError } from "../errors.ts";
-import type { Data } from "../json.ts";
-import { instantOf } from "../time/duration.ts";
 import type { Match } from "./agenda.ts";
-import type { Moment, StoredFact } from "./conditions.ts";
 import type { Delta } from "./delta.ts";
 import { Derivation, type Disowned, type Supports } from "./derivation.ts";
 import { Matcher } from "./matcher.ts";

@@ -1,5 +1,5 @@
-import { canonicalJson, type Data, sameValue } from "../json.ts";
-import type { Bindings, Equality, Operand } from "./conditions.ts";
+import { canonicalJson, type Data, sameValue } from "../base/json.ts";
+import type { Bindings, Equality, Operand } from "../define/conditions.ts";
 
 export function operandValue({ binding, path, value }: Operand, bindings: Bindings): unknown {
   if (binding === undefined) return value;

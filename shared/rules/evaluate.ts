@@ -1,7 +1,6 @@
-import type { FactType } from "../define/fact.ts";
-import { quote, SystoleError } from "../errors.ts";
-import type { Data } from "../json.ts";
-import { instantOf } from "../time/duration.ts";
+import { instantOf } from "../base/duration.ts";
+import { quote, SystoleError } from "../base/errors.ts";
+import type { Data } from "../base/json.ts";
 import type {
   Bindings,
   Condition,
@@ -10,7 +9,8 @@ import type {
   Member,
   Moment,
   StoredFact,
-} from "./conditions.ts";
+} from "../define/conditions.ts";
+import type { FactType } from "../define/fact.ts";
 import { fitsEqualities } from "./equalities.ts";
 import type { Body } from "./plan.ts";
 

@@ -1,4 +1,4 @@
-import type { Bindings, Equality, Lookup, StoredFact } from "./conditions.ts";
+import type { Bindings, Equality, Lookup, StoredFact } from "../define/conditions.ts";
 import { bucketKey, operandValue } from "./equalities.ts";
 
 export const NO_FACTS: readonly StoredFact[] = [];

@@ -1,12 +1,12 @@
-import { entryOf } from "../collections.ts";
+import { entryOf } from "../base/collections.ts";
+import { quote } from "../base/errors.ts";
+import type { Data } from "../base/json.ts";
+import { validate } from "../base/validate.ts";
+import { type Bindings, type Condition, lookupOf, type Member } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
-import { quote } from "../errors.ts";
-import type { Data } from "../json.ts";
-import { validate } from "../validate.ts";
-import { type Bindings, type Condition, lookupOf, type Member } from "./conditions.ts";
+import type { Query } from "../define/rule.ts";
 import { passes, read, type Scene } from "./evaluate.ts";
 import { type Body, bodyOf } from "./plan.ts";
-import type { Query } from "./rule.ts";
 import { searchAll } from "./search.ts";
 import type { CompiledRule } from "./watchers.ts";
 

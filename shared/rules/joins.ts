@@ -1,9 +1,9 @@
+import { listOf, quote } from "../base/errors.ts";
+import { isPlainObject } from "../base/json.ts";
 import { fieldsOf } from "../define/checks.ts";
+import type { Condition, Equality } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
 import type { SignalType } from "../define/signal.ts";
-import { listOf, quote } from "../errors.ts";
-import { isPlainObject } from "../json.ts";
-import type { Condition, Equality } from "./conditions.ts";
 
 const REFERENCE = Symbol("reference");
 

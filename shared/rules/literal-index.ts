@@ -1,6 +1,6 @@
-import { entryOf } from "../collections.ts";
-import type { Data } from "../json.ts";
-import type { Equality } from "./conditions.ts";
+import { entryOf } from "../base/collections.ts";
+import type { Data } from "../base/json.ts";
+import type { Equality } from "../define/conditions.ts";
 import { bucketKey, fitsEqualities } from "./equalities.ts";
 
 export interface HasLiterals {

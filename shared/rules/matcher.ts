@@ -1,8 +1,8 @@
+import type { Data } from "../base/json.ts";
+import type { Moment } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
 import type { SignalType } from "../define/signal.ts";
-import type { Data } from "../json.ts";
-import { Agenda, type Entry, type Match } from "./agenda.ts";
-import type { Moment } from "./conditions.ts";
+import { type Activation, Agenda, type Match } from "./agenda.ts";
 import type { Delta } from "./delta.ts";
 import { read, type Scene } from "./evaluate.ts";
 import { fitsLiterals } from "./literal-index.ts";
@@ -150,7 +150,7 @@ export class Matcher {
     return isNew;
   }
 
-  #advance(entry: Entry): Firable | undefined {
+  #advance(entry: Activation): Firable | undefined {
     const { rule, ids } = entry;
     const situation = this.#situation;
     if (!entry.cursor) return recheck(rule, ids, situation);

@@ -1,10 +1,10 @@
-import { sameValue } from "../json.ts";
-import { instantOf, LAST_INSTANT } from "../time/duration.ts";
+import { instantOf, LAST_INSTANT } from "../base/duration.ts";
+import { sameValue } from "../base/json.ts";
 import type { Match } from "./agenda.ts";
 import { type Reading, read, type Scene } from "./evaluate.ts";
 import type { CompiledRule } from "./watchers.ts";
 
-const FURTHEST_LOOK = 32;
+const MAX_LOOKAHEAD = 32;
 
 /** Whether a match that holds is due to fire, given how it read before. */
 export function becameTrue(
@@ -30,7 +30,7 @@ export function nextFiring({ rule, ids }: Match, { facts, moment }: Scene): numb
   let before = read(rule, ids, { facts, moment, signal: undefined });
   for (let looks = 0; before.next < LAST_INSTANT; looks++) {
     const now = before.next;
-    if (looks === FURTHEST_LOOK) return now;
+    if (looks === MAX_LOOKAHEAD) return now;
     try {
       const after = read(rule, ids, {
         facts,

@@ -1,4 +1,3 @@
-import type { FactType } from "../define/fact.ts";
 import {
   type Condition,
   type Equality,
@@ -6,14 +5,15 @@ import {
   type Lookup,
   lookupOf,
   type PatternCondition,
-} from "./conditions.ts";
+} from "../define/conditions.ts";
+import type { FactType } from "../define/fact.ts";
 import { boundBy } from "./joins.ts";
 
 /** The binding under which a search sees the changed fact of a group condition. */
 export const CHANGED = "$changed";
 
 /** Fills one pattern, then makes every check that has become possible. */
-export interface Step {
+export interface PlanStep {
   readonly slot: number;
   readonly name: string;
   readonly source: Lookup | "signal" | "pinned";
@@ -22,7 +22,7 @@ export interface Step {
 
 export interface Plan {
   readonly opening: readonly Condition[];
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlanStep[];
 }
 
 /** The conditions of a rule or a query, ready to search. */
@@ -92,8 +92,8 @@ export function planSearch(conditions: readonly Condition[], from?: PatternCondi
   const checklist = new Checklist(conditions);
   const filled: Joined[] = from?.kind === "group" ? [{ name: CHANGED, equalities: from.equalities }] : [];
   const opening = checklist.takeReady();
-  const steps: Step[] = [];
-  const fill = (pattern: PatternCondition, source: Step["source"]): void => {
+  const steps: PlanStep[] = [];
+  const fill = (pattern: PatternCondition, source: PlanStep["source"]): void => {
     filled.push(pattern);
     checklist.known.add(pattern.name);
     steps.push({

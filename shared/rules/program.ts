@@ -1,9 +1,9 @@
-import { entryOf } from "../collections.ts";
+import { entryOf } from "../base/collections.ts";
 import type { FactType } from "../define/fact.ts";
+import type { Rule } from "../define/rule.ts";
 import type { SignalType } from "../define/signal.ts";
 import { type HasLiterals, LiteralIndex, literalsOf } from "./literal-index.ts";
 import { bodyOf } from "./plan.ts";
-import type { Rule } from "./rule.ts";
 import { type Stratum, stratify } from "./strata.ts";
 import { type CompiledRule, Watchers } from "./watchers.ts";
 

@@ -1,4 +1,4 @@
-import { type ErrorCode, listOf, messageOf, quote, SystoleError } from "../errors.ts";
+import { type ErrorCode, listOf, messageOf, quote, SystoleError } from "../base/errors.ts";
 
 /** A failed cycle, and the rules to blame. */
 export class RuleError extends SystoleError {

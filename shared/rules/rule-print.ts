@@ -1,7 +1,7 @@
-import { fingerprint } from "../hash.ts";
-import { canonicalJson } from "../json.ts";
-import { millisecondsOf } from "../time/duration.ts";
-import type { Condition } from "./conditions.ts";
+import { millisecondsOf } from "../base/duration.ts";
+import { fingerprint } from "../base/hash.ts";
+import { canonicalJson } from "../base/json.ts";
+import type { Condition } from "../define/conditions.ts";
 import { factTypesIn } from "./strata.ts";
 import type { CompiledRule } from "./watchers.ts";
 

@@ -1,7 +1,7 @@
-import type { Bindings, Condition, Member } from "./conditions.ts";
+import type { Bindings, Condition, Member } from "../define/conditions.ts";
 import { passes, type Scene } from "./evaluate.ts";
 import { positionOf } from "./fact-table.ts";
-import { CHANGED, type Plan, type Step } from "./plan.ts";
+import { CHANGED, type Plan, type PlanStep } from "./plan.ts";
 
 export interface SearchOptions {
   /** The fact that an outward plan starts from. */
@@ -26,7 +26,7 @@ export const idsOf = (members: readonly Member[]): number[] => members.map(({ id
 class Search implements Filling {
   readonly members: Member[];
   readonly bindings: Bindings = {};
-  readonly #steps: readonly Step[];
+  readonly #steps: readonly PlanStep[];
   readonly #scene: Scene;
   readonly #options: SearchOptions;
   readonly #visit: Visitor;
@@ -50,7 +50,7 @@ class Search implements Filling {
   /** `resuming` means that the ids so far equal `after`. */
   descend(depth: number, resuming: boolean): boolean {
     if (depth === this.#steps.length) return this.#visit(this);
-    const { source, slot, name, checks } = this.#steps[depth] as Step;
+    const { source, slot, name, checks } = this.#steps[depth] as PlanStep;
     const candidates = this.#candidates(source, depth);
     const bound = resuming ? (this.#options.after?.[depth] as number) : -1;
     // At the last step the bound itself completes the match that has been passed.
@@ -64,7 +64,7 @@ class Search implements Filling {
     return false;
   }
 
-  #candidates(source: Step["source"], depth: number): readonly Member[] {
+  #candidates(source: PlanStep["source"], depth: number): readonly Member[] {
     const { signal, facts } = this.#scene;
     if (source === "signal") return signal ? [signal] : [];
     const { pinned, first } = this.#options;

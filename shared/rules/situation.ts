@@ -1,5 +1,5 @@
+import type { Member, Moment } from "../define/conditions.ts";
 import type { Match } from "./agenda.ts";
-import type { Member, Moment } from "./conditions.ts";
 import type { Scene } from "./evaluate.ts";
 import type { Program } from "./program.ts";
 import { judging } from "./purity.ts";

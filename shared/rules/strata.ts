@@ -1,6 +1,6 @@
+import { badDefinition, quote } from "../base/errors.ts";
+import type { Condition } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
-import { badDefinition, quote } from "../errors.ts";
-import type { Condition } from "./conditions.ts";
 import { type CompiledRule, Watchers } from "./watchers.ts";
 
 /** Deriving rules that settle together: those of one fact type, or of types that feed one another. */

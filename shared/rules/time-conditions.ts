@@ -1,6 +1,6 @@
-import { type Duration, instantOf, millisecondsOf } from "../time/duration.ts";
-import { stretchAt, type WeeklyWindow } from "../time/weekly-window.ts";
-import type { Bindings, TimeCondition } from "./conditions.ts";
+import { type Duration, instantOf, millisecondsOf } from "../base/duration.ts";
+import { stretchAt, type WeeklyWindow } from "../base/weekly-window.ts";
+import type { Bindings, TimeCondition } from "../define/conditions.ts";
 
 export type FromBindings<T> = T | ((bindings: Bindings) => T);
 

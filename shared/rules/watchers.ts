@@ -1,11 +1,11 @@
-import { entryOf } from "../collections.ts";
+import { entryOf } from "../base/collections.ts";
+import { canonicalJson } from "../base/json.ts";
+import type { Equality, GroupCondition, PatternCondition, StoredFact } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
-import { canonicalJson } from "../json.ts";
-import type { Equality, GroupCondition, PatternCondition, StoredFact } from "./conditions.ts";
+import type { Rule } from "../define/rule.ts";
 import type { Delta } from "./delta.ts";
 import { LiteralIndex, literalsOf } from "./literal-index.ts";
 import { type Body, type Plan, planSearch } from "./plan.ts";
-import type { Rule } from "./rule.ts";
 
 /** A rule as one agent type runs it. */
 export interface CompiledRule extends Body {

@@ -1,11 +1,11 @@
+import { quote, SystoleError } from "../base/errors.ts";
+import { canonicalJson, type Data, frozenJson, sameValue } from "../base/json.ts";
+import { LIMITS } from "../base/limits.ts";
+import { validate } from "../base/validate.ts";
+import { weightOf } from "../base/weight.ts";
+import type { Bindings, FactView, Lookup, StoredFact } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
 import { checkStable, readStored, sharedKey, transforms, withKeptFields } from "../define/stored.ts";
-import { quote, SystoleError } from "../errors.ts";
-import { canonicalJson, type Data, frozenJson, sameValue } from "../json.ts";
-import { LIMITS } from "../limits.ts";
-import { validate } from "../validate.ts";
-import { weightOf } from "../weight.ts";
-import type { Bindings, FactView, Lookup, StoredFact } from "./conditions.ts";
 import { Delta } from "./delta.ts";
 import { fitsEqualities, operandValue } from "./equalities.ts";
 import { FactTable, NO_FACTS } from "./fact-table.ts";

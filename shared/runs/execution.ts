@@ -1,14 +1,14 @@
-import { failureOf } from "../env.ts";
-import { classOf, messageOf, quote, SystoleError } from "../errors.ts";
-import { checkSize } from "../json.ts";
-import { LIMITS } from "../limits.ts";
-import { untilAborted } from "../time/clock.ts";
+import { untilAborted } from "../base/clock.ts";
+import { failureOf } from "../base/env.ts";
+import { classOf, messageOf, quote, SystoleError } from "../base/errors.ts";
+import { checkSize } from "../base/json.ts";
+import { LIMITS } from "../base/limits.ts";
 import { resolveKey } from "./former-names.ts";
-import { type Entry, type EntryKind, type Journal, Loss } from "./journal.ts";
-import type { Used, Work } from "./meter.ts";
+import { type EntryKind, FlushLevel, type Journal, type JournalEntry } from "./journal.ts";
+import type { MeteredWork, Used } from "./meter.ts";
 import { fromPlain, toPlain } from "./plain.ts";
+import type { RunContext } from "./run-context.ts";
 import { compareScopes, Scope, stepNameIn } from "./scope.ts";
-import type { Stage } from "./stage.ts";
 
 /** Where a run has come to rest. `step` is the key of the failed step whose error ended it, if one did. */
 export type Rest<W> = { value: unknown } | { error: unknown; step: string | undefined } | { waits: W[] };
@@ -26,12 +26,12 @@ const CHECKPOINT_FIX = "A flow empties its journal with goto(); a task can be sp
  * One run in memory. Its code runs until it ends or waits. If the object is evicted meanwhile, a new
  * execution runs the code from the start, and every step that the journal knows answers at once.
  */
-export class Execution<W = never, S extends Stage = Stage> {
+export class Execution<W = never, S extends RunContext = RunContext> {
   readonly journal: Journal;
   readonly root = Scope.root((own, former) => resolveKey(this.journal, own, former));
   /** For each key that is watched, whether the code has come to it. */
   readonly #reached = new Map<string, boolean>();
-  #stage: S;
+  #context: S;
   #start: (() => Promise<unknown>) | undefined;
   #rest: PromiseWithResolvers<Rest<W>> | undefined;
   #parked: Array<{ scope: Scope; wait: W; wake: () => void }> = [];
@@ -42,20 +42,20 @@ export class Execution<W = never, S extends Stage = Stage> {
   #steps = 0;
   #warned = false;
 
-  constructor(journal: Journal, stage: S, start: (execution: Execution<W, S>) => Promise<unknown>) {
+  constructor(journal: Journal, context: S, start: (execution: Execution<W, S>) => Promise<unknown>) {
     this.journal = journal;
-    this.#stage = stage;
+    this.#context = context;
     this.#start = async () => start(this);
   }
 
-  get stage(): S {
-    return this.#stage;
+  get context(): S {
+    return this.#context;
   }
 
   /** Runs to the next rest. A wait looks at the journal again each time, so warm and cold runs agree. */
-  async advance(stage: S): Promise<Rest<W>> {
+  async advance(context: S): Promise<Rest<W>> {
     const rest = Promise.withResolvers<Rest<W>>();
-    [this.#stage, this.#rest, this.#steps] = [stage, rest, 0];
+    [this.#context, this.#rest, this.#steps] = [context, rest, 0];
     for (const { wake } of this.#parked.splice(0)) wake();
     this.#start?.().then(
       (value) => this.end({ value }),
@@ -64,7 +64,7 @@ export class Execution<W = never, S extends Stage = Stage> {
     this.#start = undefined;
     try {
       this.#checkSoon();
-      return await untilAborted(rest.promise, stage.signal);
+      return await untilAborted(rest.promise, context.signal);
     } catch (error) {
       this.close(this.root);
       throw error;
@@ -108,7 +108,7 @@ export class Execution<W = never, S extends Stage = Stage> {
    * Lets branches go on one at a time, lowest rank first, each once all other code has run as far as it
    * can. So a branch that another is about to abandon starts no work and takes no signal.
    */
-  takeTurn(scope: Scope, rank = 0): Promise<void> {
+  waitInLine(scope: Scope, rank = 0): Promise<void> {
     if (scope.closed) return never();
     if (scope.branches.length === 0) return Promise.resolve();
     return new Promise((go) => {
@@ -132,31 +132,31 @@ export class Execution<W = never, S extends Stage = Stage> {
   }
 
   /** A step that takes time. Even its first answer comes out of the journal, so a replay's is the same. */
-  async perform<T>(scope: Scope, key: string, kind: EntryKind, work: Work<T>): Promise<T> {
+  async perform<T>(scope: Scope, key: string, kind: EntryKind, work: MeteredWork<T>): Promise<T> {
     if (!this.knows(key, kind)) {
       if (!this.admits(scope, key, kind)) return never();
-      await this.takeTurn(scope);
+      await this.waitInLine(scope);
       let used: Used | undefined;
       const report = (measured: Used): void => {
         used = measured;
       };
-      const { generate } = this.stage;
+      const { generate } = this.context;
       const outcome = await this.busy(
         scope,
-        kind === "effect" ? Loss.choice : Loss.work,
+        kind === "effect" ? FlushLevel.choice : FlushLevel.work,
         (signal) =>
           scope.meter?.measure(work, signal, generate, report) ?? work(signal, { generate, spend() {} }),
       ).then(
         (value) => ({ value }),
         (error) => ({ error }),
       );
-      this.record(key, kind, outcome, Loss.work, used);
+      this.record(key, kind, outcome, FlushLevel.work, used);
     }
     return this.recall(scope, key);
   }
 
   /** A step that takes no time, and so needs no commit of its own. */
-  async note<T>(scope: Scope, key: string, kind: EntryKind, loss: Loss, make: () => T): Promise<T> {
+  async note<T>(scope: Scope, key: string, kind: EntryKind, loss: FlushLevel, make: () => T): Promise<T> {
     if (!this.knows(key, kind)) {
       if (!this.admits(scope, key, kind)) return never();
       try {
@@ -169,7 +169,7 @@ export class Execution<W = never, S extends Stage = Stage> {
   }
 
   /** Keeps the run from resting while async work is under way. It first commits if `loss` or more is at stake. */
-  async busy<T>(scope: Scope, loss: Loss, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async busy<T>(scope: Scope, loss: FlushLevel, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (!scope.closed && this.journal.atStake >= loss) this.#save();
     if (scope.closed) return never();
     const controller = new AbortController();
@@ -184,10 +184,10 @@ export class Execution<W = never, S extends Stage = Stage> {
 
   /** Whether a step that the journal does not know may run now. */
   admits(scope: Scope, key: string, kind?: EntryKind): boolean {
-    const { stage } = this;
-    if (scope.closed || stage.signal.aborted) return false;
-    if (stage.wouldRun) {
-      stage.wouldRun(key, kind);
+    const { context } = this;
+    if (scope.closed || context.signal.aborted) return false;
+    if (context.wouldRun) {
+      context.wouldRun(key, kind);
       return false;
     }
     return this.hasRoom();
@@ -195,7 +195,7 @@ export class Execution<W = never, S extends Stage = Stage> {
 
   /** Whether the journal can take another entry. If not, the run fails. */
   hasRoom(): boolean {
-    const { journal, stage } = this;
+    const { journal, context } = this;
     const fullness = Math.max(journal.size / LIMITS.journalSteps, journal.bytes / LIMITS.journalBytes);
     if (fullness >= 1 || ++this.#steps > STEPS_WITHOUT_REST) {
       const cause =
@@ -205,7 +205,7 @@ export class Execution<W = never, S extends Stage = Stage> {
       void this.fail(new SystoleError("too_large", cause));
       return false;
     }
-    if (fullness >= 0.5 && !this.#warned) stage.warn(`A run's journal is half full. ${CHECKPOINT_FIX}`);
+    if (fullness >= 0.5 && !this.#warned) context.warn(`A run's journal is half full. ${CHECKPOINT_FIX}`);
     this.#warned = fullness >= 0.5;
     return true;
   }
@@ -214,14 +214,14 @@ export class Execution<W = never, S extends Stage = Stage> {
     key: string,
     kind: EntryKind,
     outcome: { value: unknown } | { error: unknown },
-    loss: Loss,
+    loss: FlushLevel,
     used?: Used,
   ): void {
-    let settled: Pick<Entry, "value" | "failure" | "thrown">;
+    let settled: Pick<JournalEntry, "value" | "failure" | "thrown">;
     try {
       if ("error" in outcome)
         settled = {
-          failure: failureOf(this.stage.env, outcome.error, "step_failed"),
+          failure: failureOf(this.context.env, outcome.error, "step_failed"),
           thrown: classOf(outcome.error),
         };
       else settled = { value: storable(outcome.value) };
@@ -234,7 +234,7 @@ export class Execution<W = never, S extends Stage = Stage> {
 
   async recall<T>(scope: Scope, key: string): Promise<T> {
     if (scope.closed) return never();
-    const { value, failure, thrown } = this.journal.get(key) as Entry;
+    const { value, failure, thrown } = this.journal.get(key) as JournalEntry;
     if (!failure) return fromPlain(value) as T;
     const error = new SystoleError(failure.code, failure.detail, { ...failure, thrown });
     this.#failedSteps.set(error, key);
@@ -247,7 +247,7 @@ export class Execution<W = never, S extends Stage = Stage> {
 
   #save(): void {
     try {
-      this.stage.save();
+      this.context.save();
     } catch (error) {
       // The step must not start, and must not be blamed.
       this.close(this.root);
@@ -259,14 +259,14 @@ export class Execution<W = never, S extends Stage = Stage> {
   #checkSoon(): void {
     if (!this.#rest || this.root.closed) return;
     this.#cancelCheck?.();
-    this.#cancelCheck = this.stage.clock.timer(0, () => {
+    this.#cancelCheck = this.context.clock.timer(0, () => {
       const next = this.#queued.sort((a, b) => a.rank - b.rank || compareScopes(a.scope, b.scope)).shift();
       if (next) {
         next.go();
         this.#checkSoon();
       } else if (this.#working.size > 0) {
-        if (this.journal.atStake >= Loss.work) this.#save();
-      } else if (this.#parked.length > 0 || this.stage.wouldRun) {
+        if (this.journal.atStake >= FlushLevel.work) this.#save();
+      } else if (this.#parked.length > 0 || this.context.wouldRun) {
         this.#parked.sort((a, b) => compareScopes(a.scope, b.scope));
         this.#rest?.resolve({ waits: this.#parked.map(({ wait }) => wait) });
       } else this.#driftOn();
@@ -274,10 +274,10 @@ export class Execution<W = never, S extends Stage = Stage> {
   }
 
   #driftOn(): void {
-    if (this.journal.atStake >= Loss.work) this.#save();
+    if (this.journal.atStake >= FlushLevel.work) this.#save();
     if (this.root.closed) return;
     const message = "The run awaited something that is not a step, and it never came. Put it inside step().";
-    this.#cancelCheck = this.stage.clock.timer(ADRIFT, () => {
+    this.#cancelCheck = this.context.clock.timer(ADRIFT, () => {
       if (this.#working.size === 0) void this.fail(new SystoleError("step_failed", message));
     });
   }

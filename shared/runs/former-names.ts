@@ -3,8 +3,8 @@
 // the run go on after `formerly` has been taken out of the code.
 
 import type { Renamed } from "../define/run.ts";
-import type { Entry, Journal } from "./journal.ts";
-import { Loss } from "./journal.ts";
+import type { Journal, JournalEntry } from "./journal.ts";
+import { FlushLevel } from "./journal.ts";
 import { stepNameIn } from "./scope.ts";
 
 const ALIAS = "=";
@@ -16,12 +16,12 @@ export function resolveKey(journal: Journal, own: string, former: readonly strin
   if (known !== undefined || former.length === 0) return known ?? own;
   const earlier = former.map((key) => aliasOf(key) ?? key);
   const key = [own, ...earlier].find((candidate) => journal.hasStep(candidate)) ?? (earlier[0] as string);
-  if (key !== own) journal.put(own + ALIAS, { kind: "value", value: key }, Loss.nothing);
+  if (key !== own) journal.put(own + ALIAS, { kind: "value", value: key }, FlushLevel.nothing);
   return key;
 }
 
 /** Gives the name that the code last used for the step with a key. `entries` must be in the order made. */
-export function stepNamer(entries: ReadonlyArray<Entry & { key: string }>): (key: string) => string {
+export function stepNamer(entries: ReadonlyArray<JournalEntry & { key: string }>): (key: string) => string {
   const aliases = new Map(
     entries.flatMap(({ key, value }) => (key.endsWith(ALIAS) ? [[value, key] as const] : [])),
   );

@@ -1,5 +1,5 @@
-import type { Failure } from "../errors.ts";
-import { byteLength } from "../json.ts";
+import type { Failure } from "../base/errors.ts";
+import { byteLength } from "../base/json.ts";
 import type { Used } from "./meter.ts";
 
 /**
@@ -11,7 +11,7 @@ export const ENTRY_KINDS = ["effect", "thought", "value", "answer", "said"] as c
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
 /** What one step came to. Its value is in the form that `toPlain` gives. */
-export interface Entry {
+export interface JournalEntry {
   kind: EntryKind;
   /** Rises with each entry of a run. */
   order: number;
@@ -28,7 +28,7 @@ export interface Entry {
 }
 
 /** What a crash would lose of the entries that are not committed yet. */
-export const Loss = {
+export const FlushLevel = {
   /** Running again gives the same entries. */
   nothing: 0,
   /**
@@ -39,7 +39,7 @@ export const Loss = {
   /** Finished work, or words that someone is waiting for. */
   work: 2,
 } as const;
-export type Loss = (typeof Loss)[keyof typeof Loss];
+export type FlushLevel = (typeof FlushLevel)[keyof typeof FlushLevel];
 
 /** Where journals are kept. */
 export interface JournalStore {
@@ -52,7 +52,7 @@ export interface JournalStore {
 /** A run's entries in memory. Changes wait there until a commit takes them along. */
 export class Journal {
   readonly run: string;
-  atStake: Loss = Loss.nothing;
+  atStake: FlushLevel = FlushLevel.nothing;
   bytes = 0;
   readonly #entries: Map<string, string>;
   readonly #stored: Set<string>;
@@ -66,7 +66,7 @@ export class Journal {
     this.#stored = new Set(entries.keys());
     for (const [key, text] of entries) {
       this.bytes += byteLength(key + text);
-      const { order, kind, received } = JSON.parse(text) as Entry;
+      const { order, kind, received } = JSON.parse(text) as JournalEntry;
       this.#order = Math.max(this.#order, order);
       if (kind === "effect" && !received) this.#lastEffect = Math.max(this.#lastEffect, order);
     }
@@ -76,18 +76,18 @@ export class Journal {
     return this.#entries.size;
   }
 
-  get(key: string): Entry | undefined {
+  get(key: string): JournalEntry | undefined {
     const text = this.#entries.get(key);
-    return text === undefined ? undefined : (JSON.parse(text) as Entry);
+    return text === undefined ? undefined : (JSON.parse(text) as JournalEntry);
   }
 
   /** In the order made. */
-  all(): Array<Entry & { key: string }> {
+  all(): Array<JournalEntry & { key: string }> {
     return this.under("");
   }
 
   /** Whether a step with effects had followed this entry by the time that the journal was read. */
-  hasActedSince({ order }: Entry): boolean {
+  hasActedSince({ order }: JournalEntry): boolean {
     return this.#lastEffect > order;
   }
 
@@ -106,17 +106,17 @@ export class Journal {
   /** Has all its entries written by the next commit, for a journal that comes from somewhere other than the store. */
   markUnsaved(): void {
     for (const key of this.#entries.keys()) this.#changed.add(key);
-    this.risk(Loss.choice);
+    this.risk(FlushLevel.choice);
   }
 
-  under(path: string): Array<Entry & { key: string }> {
+  under(path: string): Array<JournalEntry & { key: string }> {
     return [...this.#entries.keys()]
       .filter((key) => key.startsWith(path))
-      .map((key) => ({ key, ...(this.get(key) as Entry) }))
+      .map((key) => ({ key, ...(this.get(key) as JournalEntry) }))
       .sort((a, b) => a.order - b.order);
   }
 
-  put(key: string, entry: Omit<Entry, "order"> & { order?: number }, loss: Loss): void {
+  put(key: string, entry: Omit<JournalEntry, "order"> & { order?: number }, loss: FlushLevel): void {
     this.remove(key);
     const text = JSON.stringify({ ...entry, order: entry.order ?? ++this.#order });
     this.#entries.set(key, text);
@@ -125,7 +125,7 @@ export class Journal {
     this.risk(loss);
   }
 
-  risk(loss: Loss): void {
+  risk(loss: FlushLevel): void {
     if (loss > this.atStake) this.atStake = loss;
   }
 
@@ -156,6 +156,6 @@ export class Journal {
       else this.#stored.delete(key);
     }
     this.#changed.clear();
-    this.atStake = Loss.nothing;
+    this.atStake = FlushLevel.nothing;
   }
 }

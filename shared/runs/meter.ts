@@ -1,7 +1,5 @@
+import type { Units } from "../define/usage.ts";
 import type { Generate } from "../models/generate.ts";
-
-/** Amounts by their unit, such as `{ tokens: 120, searches: 1 }`. */
-export type Units = Readonly<Record<string, number>>;
 
 /** When a metered step ran, and what it used. It is kept with the step in the journal. */
 export interface Used {
@@ -16,13 +14,13 @@ export interface Tab {
   spend(units: Units): void;
 }
 
-export type Work<T> = (signal: AbortSignal, tab: Tab) => Promise<T>;
+export type MeteredWork<T> = (signal: AbortSignal, tab: Tab) => Promise<T>;
 
 /** Holds the steps of a scope to a budget. */
 export interface Meter {
   /** `report` is called once, however the work ends. */
   measure<T>(
-    work: Work<T>,
+    work: MeteredWork<T>,
     signal: AbortSignal,
     generate: Generate,
     report: (used: Used) => void,

@@ -1,5 +1,5 @@
-import { SystoleError } from "../errors.ts";
-import { type Data, isPlainObject } from "../json.ts";
+import { SystoleError } from "../base/errors.ts";
+import { type Data, isPlainObject } from "../base/json.ts";
 
 // Values as readable JSON. What JSON lacks becomes an object with one tag, such as {"$date": "2027-…"}.
 
@@ -42,13 +42,4 @@ export function fromPlain(plain: unknown): unknown {
   return Object.fromEntries(
     Object.entries(tagged).map(([key, item]) => [key.replace(/^\$\$/, "$"), fromPlain(item)]),
   );
-}
-
-/** A value as JSON can carry it: a Date as text, a Map as pairs, a Set as a list, a BigInt as digits. */
-export function asJson(value: unknown): unknown {
-  const text = JSON.stringify(value ?? null, (_key, item) => {
-    if (typeof item === "bigint") return String(item);
-    return item instanceof Map || item instanceof Set ? [...item] : item;
-  });
-  return JSON.parse(text);
 }

@@ -1,14 +1,14 @@
-import { entryOf } from "../collections.ts";
-import { listOf, quote } from "../errors.ts";
+import { entryOf } from "../base/collections.ts";
+import { listOf, quote } from "../base/errors.ts";
 import type { Rest } from "./execution.ts";
-import { type Entry, type EntryKind, Journal } from "./journal.ts";
+import { type EntryKind, Journal, type JournalEntry } from "./journal.ts";
+import type { RunContext } from "./run-context.ts";
 import { stepNameIn } from "./scope.ts";
-import type { Stage } from "./stage.ts";
 
-type KeyedEntry = Entry & { key: string };
+type KeyedEntry = JournalEntry & { key: string };
 
-/** Runs a run's code on a journal, on a stage that has this `wouldRun`. */
-type Advance<W> = (journal: Journal, wouldRun: NonNullable<Stage["wouldRun"]>) => Promise<Rest<W>>;
+/** Runs a run's code on a journal, on a context that has this `wouldRun`. */
+type Advance<W> = (journal: Journal, wouldRun: NonNullable<RunContext["wouldRun"]>) => Promise<Rest<W>>;
 
 /** What a run's code makes of its stored journal. */
 export interface Replay<W> {
@@ -29,7 +29,7 @@ const MAX_REPLAYS = 25;
 class WatchedJournal extends Journal {
   reached = new Set<string>();
 
-  override get(key: string): Entry | undefined {
+  override get(key: string): JournalEntry | undefined {
     this.reached.add(key);
     return super.get(key);
   }

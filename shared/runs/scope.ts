@@ -1,7 +1,7 @@
+import { quote, SystoleError } from "../base/errors.ts";
+import { checkName } from "../base/validate.ts";
 import { formerNames } from "../define/checks.ts";
 import type { Renamed } from "../define/run.ts";
-import { quote, SystoleError } from "../errors.ts";
-import { checkName } from "../validate.ts";
 import type { Meter } from "./meter.ts";
 
 type KeyResolver = (own: string, former: readonly string[]) => string;

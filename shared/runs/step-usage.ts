@@ -1,4 +1,4 @@
-import { invalid, quote } from "../errors.ts";
+import { invalid, quote } from "../base/errors.ts";
 
 /**
  * Refuses a step whose second argument is of the wrong kind. Its name has then most likely been left out,

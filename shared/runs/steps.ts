@@ -1,6 +1,11 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
-import type { Address } from "../address.ts";
+import type { Address } from "../base/address.ts";
+import { withDeadline } from "../base/clock.ts";
+import { millisecondsOf } from "../base/duration.ts";
+import type { Env } from "../base/env.ts";
+import { quote, SystoleError } from "../base/errors.ts";
+import { tryParse } from "../base/validate.ts";
 import type {
   Branches,
   ModelOptions,
@@ -11,31 +16,26 @@ import type {
   ToolOptions,
 } from "../define/run.ts";
 import type { Skill, SkillOutput } from "../define/skill.ts";
-import type { Env } from "../env.ts";
-import { quote, SystoleError } from "../errors.ts";
 import type { ModelRequest, Prompt } from "../models/generate.ts";
 import { generateValue } from "../models/structured.ts";
-import { withDeadline } from "../time/clock.ts";
-import { millisecondsOf } from "../time/duration.ts";
-import { tryParse } from "../validate.ts";
 import type { Execution } from "./execution.ts";
-import { Loss } from "./journal.ts";
-import type { Work } from "./meter.ts";
+import { FlushLevel } from "./journal.ts";
+import type { MeteredWork } from "./meter.ts";
 import { fromPlain } from "./plain.ts";
+import type { RunContext } from "./run-context.ts";
 import { Scope } from "./scope.ts";
-import type { Stage } from "./stage.ts";
 import { checkPrompt, checkWork } from "./step-usage.ts";
 import { useTools } from "./tools.ts";
 
 const DEFAULT_TIMEOUT = 60_000;
 const FIRST_PAUSE = 500;
-const LONGEST_PAUSE = 30_000;
+const MAX_PAUSE_MS = 30_000;
 
 /** How often in a row a run may be cut off without finishing a step. Only the last attempt may have to wait. */
 export const MAX_CUT_OFFS = 6;
 
 /** The steps that every run has, within one scope. */
-export class Steps<W = never, S extends Stage = Stage> implements Run {
+export class Steps<W = never, S extends RunContext = RunContext> implements Run {
   protected readonly execution: Execution<W, S>;
   protected readonly scope: Scope;
 
@@ -49,11 +49,11 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
   }
 
   get address(): Address {
-    return this.execution.stage.address;
+    return this.execution.context.address;
   }
 
   get env(): Env {
-    return this.execution.stage.env;
+    return this.execution.context.env;
   }
 
   async step<T>(
@@ -70,7 +70,7 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
       new SystoleError("step_failed", `Step ${quote(name)} timed out after ${milliseconds / 1000} s.`);
     const key = this.scope.nextKey(name, options);
     return this.execution.perform(this.scope, key, "effect", async (signal, { spend }) => {
-      const { clock, env } = this.execution.stage;
+      const { clock, env } = this.execution.context;
       for (let tries = 0; ; tries++) {
         try {
           return await withDeadline({ clock, milliseconds, error, signal }, (signal) =>
@@ -78,18 +78,18 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
           );
         } catch (failure) {
           if (tries >= retries) throw failure;
-          await clock.sleep(Math.min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** tries), signal);
+          await clock.sleep(Math.min(MAX_PAUSE_MS, FIRST_PAUSE * 2 ** tries), signal);
         }
       }
     });
   }
 
   now(name = "$now"): Promise<number> {
-    return this.observed(name, () => this.execution.stage.clock.now());
+    return this.observed(name, () => this.execution.context.clock.now());
   }
 
   random(name = "$random"): Promise<number> {
-    return this.observed(name, () => this.execution.stage.random());
+    return this.observed(name, () => this.execution.context.random());
   }
 
   async generate(name: string, prompt: string, options: ModelOptions = {}): Promise<string> {
@@ -157,7 +157,7 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
     );
     this.scope.racing = undefined;
     execution.close(race);
-    if (branch !== winner) execution.record(key, "value", { value: branch }, Loss.choice);
+    if (branch !== winner) execution.record(key, "value", { value: branch }, FlushLevel.choice);
     if (result.status === "rejected") throw result.reason;
     return { branch, value: result.value } as never;
   }
@@ -221,10 +221,10 @@ export class Steps<W = never, S extends Stage = Stage> implements Run {
   }
 
   protected async observed<T>(name: string, read: () => T): Promise<T> {
-    return this.execution.note(this.scope, this.scope.nextKey(name), "value", Loss.choice, read);
+    return this.execution.note(this.scope, this.scope.nextKey(name), "value", FlushLevel.choice, read);
   }
 
-  protected thought<T>(name: string, work: Work<T>, options?: Renamed): Promise<T> {
+  protected thought<T>(name: string, work: MeteredWork<T>, options?: Renamed): Promise<T> {
     return this.execution.perform(this.scope, this.scope.nextKey(name, options), "thought", work);
   }
 

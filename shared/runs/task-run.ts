@@ -1,20 +1,23 @@
-import { catchUp } from "../agent/catch-up.ts";
-import type { Agent } from "../agent/context.ts";
-import { Cycle } from "../agent/cycle.ts";
-import { bury } from "../agent/outbox.ts";
-import { partOf } from "../define/agent-type.ts";
+import { failureOf } from "../base/env.ts";
+import { type Failure, quote } from "../base/errors.ts";
+import { frozenJson } from "../base/json.ts";
+import { tryParse } from "../base/validate.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import { checkedEnvelope } from "../core/agent/cycle.ts";
+import type { Extension } from "../core/agent/extension.ts";
+import type { Performer } from "../core/agent/job.ts";
+import { addDeadLetter } from "../core/agent/outbox.ts";
+import type { PendingSignal } from "../core/agent/work.ts";
+import { partOf } from "../core/catalog/agent-type.ts";
+import { catchUp } from "../core/runtime/catch-up.ts";
+import type { Envelope } from "../define/envelope.ts";
 import type { SignalType } from "../define/signal.ts";
 import { parseStored } from "../define/stored.ts";
-import { failureOf } from "../env.ts";
-import { type Failure, quote } from "../errors.ts";
-import type { Performer } from "../jobs/attempt.ts";
-import type { TaskWork } from "../jobs/work.ts";
-import { frozenJson } from "../json.ts";
-import { tryParse } from "../validate.ts";
-import { commitProgress, stageOf } from "./attempt-stage.ts";
 import { Execution } from "./execution.ts";
+import { commitProgress, runContextOf } from "./job-context.ts";
 import { Journal } from "./journal.ts";
-import type { Stage } from "./stage.ts";
+import type { RunContext } from "./run-context.ts";
+import { journalsIn } from "./step-table.ts";
 import { MAX_CUT_OFFS, Steps } from "./steps.ts";
 
 /** The end of a task reaches the rules like any signal that has had to wait. */
@@ -24,43 +27,49 @@ function announce(
   type: SignalType,
   outcome: object,
 ): void {
-  const cycle = new Cycle(agent, start);
-  const signal = { ...cycle.envelope(type.name, { input: start.data, ...outcome }), hops: start.hops };
-  cycle.post({ kind: "hear", id, signal });
-  cycle.close(null, { step: task });
+  agent.cycle(start, (cycle) => {
+    const signal = { ...cycle.envelope(type.name, { input: start.data, ...outcome }), hops: start.hops };
+    cycle.post({ kind: "hear", id, signal });
+    cycle.details.step = task;
+  });
 }
 
 function fail(agent: Agent, work: TaskWork, error: Failure): void {
   const task = agent.type.tasks.get(work.task);
   if (task && tryParse(task.schema, work.signal.data).success) announce(agent, work, task.failed, { error });
-  else bury(agent, work, error);
+  else addDeadLetter(agent, work, error);
 }
 
-export const taskPerformer: Performer<TaskWork> = {
+const taskPerformer: Performer<TaskWork> = {
+  laneOf: ({ id }) => `task:${id}`,
+  subjectOf: ({ task }) => task,
+  isRun: true,
+  // A task starts afresh under a new id. Its old steps are gone, and their keys must not be used again.
+  onRetry: (cycle, work) => ({ ...work, id: cycle.newId() }),
   retryFor: 0,
   maxCutOffs: MAX_CUT_OFFS,
   async perform(attempt) {
     const { agent, work } = attempt;
     const task = partOf(agent.type, "task", agent.type.tasks, work.task);
     const input = parseStored(task, work.signal.data);
-    const journal = new Journal(work.id, agent.store.steps.of(work.id));
-    const stage: Stage = {
-      ...stageOf(attempt),
+    const journal = new Journal(work.id, journalsIn(agent.store).of(work.id));
+    const context: RunContext = {
+      ...runContextOf(attempt),
       save() {
-        commitProgress(attempt, false, () => journal.writeTo(agent.store.steps));
+        commitProgress(attempt, false, () => journal.writeTo(journalsIn(agent.store)));
         journal.markSaved();
       },
     };
     const end = (tell: () => void): void =>
       commitProgress(attempt, true, () => {
-        agent.store.steps.clear(work.id);
+        journalsIn(agent.store).clear(work.id);
         tell();
       });
-    const execution = new Execution(journal, stage, (execution) =>
+    const execution = new Execution(journal, context, (execution) =>
       task.perform(input, new Steps(execution, execution.root)),
     );
     try {
-      const rest = await execution.advance(stage);
+      const rest = await execution.advance(context);
       if (!("value" in rest)) throw "error" in rest ? rest.error : new Error("A task cannot wait.");
       const result =
         rest.value === undefined
@@ -72,8 +81,49 @@ export const taskPerformer: Performer<TaskWork> = {
     }
   },
   giveUp(agent, work, failure) {
-    agent.store.steps.clear(work.id);
+    journalsIn(agent.store).clear(work.id);
     fail(agent, work, failure);
   },
   afterwards: catchUp,
+};
+
+export interface TaskWork {
+  kind: "task";
+  id: string;
+  task: string;
+  /** Carries the input as its data. */
+  signal: Envelope;
+}
+
+declare module "../core/agent/work.ts" {
+  interface JobWork {
+    task: TaskWork;
+  }
+}
+
+/** A failed task that no rule reacted to must not vanish. */
+function reportUnhandledFailure(agent: Agent, { id, signal }: PendingSignal): void {
+  const task = [...agent.type.tasks.values()].find(({ failed }) => failed.name === signal.type);
+  if (!task) return;
+  const { input, error } = signal.data as { input: unknown; error: Failure };
+  addDeadLetter(
+    agent,
+    { kind: "task", id, task: task.name, signal: { ...signal, type: task.name, data: input } },
+    error,
+  );
+}
+
+/** Tasks: async work that a rule starts, and whose end comes back as a signal. */
+export const tasksExtension: Extension = {
+  jobs: { task: taskPerformer },
+  self: {
+    startTask(cycle, task, input) {
+      const { type } = cycle.agent;
+      const signal = checkedEnvelope(cycle, partOf(type, "task", type.tasks, task.name), input);
+      cycle.post({ kind: "task", id: signal.id, task: task.name, signal });
+    },
+  },
+  afterSignal({ agent }, heard, { fired }) {
+    if (!fired) reportUnhandledFailure(agent, heard);
+  },
 };

@@ -1,16 +1,16 @@
 import { jsonSchema, type ModelMessage, type ToolResultPart, type ToolSet } from "ai";
 import { z } from "zod";
+import { messageOf, quote, SystoleError } from "../base/errors.ts";
+import { asJson } from "../base/json.ts";
+import { jsonSchemaOf } from "../base/json-schema.ts";
 import { formerNames } from "../define/checks.ts";
 import { checkTools, type Run, type ToolOptions } from "../define/run.ts";
 import { isSkill, type Skill, type SkillOutput } from "../define/skill.ts";
-import { messageOf, quote, SystoleError } from "../errors.ts";
-import { jsonSchemaOf } from "../json-schema.ts";
 import { shorten } from "../models/fit.ts";
 import type { Generation, ModelRequest, ToolCall } from "../models/generate.ts";
-import { asJson } from "./plain.ts";
 
 const DEFAULT_ROUNDS = 5;
-const LONGEST_RESULT = 8000;
+const MAX_RESULT_LENGTH = 8000;
 
 type AskModel = (
   exchanges: readonly ModelMessage[],
@@ -18,7 +18,7 @@ type AskModel = (
 ) => Promise<Pick<Generation, "text" | "toolCalls">>;
 
 const shortened = (result: unknown = "done"): string =>
-  shorten(typeof result === "string" ? result : JSON.stringify(asJson(result)), LONGEST_RESULT);
+  shorten(typeof result === "string" ? result : JSON.stringify(asJson(result)), MAX_RESULT_LENGTH);
 
 /** A tool may stream its progress. Its result is then the last value. */
 async function lastOf(result: unknown): Promise<unknown> {

@@ -2,7 +2,7 @@ import { setImmediate as turnOfLoop } from "node:timers/promises";
 import { ActionEnded, agent, createApp, handler, rule, signal } from "systole";
 import { simulate } from "systole/testing";
 import { describe, expect, test } from "vitest";
-import { takeActions } from "../../shared/actions/marks.ts";
+import { takeActions } from "../../shared/characters/marks.ts";
 import { actsOf, dataOf, village } from "./village.ts";
 
 const ABLE = { actions: ["wave", "give"] };

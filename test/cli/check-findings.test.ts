@@ -6,7 +6,7 @@ import { simulate } from "systole/testing";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { storageOn } from "../../cli/check/sandbox-process.ts";
-import { rehearseDeploy } from "../../shared/rehearsal/rehearse-deploy.ts";
+import { rehearseDeploy } from "../../shared/app/rehearsal/rehearse-deploy.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
 import { catalogOf } from "../../workers/app.ts";
 import { clinic } from "../promises/clinic.ts";

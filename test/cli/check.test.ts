@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { chunksOf } from "../../shared/collections.ts";
+import { chunksOf } from "../../shared/base/collections.ts";
 import { eventually } from "../support/client.ts";
 import { ServerProcess } from "../support/server-process.ts";
 import { POPULATE } from "./check-app.ts";

@@ -1,7 +1,7 @@
 import { simulate } from "systole/testing";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { entryOf } from "../../shared/collections.ts";
+import { entryOf } from "../../shared/base/collections.ts";
 import { randomFrom } from "../support/random.ts";
 import { app, stock } from "./app.ts";
 import { seeds } from "./effort.ts";

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
-import { LIMITS } from "../../shared/limits.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
 import { TABLE } from "./table.ts";
 

@@ -1,5 +1,5 @@
 // Runs the table in a process of its own, so that its heap can be capped. It prints one line of JSON for each limit.
-import { LIMITS } from "../../shared/limits.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
 import { TABLE } from "./table.ts";
 
 const wanted = process.argv.slice(2);

@@ -1,4 +1,4 @@
-// One entry for each limit in shared/limits.ts: how its row in docs/limits.md starts, and what shows that it holds.
+// One entry for each limit in shared/base/limits.ts: how its row in docs/limits.md starts, and what shows that it holds.
 // Where only workerd can show that, the entry names the test that does.
 import assert from "node:assert/strict";
 import {
@@ -18,7 +18,7 @@ import {
 } from "systole";
 import { webhook } from "systole/webhooks";
 import { z } from "zod";
-import { LIMITS } from "../../shared/limits.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
 import {
   acting,
   channelThat,

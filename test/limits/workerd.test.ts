@@ -1,6 +1,6 @@
 // What only workerd can show: the rows that a query passes over, and a heap that is capped as it is in production.
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { LIMITS } from "../../shared/limits.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
 import { eventually } from "../support/client.ts";
 import { startMetered } from "../support/workerd.ts";
 

@@ -284,12 +284,12 @@ test("a deleted conversation leaves nothing in the index, and its history starts
   const { world, chat } = setUp();
   const [ana, guide] = [chat("guide/1"), world.agent("guide/1")];
   await ana.say("One", "Two");
-  const rows = guide.footprint.rows("steps");
+  const rows = guide.footprint.rows("kv");
   await ana.say("Three", "Four");
-  expect(guide.footprint.rows("steps")).toBe(rows);
+  expect(guide.footprint.rows("kv")).toBe(rows);
   const { session } = ana;
   await guide.request("DELETE", pathOf(session));
-  expect([rows, guide.footprint.rows("steps")]).toEqual([3, 0]);
+  expect([rows, guide.footprint.rows("kv")]).toEqual([3, 0]);
   await ana.say("Five");
   expect(ana.session).not.toBe(session);
 });

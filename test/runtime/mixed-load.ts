@@ -9,7 +9,7 @@ import { recordOf } from "../simulation/record.ts";
 import { randomFrom } from "../support/random.ts";
 
 const SENDERS = 16;
-const MOST_REQUESTS = 50_000;
+const MAX_REQUESTS = 50_000;
 const CLERKS = ["clerk/a", "clerk/b", "clerk/c"];
 const SESSIONS = ["s1", "s2", "s3"];
 /** The callers' pauses are meant for a virtual clock. */
@@ -106,7 +106,7 @@ export class MixedLoad {
   /** Resolves once some more requests have been answered, at no particular point of the others. */
   async busy() {
     const enough = this.answered + 40 + this.#random.upTo(80);
-    while (this.answered < enough && this.requests.length < MOST_REQUESTS)
+    while (this.answered < enough && this.requests.length < MAX_REQUESTS)
       await setTimeout(this.#random.upTo(20));
   }
 
@@ -168,6 +168,6 @@ export class MixedLoad {
         if (!this.requests[payment].acknowledged) await this.requests[payment].send();
       },
     ];
-    while (!this.#stopped && this.requests.length < MOST_REQUESTS) await pick(moves)();
+    while (!this.#stopped && this.requests.length < MAX_REQUESTS) await pick(moves)();
   }
 }

@@ -15,7 +15,7 @@ const VITEST = [
   "test/sabotage/vitest.config.ts",
 ];
 /** A fault may make the code loop for ever, which counts as a miss. */
-const LONGEST_RUN = 300_000;
+const MAX_RUN_LENGTH = 300_000;
 
 const knownSeeds: Record<string, number> = JSON.parse(readFileSync(KNOWN_SEEDS, "utf8"));
 
@@ -23,7 +23,7 @@ function runWith(FAULT: string, args: string[]): { passed: boolean; output: stri
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--conditions=systole-source", ...args], {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
-    timeout: LONGEST_RUN,
+    timeout: MAX_RUN_LENGTH,
     env: { ...process.env, FAULT, SHRINK: "no" },
   });
   return { passed: status === 0, output: stdout + stderr };

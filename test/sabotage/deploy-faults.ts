@@ -1,11 +1,16 @@
 import { type Fault, fault } from "./fault.ts";
 
-const MATCHES = "shared/agent/deploy-matches.ts";
-const FACTS = "shared/agent/deploy-facts.ts";
-const RETURNING = "shared/agent/returning-rules.ts";
+const MATCHES = "shared/core/deploy/deploy-matches.ts";
+const FACTS = "shared/core/facts/deploy-facts.ts";
+const RETURNING = "shared/core/deploy/returning-rules.ts";
 
 export const DEPLOY_FAULTS: Fault[] = [
-  fault("an update drops unknown fields", "shared/store/facts.ts", "after.whole ?? after.data", "after.data"),
+  fault(
+    "an update drops unknown fields",
+    "shared/core/store/facts.ts",
+    "after.whole ?? after.data",
+    "after.data",
+  ),
   fault("data that fits is never migrated", "shared/define/stored.ts", "lacking.length > 0", "false"),
   fault("formerly moves no facts", FACTS, "if (type.formerly.includes(name)) return true;", ""),
   fault(
@@ -16,20 +21,25 @@ export const DEPLOY_FAULTS: Fault[] = [
   ),
   fault(
     "supports keep the old type name",
-    "shared/agent/fact-rows.ts",
+    "shared/core/facts/fact-rows.ts",
     "supports.retype(from, type.name);",
     "",
   ),
   fault(
     "a renamed rule is new",
-    "shared/agent/rule-lineage.ts",
+    "shared/core/deploy/rule-lineage.ts",
     "print.conditions === old?.conditions",
     "false",
   ),
-  fault("timers keep the old rule name", "shared/agent/deploy-rules.ts", "heirs.get(rule) ?? rule", "rule"),
+  fault(
+    "timers keep the old rule name",
+    "shared/core/deploy/deploy-rules.ts",
+    "heirs.get(rule) ?? rule",
+    "rule",
+  ),
   fault(
     "a removed rule is forgotten",
-    "shared/agent/deploy-rules.ts",
+    "shared/core/deploy/deploy-rules.ts",
     "MAX_ABSENT_RULES = 100",
     "MAX_ABSENT_RULES = 0",
   ),
@@ -42,7 +52,7 @@ export const DEPLOY_FAULTS: Fault[] = [
   ),
   fault(
     "a deadline that moves on stays spent",
-    "shared/agent/due-times.ts",
+    "shared/core/facts/due-times.ts",
     "exactly || timers.isSpent(key)",
     "exactly",
   ),
@@ -55,7 +65,7 @@ export const RELEASE_FAULTS: Fault[] = [
   fault("a deploy sets no expiries", FACTS, "retime(agent, name, types);", ""),
   fault(
     "a deploy finds no rule's forebear",
-    "shared/agent/deploy-rules.ts",
+    "shared/core/deploy/deploy-rules.ts",
     "forebearsOf(present, free, [before, facts])",
     "new Map()",
   ),
@@ -73,7 +83,7 @@ export const RELEASE_FAULTS: Fault[] = [
   ),
   fault(
     "older code erases a newer field",
-    "shared/store/facts.ts",
+    "shared/core/store/facts.ts",
     "after.whole ?? after.data",
     "after.data",
   ),

@@ -11,9 +11,9 @@ test("every planted fault still applies to the source", () => {
 
 test("a fault is stale if its text or its file is gone, or its text is there twice", () => {
   const faults = [
-    fault("no text", "shared/limits.ts", "no such words", ""),
+    fault("no text", "shared/base/limits.ts", "no such words", ""),
     fault("no file", "shared/no-such-file.ts", "export", ""),
-    fault("twice", "shared/limits.ts", ",", ""),
+    fault("twice", "shared/base/limits.ts", ",", ""),
   ];
   expect(staleFaults(faults)).toEqual(["no text", "no file", "twice"]);
 });

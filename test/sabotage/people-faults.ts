@@ -1,50 +1,50 @@
 import { type Fault, fault } from "./fault.ts";
 
-const ARRIVAL = "shared/questions/arrival.ts";
-const PRESS = "shared/questions/press.ts";
-const APPROVALS = "shared/sessions/approvals.ts";
+const ARRIVAL = "shared/chat/people/arrival.ts";
+const PRESS = "shared/chat/people/press.ts";
+const APPROVALS = "shared/chat/sessions/approvals.ts";
 
 /** First those that send words to the wrong person, and then those that give an answer to the wrong question. */
 export const PEOPLE_FAULTS: Fault[] = [
   fault(
     "an envelope has no origin",
-    "shared/agent/cycle.ts",
+    "shared/core/agent/cycle.ts",
     "      origin: signalOrigin(this.agent, this.origin),\n",
     "",
   ),
   fault(
     "another agent's origin counts",
-    "shared/people/origin.ts",
-    "origin?.agent === pathOf(agent.address) ? origin.contact : undefined",
-    "origin?.contact",
+    "shared/core/agent/cycle.ts",
+    "signal.origin?.agent === pathOf(agent.address) ? signal.origin.contact : undefined",
+    "signal.origin?.contact",
   ),
   fault(
     "a reply does not bring the origin back",
-    "shared/agent/acting-self.ts",
+    "shared/core/cycles/acting-self.ts",
     "if (origin?.agent === from.agent) delivery.signal.origin = origin;",
     "",
   ),
   fault(
     "a public signal has no origin",
-    "shared/people/origin.ts",
-    'if (from.kind === "user") return homeContact(agent, from.user);',
-    "",
+    "shared/chat/people/origin.ts",
+    'from.kind === "user" ? homeContact(agent, from.user) : undefined',
+    "undefined",
   ),
   fault(
     "a dead letter has no origin",
-    "shared/agent/catch-up.ts",
+    "shared/core/runtime/catch-up.ts",
     '"$retry", now), origin }',
     '"$retry", now) }',
   ),
   fault(
     "the owner's place follows them into a group",
-    "shared/people/owner.ts",
+    "shared/chat/people/owner.ts",
     "if (isGroup(agent.catalog, contact)) return owner.wroteInPrivate ? owner : { ...owner, group: contact };",
     "",
   ),
   fault(
     "a line with no owner stays public",
-    "shared/people/say.ts",
+    "shared/chat/people/say.ts",
     "if (people.several && !agent.type.registered) cycle.emit",
     "if (false) cycle.emit",
   ),
@@ -56,32 +56,32 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault(
     "a direct message enters global memory",
-    "shared/memory/windows.ts",
+    "shared/chat/people/privacy.ts",
     " && isGroup(catalog, contact);",
     ";",
   ),
   fault(
     "a private message enters global memory",
-    "shared/memory/windows.ts",
+    "shared/chat/people/privacy.ts",
     "turn.private || isAnonymous",
     "isAnonymous",
   ),
   fault(
     "a token sees what is for another user",
-    "shared/access/grant.ts",
+    "shared/core/access/grant.ts",
     " && audience.user === grant.user",
     "",
   ),
   fault(
     "held messages outlive their session",
-    "shared/sessions/held.ts",
+    "shared/chat/sessions/held.ts",
     ".filter(({ heard }) => isVoid(heard))",
     ".filter(() => false)",
   ),
 
   fault(
     "a typed yes counts when it is not last",
-    "shared/questions/shown.ts",
+    "shared/chat/state/shown.ts",
     " && latest.seq === last && { last: true }",
     " && { last: true }",
   ),
@@ -93,13 +93,13 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault(
     "an early message answers the question",
-    "shared/sessions/hear-message.ts",
+    "shared/chat/turn/hear-message.ts",
     "  else if (top && questionOf(top)) return",
-    "  else if (top && questionOf(top) && seen && text && !seen.open) answer(stage, top, text, seen);\n  else if (top && questionOf(top)) return",
+    "  else if (top && questionOf(top) && seen && text && !seen.open) answer(context, top, text, seen);\n  else if (top && questionOf(top)) return",
   ),
   fault(
     "a held message is judged when it is heard",
-    "shared/sessions/receive.ts",
+    "shared/chat/sessions/receive.ts",
     "const signal = withSeen(agent, arrived);",
     "const signal = ready ? withSeen(agent, arrived) : arrived;",
   ),
@@ -108,25 +108,25 @@ export const PEOPLE_FAULTS: Fault[] = [
   fault("a press has the first button's value", PRESS, "value: values[found.button],", "value: values[0],"),
   fault(
     "a yes holds for another wording",
-    "shared/flows/questions.ts",
+    "shared/chat/steps/questions.ts",
     "return asked !== undefined && ",
     "return false && ",
   ),
   fault(
     "an approval holds for another wording",
-    "shared/flows/wait-steps.ts",
+    "shared/chat/steps/wait-steps.ts",
     "(decision.asked ?? text) !== text &&",
     "false &&",
   ),
   fault(
     "all questions have the same id",
-    "shared/questions/identity.ts",
+    "shared/chat/state/identity.ts",
     "[run, key, line?.text, line?.buttons]",
     "[]",
   ),
   fault(
     "numbers start from 1 each time",
-    "shared/questions/shown.ts",
+    "shared/chat/state/shown.ts",
     "same ?? Math.max(1, ...taken.map(endOf))",
     "1",
   ),

@@ -55,14 +55,14 @@ export const RULE_FAULTS: Fault[] = [
   ),
   fault(
     "a deadline that comes sooner keeps its timer",
-    "shared/agent/due-times.ts",
+    "shared/core/facts/due-times.ts",
     ": due < stored",
     ": stored === Infinity",
   ),
   fault("a late wake opens a closed window", "shared/rules/time-conditions.ts", " && wall < until", ""),
   fault(
     "a deploy takes every rule for new",
-    "shared/agent/deploy-rules.ts",
+    "shared/core/deploy/deploy-rules.ts",
     "return isNew || absence ?",
     "return true ?",
   ),

@@ -1,5 +1,5 @@
 export const TOKEN = "simulated-token-of-the-admin";
-const MOST_TRIES = 12;
+const MAX_TRIES = 12;
 
 /** Those who send requests. Like real ones they try again with the same id, give up, or repeat themselves. */
 export class Callers {
@@ -83,7 +83,7 @@ export class Callers {
     };
     this.requests.push(request);
     const persist = async () => {
-      for (let tries = random.chance(0.1) ? 1 : MOST_TRIES; tries > 0; tries--) {
+      for (let tries = random.chance(0.1) ? 1 : MAX_TRIES; tries > 0; tries--) {
         if ((await request.send()).status < 500) return;
         await this.#world.sleep(random.span(5000));
       }

@@ -1,10 +1,10 @@
 /** Promised, after a crash or a deploy. */
 export const RECOVERY = 15_000;
 export const LATEST_ALARM = 4000;
-export const LONGEST_TRIP = 300;
-const LONGEST_CONGESTED_TRIP = 40_000;
+export const MAX_TRIP_LENGTH = 300;
+const MAX_CONGESTED_TRIP_LENGTH = 40_000;
 /** After a fifth in a row, runs take turns and the platform waits 32 s, so 15 s cannot be kept. */
-const MOST_KILLS = 4;
+const MAX_KILLS = 4;
 
 /** Makes the platform misbehave, and remembers when, so that the checks know which delays are excused. */
 export class Hazards {
@@ -34,7 +34,7 @@ export class Hazards {
       [0, 0.5],
       [0, 0.2],
       [0, 0.03, 0.15],
-      [0, LONGEST_TRIP],
+      [0, MAX_TRIP_LENGTH],
       [0, 2000],
     ].map(random.pick);
     const sometimes = (probability, what, value) =>
@@ -52,7 +52,7 @@ export class Hazards {
         again: sometimes(repeats, "repeated alarm", () => random.span(20_000)),
       }),
       request: (to) => {
-        const longest = this.isDown("network") ? LONGEST_CONGESTED_TRIP : latency;
+        const longest = this.isDown("network") ? MAX_CONGESTED_TRIP_LENGTH : latency;
         const lost = sometimes(losses, `lost request or answer: ${to}`, () =>
           random.pick(["request", "answer"]),
         );
@@ -144,7 +144,7 @@ export class Hazards {
   troubled(agent, from, to) {
     return (
       this.during(agent, from - RECOVERY, to).length > 0 ||
-      ["network", "d1"].some((what) => this.isDown(what, from - LONGEST_CONGESTED_TRIP, to)) ||
+      ["network", "d1"].some((what) => this.isDown(what, from - MAX_CONGESTED_TRIP_LENGTH, to)) ||
       this.#losses.some((at) => from <= at && at <= to)
     );
   }
@@ -162,14 +162,14 @@ export class Hazards {
   }
 
   #mayKill(agent) {
-    return (this.#kills.get(agent) ?? 0) < MOST_KILLS;
+    return (this.#kills.get(agent) ?? 0) < MAX_KILLS;
   }
 
   #noteKill(agent, until = this.#world.now) {
     const kills = (this.#kills.get(agent) ?? 0) + 1;
     this.#kills.set(agent, kills);
     // An alarm that has been killed four times is retried by the platform after 16 s.
-    this.disturb(agent, "crash", kills === MOST_KILLS ? until + 5000 : until);
+    this.disturb(agent, "crash", kills === MAX_KILLS ? until + 5000 : until);
   }
 
   #strike(what, value) {

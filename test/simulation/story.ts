@@ -8,7 +8,7 @@ const CASTS = [["clerk/a"], ["clerk/a", "clerk/b"], ["clerk/a", MORTAL], ["clerk
 const SESSIONS = ["s1", "s1", "s2"];
 const PEOPLE = ["ana", "ana", "bo", BLOCKED];
 /** A session takes 8 open flows, and a message needs one of them. */
-const MOST_ORDERS = 6;
+const MAX_ORDERS = 6;
 
 /** Things that users do, and that befall the platform. Each starts at once, and goes on beside the others. */
 export function movesOf(setting, random) {
@@ -20,7 +20,7 @@ export function movesOf(setting, random) {
   let orders = 0;
 
   async function order() {
-    if (++orders > MOST_ORDERS) return;
+    if (++orders > MAX_ORDERS) return;
     const [agent, order, wait] = [pick(clerks), callers.nextToken, span(2 * PAYMENT_TIMEOUT)];
     const ordered = callers.signal("order", agent, { session: pick(SESSIONS) });
     await Promise.all([ordered, world.sleep(wait).then(() => callers.signal("pay", agent, { order }))]);

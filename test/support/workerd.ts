@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { startRuntime, workerOptions } from "../../cli/runtime/local-runtime.ts";
-import { addressAt, objectName } from "../../shared/address.ts";
+import { addressAt, objectName } from "../../shared/base/address.ts";
 import { clientOf } from "./client.ts";
 
 const TOKEN = "token-for-tests";

@@ -1,9 +1,9 @@
+import { type Env, setting } from "../../shared/base/env.ts";
+import { badDefinition, quote } from "../../shared/base/errors.ts";
+import { parseJson } from "../../shared/base/json.ts";
 import type { ChannelRequest, Destination, Parsed } from "../../shared/define/channel.ts";
 import { checkOptions } from "../../shared/define/checks.ts";
 import type { Attachment } from "../../shared/define/message.ts";
-import { type Env, setting } from "../../shared/env.ts";
-import { badDefinition, quote } from "../../shared/errors.ts";
-import { parseJson } from "../../shared/json.ts";
 
 export interface ChannelOptions extends Destination {
   /**

@@ -1,8 +1,8 @@
-import { chunksOf } from "../../shared/collections.ts";
+import { chunksOf } from "../../shared/base/collections.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { checkTimestamp, fromHex, sha256, toHex, verifyEd25519 } from "../../shared/base/signatures.ts";
 import type { Channel, ChannelContext, OutgoingMessage } from "../../shared/define/channel.ts";
 import type { Contact } from "../../shared/define/message.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { checkTimestamp, fromHex, sha256, toHex, verifyEd25519 } from "../../shared/signatures.ts";
 import { seal, unseal } from "../seal.ts";
 import { type ChannelOptions, jsonIn, setUp } from "./adapter.ts";
 import { type Interaction, readDiscord } from "./discord-updates.ts";

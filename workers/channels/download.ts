@@ -1,8 +1,8 @@
+import type { Env } from "../../shared/base/env.ts";
+import { messageOf, quote, SystoleError } from "../../shared/base/errors.ts";
 import { withChannelContext } from "../../shared/channels/context.ts";
 import type { Channel } from "../../shared/define/channel.ts";
 import type { Attachment } from "../../shared/define/message.ts";
-import type { Env } from "../../shared/env.ts";
-import { messageOf, quote, SystoleError } from "../../shared/errors.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { fetchFile } from "./platform-api.ts";
 

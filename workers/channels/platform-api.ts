@@ -1,6 +1,6 @@
+import { SystoleError } from "../../shared/base/errors.ts";
+import { isPlainObject } from "../../shared/base/json.ts";
 import type { ChannelContext, Verdict } from "../../shared/define/channel.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { isPlainObject } from "../../shared/json.ts";
 
 /** The platform was reached, and said no. */
 export class PlatformError extends Error {

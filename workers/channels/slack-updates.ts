@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { parseJson } from "../../shared/base/json.ts";
 import type { Parsed } from "../../shared/define/channel.ts";
 import type { Contact } from "../../shared/define/message.ts";
-import { parseJson } from "../../shared/json.ts";
 import { type GroupOptions, IGNORED, isHeardInGroup, kindOf } from "./adapter.ts";
 
 const Posted = z

@@ -1,7 +1,7 @@
+import { SystoleError } from "../../shared/base/errors.ts";
+import { checkTimestamp, hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
 import type { Channel, ChannelContext, OutgoingMessage, Source } from "../../shared/define/channel.ts";
 import type { Contact } from "../../shared/define/message.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { checkTimestamp, hmac, sameSecret, toHex } from "../../shared/signatures.ts";
 import { type ChannelOptions, type GroupOptions, setUp, textIn } from "./adapter.ts";
 import { SLACK } from "./markup/dialects.ts";
 import { partsOf, withLinkedFiles } from "./parts.ts";

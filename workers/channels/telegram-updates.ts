@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { readButtonId } from "../../shared/chat/state/identity.ts";
 import type { Parsed } from "../../shared/define/channel.ts";
 import type { Attachment, Contact } from "../../shared/define/message.ts";
-import { readButtonId } from "../../shared/questions/identity.ts";
 import { type GroupOptions, IGNORED, isHeardInGroup, kindOf } from "./adapter.ts";
 
 const User = z.object({ id: z.number(), is_bot: z.boolean().optional() });

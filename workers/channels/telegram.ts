@@ -1,7 +1,7 @@
-import { chunksOf } from "../../shared/collections.ts";
+import { chunksOf } from "../../shared/base/collections.ts";
+import { sameSecret } from "../../shared/base/signatures.ts";
 import type { Channel, ChannelContext, OutgoingMessage } from "../../shared/define/channel.ts";
 import type { Contact } from "../../shared/define/message.ts";
-import { sameSecret } from "../../shared/signatures.ts";
 import { type ChannelOptions, type GroupOptions, jsonIn, setUp } from "./adapter.ts";
 import { TELEGRAM } from "./markup/dialects.ts";
 import { partsOf } from "./parts.ts";

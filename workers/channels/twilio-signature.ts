@@ -1,6 +1,6 @@
+import { SystoleError } from "../../shared/base/errors.ts";
+import { hmac, sameSecret, sha256, toBase64, toHex } from "../../shared/base/signatures.ts";
 import type { ChannelRequest } from "../../shared/define/channel.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { hmac, sameSecret, sha256, toBase64, toHex } from "../../shared/signatures.ts";
 import { textIn } from "./adapter.ts";
 
 /** Each is "" if it is not set. */

@@ -1,6 +1,6 @@
+import { SystoleError } from "../../shared/base/errors.ts";
 import type { Channel, ChannelContext, Update } from "../../shared/define/channel.ts";
 import type { Attachment } from "../../shared/define/message.ts";
-import { SystoleError } from "../../shared/errors.ts";
 import { type ChannelOptions, canonicalPhone, kindOf, setUp, textIn } from "./adapter.ts";
 import { SMS } from "./markup/dialects.ts";
 import { partsOf } from "./parts.ts";

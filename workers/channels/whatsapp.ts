@@ -1,9 +1,9 @@
+import type { Env } from "../../shared/base/env.ts";
+import { badDefinition } from "../../shared/base/errors.ts";
+import { hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
 import { withListedButtons } from "../../shared/channels/choices.ts";
 import type { Channel, ChannelContext, OutgoingMessage } from "../../shared/define/channel.ts";
 import { type Contact, type Template, TemplateSchema } from "../../shared/define/message.ts";
-import type { Env } from "../../shared/env.ts";
-import { badDefinition } from "../../shared/errors.ts";
-import { hmac, sameSecret, toHex } from "../../shared/signatures.ts";
 import { type ChannelOptions, canonicalPhone, jsonIn, setUp } from "./adapter.ts";
 import { WHATSAPP, WHATSAPP_PARAMETER } from "./markup/dialects.ts";
 import { partsOf, withLinkedFiles } from "./parts.ts";
@@ -37,7 +37,7 @@ const TOO_FAST_FOR_PERSON = 131056;
 const WINDOW = 86_100_000;
 /** A template holds 1,024 characters, its own text included. */
 const TEMPLATE_TEXT = 800;
-const LONGEST_RECEIPT = 512;
+const MAX_RECEIPT_LENGTH = 512;
 
 function interactiveOf(
   text: string,
@@ -151,7 +151,7 @@ export function whatsapp(options: WhatsAppOptions): Channel {
     send(part, context) {
       const { recipient } = part.to;
       const to = /^\+?\d+$/.test(recipient) ? { to: recipient.replace("+", "") } : { recipient };
-      const biz_opaque_callback_data = context.expectReceipt(LONGEST_RECEIPT);
+      const biz_opaque_callback_data = context.expectReceipt(MAX_RECEIPT_LENGTH);
       return post(part.to, { ...to, ...contentOf(part, listLabel), biz_opaque_callback_data }, context);
     },
     classify(error) {

@@ -1,10 +1,10 @@
 import { and, eq, gt, lt, lte, type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
-import { type Address, addressAt, pathOf } from "../../shared/address.ts";
-import { type Page, pageOf } from "../../shared/collections.ts";
-import type { DirectoryChange, FleetPause, Stamp } from "../../shared/directory.ts";
-import type { Env } from "../../shared/env.ts";
-import type { Paging } from "../../shared/protocol.ts";
+import { type Address, addressAt, pathOf } from "../../shared/base/address.ts";
+import { type Page, pageOf } from "../../shared/base/collections.ts";
+import type { Env } from "../../shared/base/env.ts";
+import type { Paging } from "../../shared/core/agent/protocol.ts";
+import type { DirectoryChange, FleetPause, Stamp } from "../../shared/core/store/directory.ts";
 import { addConnection, removeConnections } from "./connections.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { addDeadLetter, removeDeadLetter, removeDeadLettersOf } from "./dead-letters.ts";

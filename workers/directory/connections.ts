@@ -1,8 +1,8 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
-import type { Address } from "../../shared/address.ts";
-import type { Connection } from "../../shared/directory.ts";
-import type { Env } from "../../shared/env.ts";
+import type { Address } from "../../shared/base/address.ts";
+import type { Env } from "../../shared/base/env.ts";
+import type { Connection } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { agents, connections } from "./schema.ts";

@@ -1,6 +1,6 @@
 import { type DrizzleD1Database, drizzle } from "drizzle-orm/d1";
-import type { Env } from "../../shared/env.ts";
-import { messageOf, SystoleError } from "../../shared/errors.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { messageOf, SystoleError } from "../../shared/base/errors.ts";
 import { binding } from "../bindings.ts";
 
 export type Database = DrizzleD1Database;

@@ -1,13 +1,13 @@
 import { and, eq, isNotNull, lt, type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
-import { type Address, pathOf } from "../../shared/address.ts";
-import { type Page, pageOf } from "../../shared/collections.ts";
-import type { DeadLetter } from "../../shared/directory.ts";
-import type { Env } from "../../shared/env.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import type { Paging } from "../../shared/protocol.ts";
-import { numberedCursor } from "../../shared/validate.ts";
+import { type Address, pathOf } from "../../shared/base/address.ts";
+import { type Page, pageOf } from "../../shared/base/collections.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { numberedCursor } from "../../shared/base/validate.ts";
+import type { Paging } from "../../shared/core/agent/protocol.ts";
+import type { DeadLetter } from "../../shared/core/store/directory.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { deadLetters } from "./schema.ts";
 

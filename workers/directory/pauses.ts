@@ -1,10 +1,10 @@
 import { eq, sql } from "drizzle-orm";
-import type { Address } from "../../shared/address.ts";
-import { entryOf } from "../../shared/collections.ts";
-import { DIRECTORY_DELAY, type FleetPause } from "../../shared/directory.ts";
-import type { Env } from "../../shared/env.ts";
-import { SmallCache } from "../../shared/small-cache.ts";
-import { withDeadline } from "../../shared/time/clock.ts";
+import type { Address } from "../../shared/base/address.ts";
+import { withDeadline } from "../../shared/base/clock.ts";
+import { entryOf } from "../../shared/base/collections.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { SmallCache } from "../../shared/base/small-cache.ts";
+import { DIRECTORY_DELAY, type FleetPause } from "../../shared/core/store/directory.ts";
 import { binding, surroundingsOf } from "../bindings.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { pauses } from "./schema.ts";
@@ -37,8 +37,8 @@ export async function savePause(env: Env, space: string, type: string, paused: b
   );
 }
 
-const PATIENCE = 500;
-const MOST_SPACES = 1000;
+const LOOKUP_TIMEOUT_MS = 500;
+const MAX_SPACES = 1000;
 
 /** By D1 binding, then by space. It is shared by all the objects of an isolate. */
 const recent = new WeakMap<object, SmallCache<{ at: number; rows: PauseRow[] }>>();
@@ -50,12 +50,12 @@ const recent = new WeakMap<object, SmallCache<{ at: number; rows: PauseRow[] }>>
 export async function recentPauseOf(env: Env, { space, type }: Address): Promise<FleetPause> {
   const { clock } = surroundingsOf(env);
   const db = binding(env, "SYSTOLE_DB");
-  const spaces = entryOf(recent, db, () => new SmallCache(MOST_SPACES));
+  const spaces = entryOf(recent, db, () => new SmallCache(MAX_SPACES));
   let known = spaces.get(space);
   const at = clock.now();
   if (!known || at - known.at >= DIRECTORY_DELAY) {
     const last = known?.rows ?? [];
-    const deadline = { clock, milliseconds: PATIENCE, error: () => new Error("D1 is slow.") };
+    const deadline = { clock, milliseconds: LOOKUP_TIMEOUT_MS, error: () => new Error("D1 is slow.") };
     known = { at, rows: await withDeadline(deadline, () => pausesIn(env, space)).catch(() => last) };
     spaces.set(space, known);
   }

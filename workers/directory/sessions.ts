@@ -1,13 +1,13 @@
 import { and, desc, eq, gt, type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
-import type { Address } from "../../shared/address.ts";
-import { type Page, pageOf } from "../../shared/collections.ts";
-import type { ArchivedName, SessionStamp, SessionWrite } from "../../shared/directory.ts";
-import type { Env } from "../../shared/env.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import type { Paging } from "../../shared/protocol.ts";
-import type { Head, Snapshot } from "../../shared/sessions/snapshot.ts";
+import type { Address } from "../../shared/base/address.ts";
+import { type Page, pageOf } from "../../shared/base/collections.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import type { ArchivedName, SessionStamp, SessionWrite } from "../../shared/chat/state/archive-changes.ts";
+import type { SessionHead, Snapshot } from "../../shared/chat/state/snapshot.ts";
+import type { Paging } from "../../shared/core/agent/protocol.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { agents, sessions, turns } from "./schema.ts";
 
@@ -146,14 +146,18 @@ export async function archivedSessions(env: Env, address: Address): Promise<Arch
   return names;
 }
 
-export async function archivedHead(env: Env, address: Address, name: string): Promise<Head | undefined> {
+export async function archivedHead(
+  env: Env,
+  address: Address,
+  name: string,
+): Promise<SessionHead | undefined> {
   const [row] = await withDatabase(env, (db) =>
     db
       .select({ head: sessions.head })
       .from(sessions)
       .where(rowsOf(sessions, address, name)),
   );
-  return row?.head ? (JSON.parse(row.head) as Head) : undefined;
+  return row?.head ? (JSON.parse(row.head) as SessionHead) : undefined;
 }
 
 const NEWEST_FIRST = [desc(turns.incarnation), desc(turns.turn)];

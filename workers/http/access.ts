@@ -1,10 +1,10 @@
-import { forbidden, type Grant, senderOf } from "../../shared/access/grant.ts";
-import { DEFAULT_SPACE } from "../../shared/address.ts";
-import { type Env, setting } from "../../shared/env.ts";
-import type { Sender } from "../../shared/envelope.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
-import { sameSecret } from "../../shared/signatures.ts";
-import { checkName } from "../../shared/validate.ts";
+import { DEFAULT_SPACE } from "../../shared/base/address.ts";
+import { type Env, setting } from "../../shared/base/env.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
+import { sameSecret } from "../../shared/base/signatures.ts";
+import { checkName } from "../../shared/base/validate.ts";
+import { forbidden, type Grant, senderOf } from "../../shared/core/access/grant.ts";
+import type { Sender } from "../../shared/define/envelope.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { bearerIn, percentDecoded, protocolsIn } from "./headers.ts";
 import { verifyToken } from "./tokens.ts";

@@ -1,7 +1,7 @@
-import { type AccessRule, type Grant, permit } from "../../shared/access/grant.ts";
-import { type AgentPath, addressAt } from "../../shared/address.ts";
-import type { Env } from "../../shared/env.ts";
-import { hubAddress } from "../../shared/live/hub.ts";
+import { type AgentPath, addressAt } from "../../shared/base/address.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { type AccessRule, type Grant, permit } from "../../shared/core/access/grant.ts";
+import { hubAddress } from "../../shared/core/runtime/hub.ts";
 import { callAgent } from "../call-agent.ts";
 
 /** Applies a route's rule, and counts a user's request against their rate. Every door passes through here. */

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { sees } from "../../shared/access/grant.ts";
-import { unknownAgent } from "../../shared/address.ts";
-import { checkContact } from "../../shared/channels/open.ts";
+import { unknownAgent } from "../../shared/base/address.ts";
+import { checkName, Name } from "../../shared/base/validate.ts";
+import { checkContact } from "../../shared/chat/people/places.ts";
+import { sees } from "../../shared/core/access/grant.ts";
 import type { Contact } from "../../shared/define/message.ts";
 import { ContactSchema } from "../../shared/define/message.ts";
-import { UserName } from "../../shared/people/names.ts";
-import { checkName, Name } from "../../shared/validate.ts";
+import { UserName } from "../../shared/define/names.ts";
 import { callAgent } from "../call-agent.ts";
 import { eraseListed } from "../directory/agents.ts";
 import {

@@ -1,8 +1,8 @@
 // The shapes of answers, for the OpenAPI document. Each endpoint's handler is type-checked against its own.
 import { z } from "zod";
-import { ActSchema } from "../../shared/actions/action.ts";
+import { SkillEntry } from "../../shared/chat/state/state.ts";
+import { ActSchema } from "../../shared/define/action.ts";
 import { AttachmentsSchema } from "../../shared/define/message.ts";
-import { SkillEntry } from "../../shared/sessions/state.ts";
 
 const Time = z.number().describe("Milliseconds since 1970");
 const Json = z.unknown();

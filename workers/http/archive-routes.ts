@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { typeNamed } from "../../shared/define/catalog.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import { DetachedSession } from "../../shared/sessions/detached.ts";
-import type { SessionChange } from "../../shared/sessions/rehearse.ts";
-import { Name } from "../../shared/validate.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { Name } from "../../shared/base/validate.ts";
+import { DetachedSession } from "../../shared/chat/turn/detached.ts";
+import type { SessionChange } from "../../shared/chat/turn/rehearse.ts";
+import { typeNamed } from "../../shared/core/catalog/catalog.ts";
 import { archivedHead, type ListedSession, listSessions } from "../directory/sessions.ts";
 import { modelHost } from "../model-host.ts";
 import { openIn, replyIn } from "../stateless.ts";
@@ -26,7 +26,7 @@ const Change = z.object({
 });
 
 /** Each session checked is a D1 query, and an invocation may make only so many. */
-const MOST_CHECKED = 40;
+const MAX_CHECKED = 40;
 
 async function changesTo(
   { env, catalog, space }: Exchange,
@@ -73,7 +73,7 @@ export const ARCHIVE_ENDPOINTS: Endpoint[] = [
       const { env, space, query } = exchange;
       const page = await listSessions(env, space, {
         ...query,
-        limit: Math.min(query.limit, MOST_CHECKED),
+        limit: Math.min(query.limit, MAX_CHECKED),
         open: true,
       });
       const items = [];

@@ -1,9 +1,9 @@
-import { failureFor } from "../../shared/access/user-view.ts";
+import { type Env, failureOf } from "../../shared/base/env.ts";
+import { errorFrom, type SystoleError } from "../../shared/base/errors.ts";
+import { fromBase64 } from "../../shared/base/signatures.ts";
+import { failureFor } from "../../shared/core/access/user-view.ts";
 import { DEFAULT_USER } from "../../shared/define/channel.ts";
-import { type Env, failureOf } from "../../shared/env.ts";
-import { errorFrom, type SystoleError } from "../../shared/errors.ts";
-import { fromBase64 } from "../../shared/signatures.ts";
-import { readAudioLink } from "../../shared/skills/speech.ts";
+import { readAudioLink } from "../../shared/speech/speech.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { callAgent } from "../call-agent.ts";
 import type { SignedRoute } from "./endpoint.ts";

@@ -1,8 +1,8 @@
 import { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { SystoleError } from "../../shared/errors.ts";
-import { parseJson } from "../../shared/json.ts";
-import { LIMITS } from "../../shared/limits.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { parseJson } from "../../shared/base/json.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
 
@@ -48,7 +48,7 @@ export async function readJson(request: Request, limit: number = LIMITS.body): P
 }
 
 /** So much of a refused body is read, and no more. */
-const MOST_DISCARDED = 2 * LIMITS.session;
+const MAX_DISCARDED = 2 * LIMITS.session;
 
 /** A client that is still sending when the connection closes sees a reset, and never the reason. */
 export async function discardBody({ body }: Request): Promise<void> {
@@ -57,7 +57,7 @@ export async function discardBody({ body }: Request): Promise<void> {
   try {
     for await (const chunk of body) {
       size += chunk.byteLength;
-      if (size > MOST_DISCARDED) return;
+      if (size > MAX_DISCARDED) return;
     }
   } catch {
     // The client has gone, which is all that this was waiting for.

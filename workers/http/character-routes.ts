@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { type AccessRule, forbidden, hasScope, resultFor } from "../../shared/access/grant.ts";
-import { ActSchema } from "../../shared/actions/action.ts";
-import { BindingFields } from "../../shared/actions/handler.ts";
+import { checkName, Name } from "../../shared/base/validate.ts";
 import { COMMANDS, type CommandName, SelfChat } from "../../shared/characters/command-schemas.ts";
 import { SELF_CHAT_INPUT, selfChatMessage } from "../../shared/characters/self-chat.ts";
-import { SensesSchema } from "../../shared/memory/senses-schema.ts";
-import type { SignalResult } from "../../shared/protocol.ts";
-import { checkName, Name } from "../../shared/validate.ts";
+import { type AccessRule, forbidden, hasScope, resultFor } from "../../shared/core/access/grant.ts";
+import type { SignalResult } from "../../shared/core/agent/answers.ts";
+import { ActSchema } from "../../shared/define/action.ts";
+import { BindingFields } from "../../shared/define/handler.ts";
+import { SensesSchema } from "../../shared/define/senses.ts";
 import { pageSchema, SignalResultSchema } from "./answers.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, envelopeOf, PagedBySeq } from "./endpoint.ts";
 import { TAKES_TURN, turnAnswer, turnSignal } from "./turns.ts";

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { forbidden } from "../../shared/access/grant.ts";
+import { Name } from "../../shared/base/validate.ts";
+import { forcedUse } from "../../shared/chat/flows/force.ts";
+import type { SkillUse } from "../../shared/chat/state/state.ts";
+import { checkMessage } from "../../shared/chat/turn/check-message.ts";
+import { forbidden } from "../../shared/core/access/grant.ts";
 import { DEFAULT_USER } from "../../shared/define/channel.ts";
 import { Message } from "../../shared/define/signal.ts";
-import { checkMessage } from "../../shared/sessions/check-message.ts";
-import type { SkillUse } from "../../shared/sessions/state.ts";
-import { forcedUse } from "../../shared/skills/force.ts";
-import { Name } from "../../shared/validate.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, typeIn } from "./endpoint.ts";
 import { eventStream } from "./server-sent.ts";
 import { ChatText, Language, speakerOf, TAKES_TURN, turnAnswer, turnSignal } from "./turns.ts";

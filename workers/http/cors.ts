@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
-import { type Env, setting } from "../../shared/env.ts";
+import { type Env, setting } from "../../shared/base/env.ts";
 
 type HonoContext = Context<{ Bindings: Env }>;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { addressAt } from "../../shared/address.ts";
+import { addressAt } from "../../shared/base/address.ts";
 import { callAgent } from "../call-agent.ts";
 import { findDeadLetter, forgetDeadLetter, listDeadLetters } from "../directory/dead-letters.ts";
 import { type QueueMessage, sendToQueue } from "../queue/messages.ts";

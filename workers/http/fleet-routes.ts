@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { Name } from "../../shared/base/validate.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
-import { typeNamed } from "../../shared/define/catalog.ts";
-import { Name } from "../../shared/validate.ts";
+import { typeNamed } from "../../shared/core/catalog/catalog.ts";
 import { listAgents } from "../directory/agents.ts";
 import { pausesIn, savePause, WHOLE_SPACE } from "../directory/pauses.ts";
 import { wakeAll } from "../queue/sweeps.ts";

@@ -1,4 +1,4 @@
-import { SystoleError } from "../../shared/errors.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
 
 export function percentDecoded(text: string, what: string): string {
   try {

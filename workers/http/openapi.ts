@@ -1,8 +1,8 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import { z } from "zod";
-import { openSignalsOf } from "../../shared/define/agent-type.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import { jsonSchemaOf } from "../../shared/json-schema.ts";
+import { jsonSchemaOf } from "../../shared/base/json-schema.ts";
+import { openSignalsOf } from "../../shared/core/catalog/agent-type.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { ProblemSchema } from "./answers.ts";
 import type { Endpoint, SignedRoute } from "./endpoint.ts";
 import { SignalBody } from "./signal-routes.ts";

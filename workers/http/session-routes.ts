@@ -1,12 +1,13 @@
 import { z } from "zod";
-import { turnsFor } from "../../shared/access/user-view.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import { checkSession, UserName } from "../../shared/people/names.ts";
-import type { ChatAnswer, RequestOf, SessionStatus } from "../../shared/protocol.ts";
-import { checkApplied, checkText } from "../../shared/sessions/check-message.ts";
-import { deserialize } from "../../shared/sessions/document.ts";
-import { SESSION_FORMATS, TurnContent } from "../../shared/sessions/state.ts";
-import { Name } from "../../shared/validate.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { Name } from "../../shared/base/validate.ts";
+import type { ChatAnswer, SessionStatus } from "../../shared/chat/state/answer.ts";
+import { turnsFor } from "../../shared/chat/state/answer.ts";
+import { SESSION_FORMATS, TurnContent } from "../../shared/chat/state/state.ts";
+import { checkApplied, checkText } from "../../shared/chat/turn/check-message.ts";
+import { deserialize } from "../../shared/chat/turn/document.ts";
+import type { RequestOf } from "../../shared/core/agent/protocol.ts";
+import { checkSession, UserName } from "../../shared/define/names.ts";
 import { DeletedSchema, pageSchema } from "./answers.ts";
 import {
   AGENT,

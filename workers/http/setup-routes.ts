@@ -1,10 +1,10 @@
 import { is } from "drizzle-orm";
 import { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { type Check, CheckSchema } from "../../shared/base/check.ts";
+import { type Env, failureOf, setting } from "../../shared/base/env.ts";
+import { listOf } from "../../shared/base/errors.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
-import { type Check, CheckSchema } from "../../shared/check.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import { type Env, failureOf, setting } from "../../shared/env.ts";
-import { listOf } from "../../shared/errors.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { chooseModels } from "../../shared/models/choose.ts";
 import { offlineModel } from "../../shared/models/offline.ts";
 import { binding } from "../bindings.ts";
@@ -20,7 +20,7 @@ type Finding = Omit<Check, "name">;
 type Probe = () => Finding | Promise<Finding>;
 
 const BINDINGS = ["SYSTOLE_AGENTS", "SYSTOLE_DB", "SYSTOLE_QUEUE", "SYSTOLE_VERSION"] as const;
-const SHORTEST_TOKEN = 24;
+const MIN_TOKEN_LENGTH = 24;
 
 const ok = (detail: string): Finding => ({ status: "ok", detail });
 
@@ -36,7 +36,7 @@ async function migrations(env: Env): Promise<Finding> {
 }
 
 const token = (env: Env): Finding =>
-  adminSecret(env).length >= SHORTEST_TOKEN
+  adminSecret(env).length >= MIN_TOKEN_LENGTH
     ? ok("SYSTOLE_TOKEN is set")
     : {
         status: "warning",

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { forbidden, hasScope, resultFor } from "../../shared/access/grant.ts";
-import { addressAt } from "../../shared/address.ts";
-import { openSignal } from "../../shared/define/agent-type.ts";
-import { routesOf, typeNamed } from "../../shared/define/catalog.ts";
+import { addressAt } from "../../shared/base/address.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
+import { checkSize } from "../../shared/base/json.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { Name, validate } from "../../shared/base/validate.ts";
+import { forbidden, hasScope, resultFor } from "../../shared/core/access/grant.ts";
+import type { SignalResult } from "../../shared/core/agent/answers.ts";
+import { openSignal } from "../../shared/core/catalog/agent-type.ts";
+import { routesOf, typeNamed } from "../../shared/core/catalog/catalog.ts";
 import type { SignalType } from "../../shared/define/signal.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
-import { checkSize } from "../../shared/json.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import type { SignalResult } from "../../shared/protocol.ts";
-import { Name, validate } from "../../shared/validate.ts";
 import { type SignalMessage, sendToQueue } from "../queue/messages.ts";
 import { SignalResultSchema } from "./answers.ts";
 import {

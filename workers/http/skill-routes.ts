@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { OPENER, PERSONALISE } from "../../shared/flows/built-in.ts";
-import type { ChatAnswer } from "../../shared/protocol.ts";
-import { checkText } from "../../shared/sessions/check-message.ts";
-import { SkillEntry } from "../../shared/sessions/state.ts";
-import { Name } from "../../shared/validate.ts";
+import { Name } from "../../shared/base/validate.ts";
+import { OPENER, PERSONALISE } from "../../shared/chat/flows/built-in.ts";
+import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
+import { SkillEntry } from "../../shared/chat/state/state.ts";
+import { checkText } from "../../shared/chat/turn/check-message.ts";
 import {
   AGENT,
   accepted,

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { forbidden, hasScope } from "../../shared/access/grant.ts";
-import { objectName } from "../../shared/address.ts";
-import { SystoleError } from "../../shared/errors.ts";
+import { objectName } from "../../shared/base/address.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { forbidden, hasScope } from "../../shared/core/access/grant.ts";
 import { binding } from "../bindings.ts";
 import { noAnswer } from "../call-agent.ts";
 import { openingRequest } from "../live/opening.ts";

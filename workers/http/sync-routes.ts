@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { type AgentPath, addressAt } from "../../shared/address.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { LIMITS } from "../../shared/limits.ts";
+import { type AgentPath, addressAt } from "../../shared/base/address.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { hubAddress } from "../../shared/core/runtime/hub.ts";
 import type { RoutedAnswer, RoutedCall } from "../../shared/live/frames.ts";
-import { hubAddress } from "../../shared/live/hub.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { callAgent } from "../call-agent.ts";
 import { type Cursor, emptyPage, readFeed } from "../live/read-feed.ts";

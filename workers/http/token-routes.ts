@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { type Grant, SCOPES } from "../../shared/access/grant.ts";
-import { addressAt } from "../../shared/address.ts";
-import { typeNamed } from "../../shared/define/catalog.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import { UserName } from "../../shared/people/names.ts";
-import { millisecondsOf } from "../../shared/time/duration.ts";
-import { Name } from "../../shared/validate.ts";
+import { addressAt } from "../../shared/base/address.ts";
+import { millisecondsOf } from "../../shared/base/duration.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { Name } from "../../shared/base/validate.ts";
+import { type Grant, SCOPES } from "../../shared/core/access/grant.ts";
+import { typeNamed } from "../../shared/core/catalog/catalog.ts";
+import { UserName } from "../../shared/define/names.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { adminSecret } from "./access.ts";
 import { type Endpoint, endpoint } from "./endpoint.ts";

@@ -1,8 +1,8 @@
 import { JWTExpired } from "jose/errors";
 import { SignJWT } from "jose/jwt/sign";
 import { jwtVerify } from "jose/jwt/verify";
-import { expired, type Grant, hasExpired } from "../../shared/access/grant.ts";
-import { SystoleError } from "../../shared/errors.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { expired, type Grant, hasExpired } from "../../shared/core/access/grant.ts";
 
 const ALGORITHM = "HS256";
 

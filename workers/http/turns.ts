@@ -1,16 +1,16 @@
 // What the routes that open a turn have in common.
 
 import { z } from "zod";
-import { forbidden } from "../../shared/access/grant.ts";
-import type { AgentType } from "../../shared/define/agent-type.ts";
+import { quote } from "../../shared/base/errors.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { Name } from "../../shared/base/validate.ts";
+import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
+import type { ChatMessage } from "../../shared/chat/state/message.ts";
+import { forbidden } from "../../shared/core/access/grant.ts";
+import type { AgentType } from "../../shared/core/catalog/agent-type.ts";
 import { DEFAULT_USER } from "../../shared/define/channel.ts";
-import type { Envelope } from "../../shared/envelope.ts";
-import { quote } from "../../shared/errors.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import { checkSession, checkUser } from "../../shared/people/names.ts";
-import type { ChatAnswer } from "../../shared/protocol.ts";
-import type { ChatMessage } from "../../shared/sessions/turn.ts";
-import { Name } from "../../shared/validate.ts";
+import type { Envelope } from "../../shared/define/envelope.ts";
+import { checkSession, checkUser } from "../../shared/define/names.ts";
 import { ChatAnswerSchema } from "./answers.ts";
 import { accepted, baseOf, type Exchange, envelopeOf, typeIn } from "./endpoint.ts";
 

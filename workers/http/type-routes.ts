@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { GraphSchema, graphOf } from "../../shared/chains/graph.ts";
-import { GRAPH_FORMATS, renderGraph } from "../../shared/chains/render-graph.ts";
-import { type AgentType, openSignalsOf } from "../../shared/define/agent-type.ts";
-import { typeNamed } from "../../shared/define/catalog.ts";
-import { jsonSchemaOf } from "../../shared/json-schema.ts";
+import { jsonSchemaOf } from "../../shared/base/json-schema.ts";
+import { GraphSchema, graphOf } from "../../shared/chat/chains/graph.ts";
+import { GRAPH_FORMATS, renderGraph } from "../../shared/chat/chains/render-graph.ts";
+import { type AgentType, openSignalsOf } from "../../shared/core/catalog/agent-type.ts";
+import { typeNamed } from "../../shared/core/catalog/catalog.ts";
 import { pageSchema } from "./answers.ts";
 import { type Endpoint, endpoint } from "./endpoint.ts";
 

@@ -1,13 +1,14 @@
 import { z } from "zod";
-import { reaches } from "../../shared/access/grant.ts";
-import { type AgentPath, addressAt } from "../../shared/address.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import type { Explanation, RequestOf } from "../../shared/protocol.ts";
+import { type AgentPath, addressAt } from "../../shared/base/address.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { reaches } from "../../shared/core/access/grant.ts";
+import type { Explanation } from "../../shared/core/agent/answers.ts";
+import type { RequestOf } from "../../shared/core/agent/protocol.ts";
 import { callAgent } from "../call-agent.ts";
 import { ExplanationSchema, WhyNotSchema } from "./answers.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, numberIn } from "./endpoint.ts";
 
-const MOST_AGENT_VISITS = 8;
+const MAX_AGENT_VISITS = 8;
 
 /** Follows the chain on into the agents that sent its signals, as far as the token reaches. */
 async function explanationOf(exchange: Exchange, request: RequestOf<"why">): Promise<Explanation> {
@@ -20,7 +21,7 @@ async function explanationOf(exchange: Exchange, request: RequestOf<"why">): Pro
       continue;
     }
     if (seen.size === seen.add(JSON.stringify(cause)).size) continue;
-    if (seen.size > MOST_AGENT_VISITS) return { chain, truncated: true };
+    if (seen.size > MAX_AGENT_VISITS) return { chain, truncated: true };
     try {
       const further = await callAgent(exchange.env, addressAt(exchange.space, agent), "why", { cause });
       chain.push(...further.chain);

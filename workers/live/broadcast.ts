@@ -1,10 +1,10 @@
-import { type Grant, hasExpired, sees } from "../../shared/access/grant.ts";
-import type { Address } from "../../shared/address.ts";
-import type { AgentEvent } from "../../shared/envelope.ts";
+import type { Address } from "../../shared/base/address.ts";
+import { type Grant, hasExpired, sees } from "../../shared/core/access/grant.ts";
+import type { AgentEvent } from "../../shared/define/envelope.ts";
 import { CLOSE, type ServerFrame } from "../../shared/live/frames.ts";
 
 /** All that is known of a socket. It is kept with the socket, so the object can sleep. */
-export interface Seat {
+export interface SocketState {
   address: Address;
   grant: Grant;
   /** Where the app is served. */
@@ -19,8 +19,8 @@ export interface Socket {
   readonly readyState: number;
   send(text: string): void;
   close(code: number, reason: string): void;
-  serializeAttachment(seat: Seat): void;
-  deserializeAttachment(): Seat;
+  serializeAttachment(seat: SocketState): void;
+  deserializeAttachment(): SocketState;
 }
 
 const OPEN = 1;
@@ -28,7 +28,7 @@ const OPEN = 1;
 export const isOpen = ({ readyState }: Socket): boolean => readyState === OPEN;
 
 /** Expiry is noticed when something would cross the socket. A timer for it would wake an idle object. */
-export function usableSeat(socket: Socket, now: number): Seat | undefined {
+export function usableSeat(socket: Socket, now: number): SocketState | undefined {
   if (!isOpen(socket)) return undefined;
   const seat = socket.deserializeAttachment();
   if (!hasExpired(seat.grant, now)) return seat;

@@ -1,4 +1,4 @@
-import type { Env } from "../../shared/env.ts";
+import type { Env } from "../../shared/base/env.ts";
 import { SOCKET_PROTOCOL } from "../../shared/live/frames.ts";
 import { protocolsIn } from "../http/headers.ts";
 import { problemResponse } from "../http/serve.ts";

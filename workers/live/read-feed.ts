@@ -1,10 +1,10 @@
-import { type Grant, reaches, sees } from "../../shared/access/grant.ts";
-import { type AgentPath, addressAt } from "../../shared/address.ts";
-import type { Env } from "../../shared/env.ts";
-import type { AgentEvent } from "../../shared/envelope.ts";
-import { SystoleError } from "../../shared/errors.ts";
+import { type AgentPath, addressAt } from "../../shared/base/address.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { type Grant, reaches, sees } from "../../shared/core/access/grant.ts";
+import { hubAddress } from "../../shared/core/runtime/hub.ts";
+import type { AgentEvent } from "../../shared/define/envelope.ts";
 import type { SyncAnswer } from "../../shared/live/frames.ts";
-import { hubAddress } from "../../shared/live/hub.ts";
 import { callAgent } from "../call-agent.ts";
 
 /** A place in a feed. */

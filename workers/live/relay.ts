@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Grant } from "../../shared/access/grant.ts";
-import type { Address } from "../../shared/address.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import type { Env } from "../../shared/env.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
+import type { Address } from "../../shared/base/address.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
+import type { Grant } from "../../shared/core/access/grant.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import type { RoutedAnswer, RoutedCall } from "../../shared/live/frames.ts";
 
 export const RoutedCallSchema = z.strictObject({

@@ -1,22 +1,34 @@
 import { z } from "zod";
-import { objectName } from "../../shared/address.ts";
-import type { AgentRuntime } from "../../shared/agent/runtime.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import type { Env } from "../../shared/env.ts";
-import { checkSize, parseJson } from "../../shared/json.ts";
-import { LIMITS } from "../../shared/limits.ts";
+import { objectName } from "../../shared/base/address.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { checkSize, parseJson } from "../../shared/base/json.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { type Problem, problemOf } from "../../shared/base/problem.ts";
+import { validate } from "../../shared/base/validate.ts";
+import { waitersOf } from "../../shared/chat/sessions/waiters.ts";
+import type { Call, Reply } from "../../shared/core/agent/protocol.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
+import type { AgentRuntime } from "../../shared/core/runtime/runtime.ts";
+import type { Envelope } from "../../shared/define/envelope.ts";
+import { backlogOf } from "../../shared/live/backlog.ts";
 import { CLOSE, type Ref, type ServerFrame } from "../../shared/live/frames.ts";
-import { type Problem, problemOf } from "../../shared/problem.ts";
-import { validate } from "../../shared/validate.ts";
 import { type Bindings, binding, surroundingsOf } from "../bindings.ts";
 import { toldFailure } from "../http/serve.ts";
 import { readEvents } from "../http/server-sent.ts";
 import type { ObjectState } from "../object-host.ts";
-import { broadcast, CHANGES_TAG, isOpen, type Seat, type Socket, send, usableSeat } from "./broadcast.ts";
+import {
+  broadcast,
+  CHANGES_TAG,
+  isOpen,
+  type Socket,
+  type SocketState,
+  send,
+  usableSeat,
+} from "./broadcast.ts";
 import { answerIn, RoutedCallSchema, relay } from "./relay.ts";
 
 /** What the Worker tells the object about a socket that it has let in. */
-export interface Opening extends Omit<Seat, "openedAt"> {
+export interface Opening extends Omit<SocketState, "openedAt"> {
   after: number | undefined;
 }
 
@@ -57,7 +69,7 @@ export class Sockets {
         `This user has opened ${LIMITS.socketsOfUser} newer sockets to the agent.`,
       );
     }
-    const { events, seq, more, missed } = this.#runtime.backlog(address, after);
+    const { events, seq, more, missed } = backlogOf(this.#runtime.agentAt(address), after);
     this.#state.acceptWebSocket(socket, changes ? [CHANGES_TAG] : tags);
     socket.serializeAttachment({ address, grant, base, changes, openedAt: this.#now });
     if (missed) send(socket, { kind: "missed" });
@@ -104,8 +116,17 @@ export class Sockets {
     }
   }
 
+  /** If the call opens a turn, `stored` is called as soon as that is committed, so that the next frame need not wait for the reply. */
+  #handleInOrder(call: Call, stored: () => void): Promise<Reply> {
+    const trace = (call.request as { signal?: Partial<Envelope> }).signal?.trace;
+    if (trace === undefined) return this.#runtime.handle(call);
+    const { onWait } = waitersOf(this.#runtime.agentAt(call.address));
+    onWait.set(trace, stored);
+    return this.#runtime.handle(call).finally(() => onWait.delete(trace));
+  }
+
   /** The routes run inside the object that they call, which saves a billed request. */
-  #envFor({ address }: Seat, arrive: () => void): Env {
+  #envFor({ address }: SocketState, arrive: () => void): Env {
     const agents = binding(this.#env, "SYSTOLE_AGENTS");
     const own = objectName(address);
     const SYSTOLE_AGENTS: Bindings["SYSTOLE_AGENTS"] = {
@@ -114,7 +135,7 @@ export class Sockets {
           ? agents.getByName(name)
           : {
               fetch: (request) => agents.getByName(name).fetch(request),
-              call: (call) => this.#runtime.handleInOrder(call, arrive),
+              call: (call) => this.#handleInOrder(call, arrive),
             },
     };
     return { ...this.#env, SYSTOLE_AGENTS } as Env;

@@ -1,8 +1,8 @@
 // Who a request is from, and whether it is a person's message at all.
 
-import { invalid, quote } from "../../shared/errors.ts";
-import type { ChatMessage } from "../../shared/sessions/turn.ts";
-import { checkName, isName } from "../../shared/validate.ts";
+import { invalid, quote } from "../../shared/base/errors.ts";
+import { checkName, isName } from "../../shared/base/validate.ts";
+import type { ChatMessage } from "../../shared/chat/state/message.ts";
 import type { Exchange } from "../http/endpoint.ts";
 import { percentDecoded } from "../http/headers.ts";
 import { speakerOf } from "../http/turns.ts";

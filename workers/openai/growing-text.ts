@@ -1,4 +1,4 @@
-import { CORRECTION } from "../../shared/completions/history.ts";
+import { CORRECTION } from "../../shared/chat/completions/history.ts";
 
 /**
  * Turns drafts, which may be withdrawn, into text that only ever grows, as a completion's does.

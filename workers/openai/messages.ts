@@ -1,12 +1,11 @@
 // Reads a request's messages: the new one, and the history before it.
 
-import type { PastExchange } from "../../shared/completions/history.ts";
-import { MAX_EXCHANGES, normalized } from "../../shared/completions/history.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import type { Digests } from "../../shared/protocol.ts";
-import { sha256, toHex } from "../../shared/signatures.ts";
-import { clipped } from "../../shared/text.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { sha256, toHex } from "../../shared/base/signatures.ts";
+import { clipped } from "../../shared/base/text.ts";
+import { MAX_EXCHANGES, normalized } from "../../shared/chat/completions/history.ts";
+import type { Digests, PastExchange } from "../../shared/chat/state/operations.ts";
 import type { CompletionBody } from "./wire.ts";
 
 type WireMessage = CompletionBody["messages"][number];

@@ -1,7 +1,7 @@
-import { contentOf } from "../../shared/completions/history.ts";
-import { errorFrom } from "../../shared/errors.ts";
-import { type Problem, problemOf } from "../../shared/problem.ts";
-import type { ChatAnswer } from "../../shared/protocol.ts";
+import { errorFrom } from "../../shared/base/errors.ts";
+import { type Problem, problemOf } from "../../shared/base/problem.ts";
+import { answerText } from "../../shared/chat/completions/history.ts";
+import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
 import { readEvents, writeEvents } from "../http/server-sent.ts";
 import { GrowingText } from "./growing-text.ts";
 import { errorOf, type Head, usageOf } from "./wire.ts";
@@ -19,7 +19,7 @@ async function* piecesOf(turn: ReadableStream<Uint8Array>): AsyncGenerator<Piece
     for await (const { event, data } of readEvents(turn)) {
       if (event === "error") return yield { problem: data as Problem };
       if (event === "done") {
-        yield { content: text.end(contentOf(data as ChatAnswer)) };
+        yield { content: text.end(answerText(data as ChatAnswer)) };
         return yield { answer: data as ChatAnswer };
       }
       const { text: delta = "", before } = data as { text?: string; before?: string };

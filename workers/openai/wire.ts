@@ -1,10 +1,10 @@
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
-import { contentOf } from "../../shared/completions/history.ts";
-import type { Usage } from "../../shared/models/usage.ts";
-import type { Problem } from "../../shared/problem.ts";
-import type { ChatAnswer } from "../../shared/protocol.ts";
-import { Name } from "../../shared/validate.ts";
+import type { Problem } from "../../shared/base/problem.ts";
+import { Name } from "../../shared/base/validate.ts";
+import { answerText } from "../../shared/chat/completions/history.ts";
+import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
+import type { Usage } from "../../shared/define/usage.ts";
 import { ChatAnswerSchema } from "../http/answers.ts";
 
 const Part = z.looseObject({ type: z.string(), text: z.string().optional() });
@@ -70,7 +70,7 @@ export const usageOf = ({ inputTokens, outputTokens, totalTokens }: Usage): z.in
 });
 
 export function completionOf(head: Head, answer: ChatAnswer): z.infer<typeof CompletionSchema> {
-  const message = { role: "assistant", content: contentOf(answer), refusal: null } as const;
+  const message = { role: "assistant", content: answerText(answer), refusal: null } as const;
   return {
     ...head,
     object: "chat.completion",

@@ -1,7 +1,7 @@
-import type { Catalog } from "../../shared/define/catalog.ts";
-import { type Env, failureOf } from "../../shared/env.ts";
-import { isTransient, SystoleError } from "../../shared/errors.ts";
-import { notify } from "../../shared/observe.ts";
+import { type Env, failureOf } from "../../shared/base/env.ts";
+import { isTransient, SystoleError } from "../../shared/base/errors.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
+import { notify } from "../../shared/define/observe.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { handleStaleKey, resealKey } from "../registry/reseal.ts";
 import { buryMessage, type QueueMessage } from "./messages.ts";
@@ -23,9 +23,9 @@ export interface QueueBatch {
 }
 
 export const DEAD_QUEUE_SUFFIX = "-dead";
-const LONGEST_PAUSE_SECONDS = 3600;
+const MAX_PAUSE_SECONDS = 3600;
 /** Given up here, a message keeps its error. The queue, one try later, would pass it on without. */
-const MOST_ATTEMPTS = 20;
+const MAX_ATTEMPTS = 20;
 
 function handle(env: Env, catalog: Catalog, message: QueueMessage): Promise<unknown> {
   switch (message.kind) {
@@ -58,7 +58,7 @@ async function consumeOne(
       if (dead) throw new SystoleError("out_of_attempts", "The queue ran out of retries for this message.");
       await handle(env, catalog, message);
     } catch (error) {
-      if (isTransient(error) && received.attempts < MOST_ATTEMPTS) throw error;
+      if (isTransient(error) && received.attempts < MAX_ATTEMPTS) throw error;
       await buryMessage(env, catalog, message, error);
     }
     received.ack();
@@ -67,7 +67,7 @@ async function consumeOne(
     const { code, detail } = failureOf(env, error);
     log(`A queue message will be retried: ${detail}`);
     notify(catalog.options.observe, { type: "error", at: clock.now(), during: "a queue message", code });
-    received.retry({ delaySeconds: Math.min(LONGEST_PAUSE_SECONDS, 2 ** (received.attempts - 1)) });
+    received.retry({ delaySeconds: Math.min(MAX_PAUSE_SECONDS, 2 ** (received.attempts - 1)) });
   }
 }
 

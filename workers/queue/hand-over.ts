@@ -1,7 +1,7 @@
-import type { Catalog } from "../../shared/define/catalog.ts";
-import type { Env } from "../../shared/env.ts";
-import type { Envelope } from "../../shared/envelope.ts";
-import { isTransient, SystoleError } from "../../shared/errors.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { isTransient, SystoleError } from "../../shared/base/errors.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
+import type { Envelope } from "../../shared/define/envelope.ts";
 import { buryMessage, type QueueMessage, sendToQueue } from "./messages.ts";
 import { routeSignal } from "./routing.ts";
 

@@ -1,10 +1,10 @@
-import type { Catalog } from "../../shared/define/catalog.ts";
-import type { Connection } from "../../shared/directory.ts";
-import { type Env, failureOf } from "../../shared/env.ts";
-import type { Envelope } from "../../shared/envelope.ts";
-import { messageOf, SystoleError } from "../../shared/errors.ts";
-import { byteLength } from "../../shared/json.ts";
-import { notify } from "../../shared/observe.ts";
+import { type Env, failureOf } from "../../shared/base/env.ts";
+import { messageOf, SystoleError } from "../../shared/base/errors.ts";
+import { byteLength } from "../../shared/base/json.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
+import type { Connection } from "../../shared/core/store/directory.ts";
+import type { Envelope } from "../../shared/define/envelope.ts";
+import { notify } from "../../shared/define/observe.ts";
 import { binding, surroundingsOf } from "../bindings.ts";
 import { keepQueueMessage } from "../directory/dead-letters.ts";
 

@@ -1,8 +1,8 @@
-import { pathOf } from "../../shared/address.ts";
-import { chunksOf } from "../../shared/collections.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import { DIRECTORY_DELAY } from "../../shared/directory.ts";
-import type { Env } from "../../shared/env.ts";
+import { pathOf } from "../../shared/base/address.ts";
+import { chunksOf } from "../../shared/base/collections.ts";
+import type { Env } from "../../shared/base/env.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
+import { DIRECTORY_DELAY } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { type ListedAgent, listAgents } from "../directory/agents.ts";
 import { type Sweep, sendToQueue, type Visit } from "./messages.ts";

@@ -1,8 +1,8 @@
-import { addressAt } from "../../shared/address.ts";
-import { chunksOf } from "../../shared/collections.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import type { Env } from "../../shared/env.ts";
-import { isTransient } from "../../shared/errors.ts";
+import { addressAt } from "../../shared/base/address.ts";
+import { chunksOf } from "../../shared/base/collections.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { isTransient } from "../../shared/base/errors.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { callAgent } from "../call-agent.ts";
 import { type PauseRow, pauseAmong, pausesIn } from "../directory/pauses.ts";
 import { buryMessage, sendToQueue, type Visit } from "./messages.ts";

@@ -1,8 +1,8 @@
+import type { Env } from "../../shared/base/env.ts";
+import { isName } from "../../shared/base/validate.ts";
 import { COPY_MARK } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import type { Env } from "../../shared/env.ts";
-import { isName } from "../../shared/validate.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { type Sweep, sendToQueue, type Visit } from "../queue/messages.ts";
 import { LISTED_AFTER } from "../queue/sweeps.ts";
 import { visitAll } from "../queue/visits.ts";

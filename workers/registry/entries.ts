@@ -1,16 +1,16 @@
 import { and, eq, gt, type SQL, sql } from "drizzle-orm";
-import type { Action } from "../../shared/actions/action.ts";
+import { type Page, pageOf } from "../../shared/base/collections.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { checkSize } from "../../shared/base/json.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
 import {
   type CharacterEntry,
   type ModelServer,
   personaFrom,
   type ResolvedCharacter,
 } from "../../shared/characters/entries.ts";
-import { type Page, pageOf } from "../../shared/collections.ts";
-import type { Env } from "../../shared/env.ts";
-import { checkSize } from "../../shared/json.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import type { Paging } from "../../shared/protocol.ts";
+import type { Paging } from "../../shared/core/agent/protocol.ts";
+import type { Action } from "../../shared/define/action.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { type Database, withDatabase } from "../directory/database.ts";
 import { registry, registryUses as uses } from "../directory/schema.ts";
@@ -54,7 +54,7 @@ export async function readEntry(env: Env, place: Place): Promise<Entry | undefin
 }
 
 /** Entries can be large, and D1 sends all the rows of a query at once. */
-const LONGEST_PAGE = 100;
+const MAX_PAGE_SIZE = 100;
 
 export async function listEntries(
   env: Env,
@@ -62,7 +62,7 @@ export async function listEntries(
   kind: Kind,
   { after = "", limit }: Paging<string>,
 ): Promise<Page<Entry>> {
-  const length = Math.min(limit, LONGEST_PAGE);
+  const length = Math.min(limit, MAX_PAGE_SIZE);
   const rows = await withDatabase(env, (db) =>
     db
       .select()

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { MET } from "../../shared/characters/acquaintance.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
-import { DIRECTORY_DELAY } from "../../shared/directory.ts";
+import { DIRECTORY_DELAY } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { holdersOf } from "../directory/connections.ts";
 import { DeletedSchema } from "../http/answers.ts";

@@ -1,7 +1,8 @@
 // Seals and opens the keys of registered models. A character's copy holds the same sealed text as D1.
+
+import { type Env, failureOf } from "../../shared/base/env.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
 import type { ModelServer, StoredKey } from "../../shared/characters/entries.ts";
-import { type Env, failureOf } from "../../shared/env.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { sendToQueue } from "../queue/messages.ts";
 import { seal, sealedUnder, unseal } from "../seal.ts";

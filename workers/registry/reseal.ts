@@ -1,10 +1,10 @@
 // Brings stored keys under the current secret: those that an older Systole stored in clear, and those of an earlier secret.
 import { and, eq, sql } from "drizzle-orm";
+import type { Check } from "../../shared/base/check.ts";
+import { type Env, setting } from "../../shared/base/env.ts";
+import { listOf } from "../../shared/base/errors.ts";
 import type { StoredKey } from "../../shared/characters/entries.ts";
-import type { Check } from "../../shared/check.ts";
-import type { Catalog } from "../../shared/define/catalog.ts";
-import { type Env, setting } from "../../shared/env.ts";
-import { listOf } from "../../shared/errors.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { withDatabase } from "../directory/database.ts";
 import { registry } from "../directory/schema.ts";
 import { type KeyMessage, sendToQueue } from "../queue/messages.ts";

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { type FieldIssue, quote, SystoleError } from "../../shared/errors.ts";
-import { checkName } from "../../shared/validate.ts";
+import { type FieldIssue, quote, SystoleError } from "../../shared/base/errors.ts";
+import { checkName } from "../../shared/base/validate.ts";
 import { pageSchema } from "../http/answers.ts";
 import { type Endpoint, type Exchange, endpoint, Paged } from "../http/endpoint.ts";
 import { type Entry, type Kind, listEntries, type Place } from "./entries.ts";

@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import type { AccessRule } from "../../shared/access/grant.ts";
+import { listOf, quote, SystoleError } from "../../shared/base/errors.ts";
+import { validate } from "../../shared/base/validate.ts";
 import {
   ActionEntry,
   CharacterEntry,
@@ -8,12 +9,11 @@ import {
   type StoredKey,
 } from "../../shared/characters/entries.ts";
 import { hostRefusal } from "../../shared/characters/model-server.ts";
-import { ActionWord } from "../../shared/characters/options.ts";
 import { COPY_MARK } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
-import type { AgentType } from "../../shared/define/agent-type.ts";
-import { listOf, quote, SystoleError } from "../../shared/errors.ts";
-import { validate } from "../../shared/validate.ts";
+import type { AccessRule } from "../../shared/core/access/grant.ts";
+import type { AgentType } from "../../shared/core/catalog/agent-type.ts";
+import { ActionWord } from "../../shared/define/persona-options.ts";
 import { callAgent } from "../call-agent.ts";
 import { DeletedSchema } from "../http/answers.ts";
 import { type Endpoint, type Exchange, endpoint, envelopeOf } from "../http/endpoint.ts";

@@ -1,8 +1,8 @@
 // Which secret seals the keys of registered models, and where an earlier one is found.
-import { DEFAULT_SPACE } from "../../shared/address.ts";
-import { type Env, setting } from "../../shared/env.ts";
-import { hubAddress } from "../../shared/live/hub.ts";
-import { hmac, toHex } from "../../shared/signatures.ts";
+import { DEFAULT_SPACE } from "../../shared/base/address.ts";
+import { type Env, setting } from "../../shared/base/env.ts";
+import { hmac, toHex } from "../../shared/base/signatures.ts";
+import { hubAddress } from "../../shared/core/runtime/hub.ts";
 import { callAgent } from "../call-agent.ts";
 import { adminSecret } from "../http/access.ts";
 import { secretId } from "../seal.ts";

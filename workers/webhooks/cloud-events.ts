@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { parseJson } from "../../shared/base/json.ts";
+import { fromBase64, sameSecret, toBase64 } from "../../shared/base/signatures.ts";
+import { validate } from "../../shared/base/validate.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { parseJson } from "../../shared/json.ts";
-import { fromBase64, sameSecret, toBase64 } from "../../shared/signatures.ts";
-import { validate } from "../../shared/validate.ts";
 import { textOf } from "../http/body.ts";
 import { bearerIn, percentDecoded } from "../http/headers.ts";
 import { type InboundOptions, type WebhookEvent, type WebhookRequest, webhook } from "./inbound.ts";

@@ -1,7 +1,7 @@
+import { SystoleError } from "../../shared/base/errors.ts";
+import { parseJson } from "../../shared/base/json.ts";
+import { hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { parseJson } from "../../shared/json.ts";
-import { hmac, sameSecret, toHex } from "../../shared/signatures.ts";
 import { type InboundOptions, type WebhookRequest, webhook } from "./inbound.ts";
 
 /** GitHub offers a form with one field as well as JSON. The body tells which, since only it is signed. */

@@ -1,13 +1,13 @@
-import { DEFAULT_SPACE } from "../../shared/address.ts";
+import { DEFAULT_SPACE } from "../../shared/base/address.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { badDefinition, messageOf, quote, SystoleError } from "../../shared/base/errors.ts";
+import { checkSize, parseJson, sameValue } from "../../shared/base/json.ts";
+import { LIMITS } from "../../shared/base/limits.ts";
+import { sha256, toHex } from "../../shared/base/signatures.ts";
+import { checkName, isName, tryParse, validate } from "../../shared/base/validate.ts";
 import { checkOptions } from "../../shared/define/checks.ts";
 import type { SignalType } from "../../shared/define/signal.ts";
 import type { Arrival, InboundWebhook } from "../../shared/define/webhook.ts";
-import type { Env } from "../../shared/env.ts";
-import { badDefinition, messageOf, quote, SystoleError } from "../../shared/errors.ts";
-import { checkSize, parseJson, sameValue } from "../../shared/json.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import { sha256, toHex } from "../../shared/signatures.ts";
-import { checkName, isName, tryParse, validate } from "../../shared/validate.ts";
 import { readBytes, textOf } from "../http/body.ts";
 import { checkWebhookName, secretsOf, settingName } from "./secrets.ts";
 

@@ -1,5 +1,5 @@
+export { checkTimestamp, hmac, sameSecret, toBase64, toHex } from "../../shared/base/signatures.ts";
 export type { InboundWebhook, OutboundWebhook, WebhookPayload } from "../../shared/define/webhook.ts";
-export { checkTimestamp, hmac, sameSecret, toBase64, toHex } from "../../shared/signatures.ts";
 export { cloudEvents } from "./cloud-events.ts";
 export { github } from "./github.ts";
 export {

@@ -1,10 +1,10 @@
+import { type Env, setting } from "../../shared/base/env.ts";
+import { badDefinition, messageOf, quote, SystoleError } from "../../shared/base/errors.ts";
+import { retryAfterIn } from "../../shared/base/retry-after.ts";
+import { isName } from "../../shared/base/validate.ts";
 import type { AgentDefinition } from "../../shared/define/agent.ts";
 import { checkOptions } from "../../shared/define/checks.ts";
 import type { OutboundWebhook } from "../../shared/define/webhook.ts";
-import { type Env, setting } from "../../shared/env.ts";
-import { badDefinition, messageOf, quote, SystoleError } from "../../shared/errors.ts";
-import { retryAfterIn } from "../../shared/time/retry-after.ts";
-import { isName } from "../../shared/validate.ts";
 import { checkWebhookName, notSet, secretsOf, settingName } from "./secrets.ts";
 import { standardSignature } from "./standard.ts";
 

@@ -1,7 +1,7 @@
-import type { Catalog } from "../../shared/define/catalog.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { quote, SystoleError } from "../../shared/base/errors.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import type { Arrival } from "../../shared/define/webhook.ts";
-import type { Env } from "../../shared/env.ts";
-import { quote, SystoleError } from "../../shared/errors.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { envelopeOf, type SignedRoute } from "../http/endpoint.ts";
 import { type HandedOver, handOver } from "../queue/hand-over.ts";

@@ -1,5 +1,5 @@
-import { type Env, setting } from "../../shared/env.ts";
-import { badDefinition, quote, SystoleError } from "../../shared/errors.ts";
+import { type Env, setting } from "../../shared/base/env.ts";
+import { badDefinition, quote, SystoleError } from "../../shared/base/errors.ts";
 
 /** The name is part of a path and of a setting's name, so it has to be plain. */
 export function checkWebhookName(name: string): string {

@@ -1,6 +1,5 @@
-import type { InboundWebhook } from "../../shared/define/webhook.ts";
-import { SystoleError } from "../../shared/errors.ts";
-import { isPlainObject } from "../../shared/json.ts";
+import { SystoleError } from "../../shared/base/errors.ts";
+import { isPlainObject } from "../../shared/base/json.ts";
 import {
   type Bytes,
   checkTimestamp,
@@ -9,12 +8,13 @@ import {
   sameSecret,
   toBase64,
   verifyEd25519,
-} from "../../shared/signatures.ts";
+} from "../../shared/base/signatures.ts";
+import type { InboundWebhook } from "../../shared/define/webhook.ts";
 import { type InboundOptions, type WebhookRequest, webhook } from "./inbound.ts";
 
 const PUBLIC_KEY = "whpk_";
 /** More than any rotation needs. Each costs a pass over the body. */
-const MOST_SIGNATURES = 8;
+const MAX_SIGNATURES = 8;
 
 function keyOf(secret: string, prefix: string): Uint8Array<ArrayBuffer> {
   const key = fromBase64(secret.startsWith(prefix) ? secret.slice(prefix.length) : secret);
@@ -38,7 +38,7 @@ const headerOf = ({ headers }: WebhookRequest, name: string): string =>
 
 async function isSigned(request: WebhookRequest, secret: string): Promise<boolean> {
   const [id, timestamp] = [headerOf(request, "id"), headerOf(request, "timestamp")];
-  const given = headerOf(request, "signature").split(" ", MOST_SIGNATURES);
+  const given = headerOf(request, "signature").split(" ", MAX_SIGNATURES);
   if (!secret.startsWith(PUBLIC_KEY)) {
     const expected = await standardSignature(secret, id, timestamp, request.body);
     return given.some((signature) => sameSecret(signature, expected));

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { checkTimestamp, hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
+import { validate } from "../../shared/base/validate.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
-import { checkTimestamp, hmac, sameSecret, toHex } from "../../shared/signatures.ts";
-import { validate } from "../../shared/validate.ts";
 import { type InboundOptions, webhook } from "./inbound.ts";
 
 const StripeEvent = z.looseObject({

@@ -27,7 +27,7 @@ import {
 import { type Held, type Match, matchesOf, type Scene } from "./matches.ts";
 
 /** Past this, brute force is too slow to be of use. */
-const MOST_FACTS = 36;
+const MAX_FACTS = 36;
 
 /** A failed cycle. */
 class Failure extends Error {
@@ -159,7 +159,7 @@ class Interpreter {
 
   #compare(): void {
     this.#derive();
-    if (this.state.facts.length > MOST_FACTS) throw new Undecided();
+    if (this.state.facts.length > MAX_FACTS) throw new Undecided();
     const held = new Map<string, string>();
     const pending = new Map<string, Match>();
     for (const rule of this.#rules.filter(({ derive }) => !derive)) {

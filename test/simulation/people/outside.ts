@@ -2,7 +2,7 @@ import { tokenIn } from "../app.ts";
 import { answerTo } from "./app.ts";
 import { CHANNELS, onChannel, PEOPLE } from "./places.ts";
 
-const LONGEST_BUTTON_ID = 64;
+const MAX_BUTTON_ID_LENGTH = 64;
 
 /** The chat platforms, the model and a slow service. They note what each person and the model were shown. */
 export class Outside {
@@ -48,7 +48,7 @@ export class Outside {
   async send({ id, to, text, buttons = [], buttonIds = [] }, signal) {
     const [world, random] = [this.#world, this.#random];
     const fits = buttons.length <= CHANNELS[to.channel].buttons && buttonIds.length === buttons.length;
-    if (!fits || buttonIds.some((id) => Buffer.byteLength(id) > LONGEST_BUTTON_ID))
+    if (!fits || buttonIds.some((id) => Buffer.byteLength(id) > MAX_BUTTON_ID_LENGTH))
       throw Object.assign(new Error("400"), { verdict: "refused" });
     const down = this.#hazards.isDown("platform") || this.#hazards.isDown(`person ${to.recipient}`);
     const how = down ? random.pick(["error", "error", "limit", "silence", "lost answer"]) : "fine";

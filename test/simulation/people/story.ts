@@ -3,7 +3,7 @@ import { TIMEOUTS } from "./app.ts";
 import { DESK, EXPERT, onChannel, overHttp, SMITH } from "./places.ts";
 
 /** A session takes 8 open flows, and a message needs one of them. */
-const MOST_FLOWS = 6;
+const MAX_FLOWS = 6;
 
 /** Lets a rule that fails on a token work, and retries what it has left. */
 export async function mend({ callers }, { agent, token }) {
@@ -81,7 +81,7 @@ export function movesOf(setting, random) {
   async function ask(verb, steps, place = pick(places), options = {}) {
     const key = `${place.agent} ${place.session}`;
     flows.set(key, (flows.get(key) ?? 0) + 1);
-    if (flows.get(key) > MOST_FLOWS) return;
+    if (flows.get(key) > MAX_FLOWS) return;
     const { token, done } = crowd.say(place, verb, options);
     for (const step of steps) await attend(options.target ?? place, `${step} ${token} `);
     await done;

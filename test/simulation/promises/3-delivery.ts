@@ -1,4 +1,4 @@
-import { LATEST_ALARM, LONGEST_TRIP } from "../hazards.ts";
+import { LATEST_ALARM, MAX_TRIP_LENGTH } from "../hazards.ts";
 import { BLOCKED } from "../outside.ts";
 import { Broken, show } from "../record.ts";
 
@@ -66,7 +66,7 @@ function toPeople({ events, sends, marks, erased, hazards }) {
       const due = Math.max(at, free);
       const tellsFirst = user.startsWith("desk:") && agent !== "clerk/a";
       const isCallSlow = tellsFirst && hazards.troubled("clerk/a", due, first.from);
-      const allowance = LATEST_ALARM + (tellsFirst ? 2 * LONGEST_TRIP : 0);
+      const allowance = LATEST_ALARM + (tellsFirst ? 2 * MAX_TRIP_LENGTH : 0);
       if (first.from > hazards.deadline(agent, due, allowance) && !isCallSlow) fail("was held up");
       const givenUp =
         user.endsWith(BLOCKED) || hazards.isDown(`person ${user.split(":")[1]}`, at + 86_400_000);

@@ -1,10 +1,10 @@
 import { BEATS } from "../app.ts";
-import { LATEST_ALARM, LONGEST_TRIP } from "../hazards.ts";
+import { LATEST_ALARM, MAX_TRIP_LENGTH } from "../hazards.ts";
 import { BLOCKED } from "../outside.ts";
 import { Broken, show } from "../record.ts";
 
 /** Three tries of a call, both ways, with their pauses and a new agent's look at D1. */
-const LONGEST_SIGNAL = 6 * LONGEST_TRIP + 300 + 3 * 500;
+const MAX_SIGNAL_LENGTH = 6 * MAX_TRIP_LENGTH + 300 + 3 * 500;
 /** The model path pauses for up to 2 s before it tries again. */
 const MODEL_PAUSE = 2000;
 
@@ -119,7 +119,7 @@ function nothingBlocks({ requests, events, marks, hazards, erased, requestOf }) 
   for (const { token, kind, tries, queued } of requests) {
     if (queued || kind === "chat" || kind === "write") continue;
     const slow = tries.find(
-      ({ from, to }) => to - from > LONGEST_SIGNAL && !hazards.isDown("network", from, to),
+      ({ from, to }) => to - from > MAX_SIGNAL_LENGTH && !hazards.isDown("network", from, to),
     );
     if (slow) throw new Broken(5, `${kind} ${token} waited ${slow.to - slow.from} ms for its answer`);
   }

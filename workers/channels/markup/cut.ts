@@ -9,7 +9,7 @@ export interface Piece {
 
 /** From the best place to cut to the worst. */
 const BREAKS = ["\n\n", "\n", ". ", "。", " "];
-const LONGEST_GRAPHEME = 64;
+const MAX_GRAPHEME_LENGTH = 64;
 
 /** Spans that can be sliced by their place in the whole text. */
 class StyledText {
@@ -54,7 +54,7 @@ function* endsBefore(text: string, from: number, end: number): Generator<number>
   const half = Math.ceil((from + end) / 2);
   const tail = text.slice(half, end);
   for (const mark of BREAKS) if (tail.includes(mark)) yield half + tail.lastIndexOf(mark) + mark.length;
-  const near = Math.max(half, end - LONGEST_GRAPHEME);
+  const near = Math.max(half, end - MAX_GRAPHEME_LENGTH);
   const grapheme = new Intl.Segmenter().segment(text.slice(near, end + 2)).containing(end - near);
   if (grapheme?.index) yield near + grapheme.index;
   for (let at = end; at > from; at--) if (!/[\udc00-\udfff]/.test(text[at] as string)) yield at;

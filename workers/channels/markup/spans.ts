@@ -21,7 +21,7 @@ export interface Layout {
 
 /** The parser drops what is nested this deep. */
 const DEEPEST = 40;
-const LONGEST_HIDDEN_LINK = 500;
+const MAX_HIDDEN_LINK_LENGTH = 500;
 
 // HTML is off, so a tag is text. So is a link definition, which would otherwise vanish.
 const parser = markdownIt({ html: false, maxNesting: DEEPEST }).disable("reference");
@@ -46,7 +46,7 @@ function inlineSpans(tokens: readonly Token[], base: Omit<Span, "text">, layout:
     const [url, title] = [String(token.attrGet("href") ?? token.attrGet("src")), token.attrGet("title")];
     const label = spans.slice(start);
     const shown = label.map(({ text }) => text).join("");
-    const hides = layout.links && url.length <= LONGEST_HIDDEN_LINK && !label.some((span) => span.link);
+    const hides = layout.links && url.length <= MAX_HIDDEN_LINK_LENGTH && !label.some((span) => span.link);
     if (shown.trim() === "") add(url);
     else if (shown !== url && token.info !== "auto" && url !== "") {
       if (!hides) add(` (${url})`);

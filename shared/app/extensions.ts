@@ -1,0 +1,36 @@
+import { channelsExtension } from "../channels/extension.ts";
+import { charactersExtension } from "../characters/extension.ts";
+import { chatExtension } from "../chat/extension.ts";
+import type { Extension, ExtensionUser } from "../core/agent/extension.ts";
+import { coreExtension } from "../core/runtime/operations.ts";
+import { liveExtension } from "../live/extension.ts";
+import { memoryExtension } from "../memory/recall.ts";
+import { tasksExtension } from "../runs/task-run.ts";
+import { speechExtension } from "../speech/speech.ts";
+import { copyAgent } from "./rehearsal/copy.ts";
+
+/** Any agent can be given senses or a remote handler over HTTP, and it keeps those among its stored values. */
+function hasCharacterTraits({ type, stored }: ExtensionUser): boolean {
+  const { actions, firstPrompt, addOnPrompt } = type.persona;
+  const hasPersona = actions.length > 0 || firstPrompt !== undefined || addOnPrompt !== undefined;
+  return hasPersona || type.wills || type.handlers.size > 0 || stored?.kv.isUsed === true;
+}
+
+/**
+ * The features, lowest layer first. This is the only place that lists them. The conditions for their hooks
+ * stand here too, so that an agent which does not use a feature runs none of its code.
+ */
+export const EXTENSIONS: readonly Extension[] = [
+  coreExtension,
+  { ...tasksExtension, isUsed: ({ type }) => type.tasks.size > 0 },
+  chatExtension,
+  channelsExtension,
+  memoryExtension,
+  {
+    ...speechExtension,
+    isUsed: ({ type, catalog }) => (type.definition.speech ?? catalog.options.speech) !== undefined,
+  },
+  { ...liveExtension, isUsed: ({ stored }, signal) => (signal?.feed ?? stored?.record.feeds) !== undefined },
+  { ...charactersExtension, isUsed: hasCharacterTraits },
+  { operations: { copy: copyAgent } },
+];

@@ -1,0 +1,104 @@
+import type { Clock } from "../../base/clock.ts";
+import { redactorOf } from "../../base/env.ts";
+import { SystoleError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { CHARACTER_SLOT } from "../../characters/registered.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { Host } from "../../core/agent/host.ts";
+import { DIRECTORY_LANE } from "../../core/agent/work.ts";
+import { MAX_CYCLES_READ } from "../../core/deploy/firing-history.ts";
+import type { SqlStorage, SqlValue } from "../../core/store/tables.ts";
+import { OfflineAgent, refuse } from "./offline-agent.ts";
+import { type Survey, survey } from "./survey.ts";
+
+interface CopiedTable {
+  name: string;
+  /** The statements that make it and its indexes. */
+  schema: string[];
+  rows: SqlValue[][];
+}
+
+/** As much of an agent as a rehearsal needs. */
+export interface AgentCopy {
+  /** When it was taken. */
+  now: number;
+  tables: CopiedTable[];
+  /** What the deployed code makes of it. */
+  survey: Survey;
+}
+
+/** The tables that are not copied whole. What people said stays on the server, and so does a character's model with its key. */
+const SELECTIONS: Record<string, string> = {
+  log: `select seq, at, clock, last_fact, last_event, null, json_remove(trace, '$.signal.data', '$.signal.origin')
+    from log order by seq desc limit ${MAX_CYCLES_READ}`,
+  events: "select * from events limit 0",
+  turns: "select * from turns where status = 'waiting'",
+  jobs: `select * from jobs where lane <> '${DIRECTORY_LANE}'`,
+  dead_letters: "select id, at, letter, '{}' from dead_letters",
+  kv: `select namespace, key, iif(namespace = '${CHARACTER_SLOT}', json_remove(value, '$.server'), value) from kv`,
+};
+
+const MIN_SECRET_LENGTH = 12;
+
+const readOnly = (storage: SqlStorage): SqlStorage => ({
+  sql: {
+    exec: (query, ...values) => (query.startsWith("select") ? storage.sql.exec(query, ...values) : refuse()),
+  },
+  transactionSync: refuse,
+});
+
+function readTables({ storage, env }: Host): CopiedTable[] {
+  const select = (query: string, ...values: SqlValue[]) =>
+    storage.sql.exec(query, ...values).raw() as Iterable<SqlValue[]>;
+  // A short value, such as that of MAX_TOKENS, is no key, and blanking it would spoil unrelated data.
+  const redact = redactorOf(
+    Object.fromEntries(
+      Object.entries(env).filter(
+        ([, value]) => typeof value === "string" && value.length >= MIN_SECRET_LENGTH,
+      ),
+    ) as typeof env,
+  );
+  const [made] = [...select("select tables from agent")].flat();
+  let size = 0;
+  return (JSON.parse(made as string) as string[]).map((name) => {
+    const schema = [...select("select sql from sqlite_master where tbl_name = ? and sql is not null", name)];
+    const rows: SqlValue[][] = [];
+    for (const row of select(SELECTIONS[name] ?? `select * from "${name}"`)) {
+      size += JSON.stringify(row).length;
+      if (size > LIMITS.readAtOnce)
+        throw new SystoleError(
+          "too_large",
+          `Its state is over ${LIMITS.readAtOnce} characters, which is too large to copy.`,
+        );
+      rows.push(row.map((value) => (typeof value === "string" ? redact(value) : value)));
+    }
+    return { name, schema: schema.flat() as string[], rows };
+  });
+}
+
+/** It works on storage that refuses every write, and on caches of its own, so it cannot disturb the agent. */
+export async function copyAgent({ host: live, catalog }: Agent): Promise<AgentCopy> {
+  const now = live.clock.now();
+  const clock: Clock = {
+    now: () => now,
+    timer: (milliseconds, callback) => live.clock.timer(milliseconds, callback),
+    sleep: refuse,
+  };
+  const host: Host = { ...live, clock, storage: readOnly(live.storage), setAlarm: refuse, fetch: refuse };
+  return { now, tables: readTables(host), survey: await survey(new OfflineAgent(host, catalog)) };
+}
+
+/** Fills empty storage. A copy from an older Systole is migrated when it is opened, as the agent would be. */
+export function loadCopy({ sql }: SqlStorage, { tables }: AgentCopy): void {
+  for (const { name, schema, rows } of tables) {
+    for (const statement of schema) sql.exec(statement);
+    for (const row of rows) sql.exec(`insert into "${name}" values (${row.map(() => "?").join()})`, ...row);
+  }
+}
+
+declare module "../../core/agent/protocol.ts" {
+  interface Operations {
+    /** It only reads. */
+    copy(request: object): AgentCopy;
+  }
+}

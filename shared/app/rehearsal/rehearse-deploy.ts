@@ -1,0 +1,178 @@
+import { systemClock } from "../../base/clock.ts";
+import type { Env } from "../../base/env.ts";
+import { sameValue } from "../../base/json.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { Host } from "../../core/agent/host.ts";
+import { decodeTrace, type TracedRule } from "../../core/agent/trace.ts";
+import type { Catalog } from "../../core/catalog/catalog.ts";
+import { catchUp } from "../../core/runtime/catch-up.ts";
+import type { DeadLetter } from "../../core/store/directory.ts";
+import type { Manifest } from "../../core/store/manifest.ts";
+import type { SqlStorage } from "../../core/store/tables.ts";
+import { compareFacts } from "./compare-facts.ts";
+import { compareRules, type Fired } from "./compare-rules.ts";
+import { type AgentCopy, loadCopy } from "./copy.ts";
+import type { StandingFinding } from "./finding.ts";
+import { type Finding, formatTime } from "./finding.ts";
+import { OfflineAgent, refuse } from "./offline-agent.ts";
+import { type Survey, survey } from "./survey.ts";
+
+/** Where a copy is rehearsed. */
+export interface Setting {
+  catalog: Catalog;
+  env: Env;
+  /** Empty, and for this copy alone. */
+  storage: SqlStorage;
+  /** The virtual time, which the rehearsal moves. */
+  time: { now: number };
+}
+
+/** What a copy held before the deploy. */
+interface BeforeDeploy {
+  letters: DeadLetter[];
+  manifest: Manifest;
+}
+
+const MAX_WAKES = 5000;
+/** After so many wakes, heartbeats run only along with a timer, where one beat stands for those that were missed. */
+const BEATING_WAKES = 50;
+
+const hostFor = ({ env, storage, time }: Setting): Host => ({
+  env,
+  storage,
+  clock: { ...systemClock, now: () => time.now },
+  version: "rehearsal",
+  uuid: () => crypto.randomUUID(),
+  random: Math.random,
+  model: undefined,
+  hostedModel: refuse,
+  fetch: refuse,
+  fleet: new Proxy({} as Host["fleet"], { get: () => refuse }),
+  background: refuse,
+  wipe: refuse,
+  log() {},
+  setAlarm() {},
+  broadcast() {},
+  changed() {},
+});
+
+/** Runs what is due, and gives the matches that fired. Rules on a signal have no match that lasts. */
+function wake(agent: Agent): Fired[] {
+  const { seq } = agent.store.log.head;
+  catchUp(agent);
+  const { log } = agent.store;
+  return [...log.tracedBefore(log.head.seq + 1, log.head.seq - seq)].flatMap((row) => {
+    const { rules = [], firings = [] } = decodeTrace(row.trace as string);
+    return firings.flatMap(([position, ...members]) => {
+      const { name, derives } = rules[position as number] as TracedRule;
+      if (derives || agent.type.program.rules.get(name)?.onSignal) return [];
+      return { rule: name, ids: members.filter((_, index) => index % 3 === 0) };
+    });
+  });
+}
+
+/** Lets time pass from the present to `end`, or for as many wakes as are allowed. */
+function passTime(agent: Agent, time: Setting["time"], end: number): Fired[] {
+  const fired: Fired[][] = [];
+  for (let wakes = 0; wakes < MAX_WAKES && time.now < end; wakes++) {
+    const { timers, record, jobs } = agent.store;
+    // Nothing takes these jobs, and a full lane would make the next rule fail.
+    for (const lane of jobs.lanes()) jobs.removeLane(lane);
+    const beat = wakes < BEATING_WAKES ? record.beat?.next : undefined;
+    time.now = Math.max(time.now, Math.min(timers.earliest?.due ?? end, beat ?? end, end));
+    fired.push(wake(agent));
+  }
+  return fired.flat();
+}
+
+/** The problems that the deployed code does not have. A fact keeps its id when its type is renamed. */
+function newProblems(before: Survey, after: Survey): Finding[] {
+  const keyOf = ({ kind, part, name, step, item }: StandingFinding): string =>
+    JSON.stringify([kind, part, part === "fact" ? "" : name, step ?? "", item]);
+  const known = new Set(before.problems.map(keyOf));
+  return after.problems
+    .filter((problem) => !known.has(keyOf(problem)))
+    .map(({ item, ...finding }) => finding);
+}
+
+/**
+ * Whether a rule's own conditions and action are those that the agent last ran. What they call may still differ.
+ * It gives undefined if the agent has kept no print of the rule, as for one on a signal.
+ */
+function isUnchanged(rule: string, ...manifests: Manifest[]): boolean | undefined {
+  const [was, is] = manifests.map(({ known }) => known?.find(({ name }) => name === rule)?.print);
+  return was && sameValue(was, is);
+}
+
+/** The dead letters that the rehearsal has raised, but for those that are told otherwise or would come anyway. */
+function newFailures(agent: Agent, had: BeforeDeploy, before: Survey, after: Survey): Finding[] {
+  const { store, type } = agent;
+  const told = new Set([...before.problems, ...after.problems].map(({ name }) => name));
+  const isOrphan = ({ types }: Survey, subject: string): boolean =>
+    types.some(({ name, known }) => name === subject && !known);
+  return store.deadLetters
+    .after("", -1)
+    .flatMap(({ kind, subject: name, error: { code, detail } }): Finding | [] => {
+      if (
+        told.has(name) ||
+        had.letters.some(({ subject, error }) => subject === name && error.detail === detail)
+      )
+        return [];
+      if (kind === "fact")
+        return isOrphan(before, name)
+          ? []
+          : { kind: isOrphan(after, name) ? "gone" : "unfit", part: "fact", name, detail };
+      const unchanged = isUnchanged(name, had.manifest, store.manifest);
+      // The agent lacks an owner under the deployed code too, so only a new or edited rule is to blame.
+      if (code === "no_owner" && before.rules.includes(name) && unchanged !== false) return [];
+      if (!type.program.rules.has(name))
+        return { kind: "fails", part: kind === "hear" ? "signal" : kind, name, detail };
+      const remark = unchanged ? " The rule itself is unchanged, so the deployed code may fail too." : "";
+      return { kind: "fails", part: "rule", name, detail: detail + remark };
+    });
+}
+
+/**
+ * Deploys the setting's code on a copy, and lets `length` milliseconds pass. The deploy comes before any work
+ * that is overdue, so that whatever happens at that instant is the doing of the new code.
+ */
+export async function rehearseDeploy(setting: Setting, copy: AgentCopy, length: number): Promise<Finding[]> {
+  const { catalog, storage, time } = setting;
+  const { survey: before, now } = copy;
+  loadCopy(storage, copy);
+  time.now = before.at;
+  const agent = new OfflineAgent(hostFor(setting), catalog);
+  const had = { letters: agent.store.deadLetters.after("", -1), manifest: agent.store.manifest };
+
+  const atOnce = wake(agent);
+  const after = await survey(agent);
+  time.now = now;
+  const later = passTime(agent, time, now + length);
+
+  let compared = [
+    ...compareFacts(before, after, atOnce.length > 0),
+    ...compareRules({
+      type: agent.type,
+      manifest: agent.store.manifest,
+      before,
+      after,
+      atOnce,
+      later,
+      now,
+      end: time.now,
+    }),
+  ];
+  // What an earlier deploy still owed the agent has fired too, and its consequences are not the new code's.
+  const owing = new Set(before.matches.flatMap(({ rule, state }) => (state === "owed" ? rule : [])));
+  if (atOnce.some(({ rule }) => owing.has(rule)))
+    compared = compared.filter(
+      ({ kind, part, name }) =>
+        !(part === "fact" ? kind === "moves" : before.rules.includes(name) && after.rules.includes(name)),
+    );
+  const findings = [...newProblems(before, after), ...compared, ...newFailures(agent, had, before, after)];
+  if (time.now < now + length) {
+    const detail = `It woke ${MAX_WAKES} times by ${formatTime(time.now)}, and was run no further.`;
+    findings.push({ kind: "unchecked", part: "agent type", name: agent.type.name, detail });
+  }
+  return findings;
+}

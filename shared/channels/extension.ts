@@ -1,0 +1,22 @@
+import type { Extension } from "../core/agent/extension.ts";
+import { receiveSignal } from "../core/runtime/admit.ts";
+import { lastSpeaker, noteSpeaker } from "./group-speaker.ts";
+import { messagePerformer } from "./message-performer.ts";
+import { postLine } from "./post.ts";
+import { receiveUpdate } from "./receive.ts";
+import { showTyping } from "./typing.ts";
+import { firstUnsent } from "./work.ts";
+
+/** Chat platforms: their updates on the way in, and the delivery of lines on the way out. */
+export const channelsExtension: Extension = {
+  openOperations: {
+    // An update comes as a signal, so that objects which still run older code can take it too.
+    signal: (agent, request) =>
+      (request.signal.from.kind === "channel" ? receiveUpdate : receiveSignal)(agent, request),
+  },
+  hubOperations: { noteSpeaker, lastSpeaker },
+  jobs: { message: messagePerformer },
+  send: postLine,
+  firstUnsent,
+  onAnswering: showTyping,
+};

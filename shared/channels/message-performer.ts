@@ -1,0 +1,126 @@
+import { pathOf } from "../base/address.ts";
+import { type Failure, messageOf, SystoleError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { postOutcome } from "../chat/people/say.ts";
+import { giveNotice } from "../chat/sessions/relay-performer.ts";
+import { isGroup } from "../chat/state/message.ts";
+import { sessionsIn } from "../chat/state/session-table.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import { runtimeEnvelope } from "../core/agent/cycle.ts";
+import type { Attempt, Performer } from "../core/agent/job.ts";
+import { inTime } from "../core/agent/job.ts";
+import { inLane } from "../core/agent/last-deliveries.ts";
+import { addDeadLetter } from "../core/agent/outbox.ts";
+import { catchUp } from "../core/runtime/catch-up.ts";
+import { type Channel, type OutgoingMessage, sessionAt, userAt } from "../define/channel.ts";
+import type { Contact } from "../define/message.ts";
+import { Delivered, Undelivered } from "../define/signal.ts";
+import { withChoices } from "./choices.ts";
+import { withChannelContext } from "./context.ts";
+import { claimGroup } from "./group-speaker.ts";
+import { openChannel } from "./open.ts";
+import { noteRetried, noteUndelivered } from "./outcome.ts";
+import { encodeReceipt } from "./receipt.ts";
+import type { MessageWork } from "./work.ts";
+import { contactLane } from "./work.ts";
+
+function isWindowOpen({ store, host }: Agent, { window }: Channel, to: Contact): boolean {
+  if (window === undefined) return true;
+  return host.clock.now() < (sessionsIn(store).get(sessionAt(to))?.state.heardAt ?? -Infinity) + window;
+}
+
+/** A message that has begun to go out is finished. */
+const deadlineOf = ({ message, progress }: MessageWork): number =>
+  progress ? Infinity : (message.expiresAt ?? Infinity);
+
+/** Says whether a receipt will follow. */
+async function sendPart(
+  attempt: Attempt,
+  channel: Channel,
+  part: OutgoingMessage,
+  receipt: string,
+): Promise<boolean> {
+  let expected = false;
+  const expectReceipt = (longest = Infinity): string | undefined => {
+    expected = receipt.length <= longest;
+    return expected ? receipt : undefined;
+  };
+  try {
+    const { agent, signal } = attempt;
+    await withChannelContext(
+      agent.host,
+      (context) => channel.send(part, { ...context, expectReceipt }),
+      signal,
+    );
+    return expected;
+  } catch (cause) {
+    const verdict = channel.classify?.(cause);
+    if (verdict === undefined) throw cause;
+    if (verdict === "plain" && part.markup !== undefined)
+      return sendPart(attempt, channel, { ...part, markup: undefined }, receipt);
+    if (typeof verdict === "object")
+      throw new SystoleError("overloaded", messageOf(cause), { cause, ...verdict });
+    throw new SystoleError(verdict === "retry" ? "unavailable" : "refused", messageOf(cause), { cause });
+  }
+}
+
+/** An agent without a rule on the outcome writes nothing for it. */
+function tellRules(agent: Agent, work: MessageWork, error?: Failure): void {
+  const expired = error?.code === "expired";
+  if (!agent.alive || !(expired || agent.type.program.listeners.has(error ? Undelivered : Delivered))) return;
+  // The cycle goes on counting hops, so a rule that answers each failure cannot loop.
+  const { event, ...sender } = work.origin;
+  agent.cycle({ ...runtimeEnvelope(agent, "$sent", agent.host.clock.now()), ...sender }, (cycle) => {
+    if (expired) cycle.emit("message.expired", { id: work.id, event }, "private");
+    postOutcome(cycle, work.message, error);
+  });
+}
+
+/** Sends a message part by part. Each part that has gone is committed, so no retry sends it again. */
+export const messagePerformer: Performer<MessageWork> = {
+  laneOf: ({ message, group }) => contactLane(message.to, group === true),
+  subjectOf: ({ message }) => sessionAt(message.to),
+  personOf: ({ message }) => userAt(message.to),
+  onRetry(cycle, work) {
+    noteRetried(cycle, work);
+    return work;
+  },
+  retryFor: LIMITS.retrying,
+  maxCutOffs: Infinity,
+  deadlineOf,
+  async perform(attempt) {
+    const { agent, job, work } = attempt;
+    const { env, clock } = agent.host;
+    const { id, message, origin } = work;
+    if (clock.now() >= deadlineOf(work))
+      throw new SystoleError("expired", "It expired before it could be sent.");
+    const channel = openChannel(agent.catalog, env, message.to.channel);
+    const windowOpen = work.progress?.windowOpen ?? isWindowOpen(agent, channel, message.to);
+    if (work.notice && !work.progress)
+      work.number = (await giveNotice(attempt, inLane(work.notice, job))) ?? work.number;
+    if (isGroup(agent.catalog, message.to))
+      await inTime(attempt, (ended) => claimGroup(agent, message.to, ended));
+    const shown = withChoices(channel, work);
+    const parts = channel.render?.(shown, { env, windowOpen }) ?? [shown];
+    const left = (work.progress?.left ?? [...parts.keys()]).filter((part) => part < parts.length);
+    const receipt = { space: agent.address.space, agent: pathOf(agent.address), id, windowOpen, ...origin };
+    let receiptFollows = false;
+    for (const [sent, part] of left.entries()) {
+      const last = sent === left.length - 1;
+      const token = encodeReceipt({ ...receipt, part, last });
+      receiptFollows = await sendPart(attempt, channel, parts[part] as OutgoingMessage, token);
+      if (last) break;
+      // The work in hand becomes the dead letter, if it comes to that. The next part starts its pauses afresh.
+      work.progress = { left: left.slice(sent + 1), windowOpen };
+      job.attempts = 1;
+      attempt.commit(() => agent.store.jobs.setProgress({ ...job, payload: JSON.stringify(work) }));
+    }
+    attempt.finish(() => receiptFollows || tellRules(agent, work));
+  },
+  giveUp(agent, work, failure) {
+    if (agent.alive && failure.code !== "expired") addDeadLetter(agent, work, failure);
+    if (agent.alive) noteUndelivered(agent, work);
+    tellRules(agent, work, failure);
+  },
+  afterwards: catchUp,
+};

@@ -1,0 +1,102 @@
+import { withDeadline } from "../base/clock.ts";
+import { millisecondsOf } from "../base/duration.ts";
+import { quote } from "../base/errors.ts";
+import { validate } from "../base/validate.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import type { Attempt, Performer } from "../core/agent/job.ts";
+import { replanBeat } from "../core/cycles/heartbeat.ts";
+import { catchUp } from "../core/runtime/catch-up.ts";
+import { Decision, type Handler } from "../define/handler.ts";
+import { SensesSchema } from "../define/senses.ts";
+import { MAX_CUT_OFFS } from "../runs/steps.ts";
+import { isStranger } from "./acquaintance.ts";
+import { handlersOf, isRemote, type Remote } from "./bindings.ts";
+import { readSenses } from "./senses.ts";
+import { endCall, type HandlerAnswer, offerCall, openCall } from "./settle.ts";
+import { readWill } from "./will-state.ts";
+import type { CallWork } from "./work.ts";
+import { callLane } from "./work.ts";
+
+function end(agent: Agent, work: CallWork, answer: HandlerAnswer): void {
+  agent.cycle(work.origin, (cycle) => {
+    endCall(cycle, work, answer);
+    replanBeat(agent, cycle.moment);
+    cycle.details.step = work.handler;
+  });
+}
+
+/** The job sleeps until the deadline, with no timer. An acknowledgement removes it before then. */
+function callRemote({ agent, job, work, finish, postpone }: Attempt<CallWork>, { timeout }: Remote): void {
+  const now = agent.host.clock.now();
+  const open = openCall(agent, work.id);
+  if (open && open.call.deadline <= now) finish(() => end(agent, work, { status: "timeout" }));
+  else if (open) postpone(open.call.deadline);
+  else {
+    const { id, handler, on, action, speech } = work;
+    const deadline = now + millisecondsOf(timeout);
+    postpone(deadline, () =>
+      agent.cycle(work.origin, (cycle) => {
+        offerCall(cycle, job, { id, handler, on, deadline, action, speech });
+        cycle.details.step = handler;
+      }),
+    );
+  }
+}
+
+async function callInCode(
+  { agent, work, signal }: Attempt<CallWork>,
+  handler: Handler,
+): Promise<HandlerAnswer> {
+  const { host, address } = agent;
+  const late = new Error("The handler timed out.");
+  const deadline = {
+    clock: host.clock,
+    milliseconds: millisecondsOf(handler.timeout),
+    error: () => late,
+    signal,
+  };
+  const subject = structuredClone(work.action ?? work.speech ?? readSenses(agent));
+  let result: unknown;
+  try {
+    result = await withDeadline(deadline, (signal) =>
+      handler.perform(subject as never, { key: work.id, signal, env: host.env, address }),
+    );
+  } catch (error) {
+    if (error === late) return { status: "timeout" };
+    throw error;
+  }
+  const what = `The result of handler ${quote(handler.name)}`;
+  if (work.on === "sense")
+    return {
+      status: "done",
+      senses: validate(SensesSchema.optional(), typeof result === "string" ? { text: result } : result, what),
+    };
+  return {
+    status: "done",
+    decision: work.on === "freeWill" ? validate(Decision.optional(), result, what) : undefined,
+  };
+}
+
+export const callPerformer: Performer<CallWork> = {
+  laneOf: callLane,
+  subjectOf: ({ handler }) => handler,
+  personOf: ({ speech }) => speech?.user,
+  isRun: true,
+  retryFor: 0,
+  maxCutOffs: MAX_CUT_OFFS,
+  async perform(attempt) {
+    const { agent, work, finish } = attempt;
+    const bound = handlersOf(agent, work.on).find(({ name }) => name === work.handler);
+    if (!bound) return finish(() => end(agent, work, { status: "unbound" }));
+    if (work.speech?.user && isStranger(agent, work.speech.user))
+      return finish(() => end(agent, work, { status: "failed", reason: "The interactor was removed." }));
+    if (work.on === "freeWill" && readWill(agent).decided) return finish();
+    if (isRemote(bound)) return callRemote(attempt, bound);
+    const answer = await callInCode(attempt, bound);
+    finish(() => end(agent, work, answer));
+  },
+  giveUp(agent, work, { detail }) {
+    end(agent, work, { status: "failed", reason: detail });
+  },
+  afterwards: catchUp,
+};

@@ -1,0 +1,83 @@
+import { validate } from "../base/validate.ts";
+import type { Cycle } from "../core/agent/agent.ts";
+import type { Extension } from "../core/agent/extension.ts";
+import { tellDirectory } from "../core/agent/outbox.ts";
+import { Heartbeat } from "../define/signal.ts";
+import { MET, meet } from "./acquaintance.ts";
+import { act, actOnChoices, tellChatHandlers } from "./act.ts";
+import { reviewCalls } from "./bindings.ts";
+import { callPerformer } from "./call-performer.ts";
+import { COMMANDS } from "./command-schemas.ts";
+import { beginWill, COMMAND_HANDLERS, noteMessage, remember } from "./commands.ts";
+import { keepSecret, readSecret } from "./kept-secrets.ts";
+import { takeActions, withoutMarks } from "./marks.ts";
+import { withCharacterModel } from "./model-server.ts";
+import { listHandlers, listMemory, readPolicy, receiveCommand } from "./operations.ts";
+import { personaPrompts, situationPrompt } from "./prompt.ts";
+import { refreshCharacter } from "./refresh.ts";
+import { fetchDefinition, keepCopy, storeCharacter, storedCharacter } from "./registered.ts";
+import { readSenses, replaceSenses } from "./senses.ts";
+import { willPerformer } from "./will-performer.ts";
+import { willHeartbeat } from "./will-state.ts";
+
+function forgetInteractor({ agent, moment }: Cycle, user: string): void {
+  reviewCalls(agent);
+  const senses = readSenses(agent);
+  if (senses.present?.includes(user))
+    replaceSenses(
+      agent,
+      { ...senses, present: senses.present.filter((other) => other !== user) },
+      moment.wall,
+    );
+  tellDirectory(agent, { change: "disconnect", name: MET, value: user });
+}
+
+/** Personas, actions, senses, free will, and the characters that the registry defines. */
+export const charactersExtension: Extension = {
+  openOperations: { command: receiveCommand },
+  operations: { memory: listMemory, senses: readSenses, handlers: listHandlers, policy: readPolicy },
+  hubOperations: { keepSecret, readSecret },
+  jobs: { call: callPerformer, will: willPerformer },
+  signals: COMMAND_HANDLERS,
+  self: {
+    act(cycle, name, target) {
+      validate(COMMANDS.act, { name, target }, "act()");
+      act(cycle, name, target, "rule");
+    },
+    remember(cycle, text, options = {}) {
+      const note = validate(COMMANDS.remember, { ...options, text }, "remember()");
+      remember(cycle, note.text, note.user);
+    },
+  },
+
+  async beforeCreate(agent) {
+    if (agent.type.registered) await fetchDefinition(agent);
+  },
+  onCreate(agent) {
+    if (agent.type.registered) storeCharacter(agent);
+  },
+  onAccept(agent) {
+    if (agent.type.registered) keepCopy(agent);
+  },
+  async onWake(agent) {
+    if (agent.type.registered) await refreshCharacter(agent);
+  },
+  afterSignal(cycle, { signal }) {
+    if (cycle.agent.type.wills && signal.type === Heartbeat.name) beginWill(cycle);
+  },
+  heartbeat: willHeartbeat,
+  wrapModel: withCharacterModel,
+  erase(cycle, scope) {
+    if ("user" in scope) forgetInteractor(cycle, scope.user);
+  },
+
+  persona: (agent) => storedCharacter(agent)?.persona,
+  prompts: personaPrompts,
+  recall: situationPrompt,
+  filterStream: ({ persona }, listener) => (persona.actions.length > 0 ? withoutMarks(listener) : listener),
+  readDraft: ({ persona }, draft) => takeActions(draft, persona.actions),
+  act: actOnChoices,
+  onMessage: noteMessage,
+  onPerson: meet,
+  onLine: tellChatHandlers,
+};

@@ -1,0 +1,87 @@
+import { sayLine } from "../chat/people/say.ts";
+import type { Agent, Cycle } from "../core/agent/agent.ts";
+import type { JobPlace } from "../core/store/jobs.ts";
+import { NOBODY_CONTACT } from "../define/channel.ts";
+import type { Decision, HandlerCall } from "../define/handler.ts";
+import { ActionEnded, type HandlerOutcome } from "../define/handler.ts";
+import type { Contact } from "../define/message.ts";
+import { Sensed } from "../define/senses.ts";
+import type { SignalType } from "../define/signal.ts";
+import { act } from "./act.ts";
+import { countMiss, forgiveMisses } from "./bindings.ts";
+import type { Command } from "./command-schemas.ts";
+import { withdrawStep } from "./learning.ts";
+import { amendWill, perceive, rest } from "./will-state.ts";
+import type { CallWork } from "./work.ts";
+
+const NAMESPACE = "calls";
+
+/** A call that a remote handler has been told of, and its job. */
+export interface OpenCall extends JobPlace {
+  call: HandlerCall;
+  /** Where the person is who caused the call. Rules that hear of its end speak to them. */
+  origin?: Contact | undefined;
+}
+
+export type HandlerAnswer = Pick<HandlerOutcome, "status" | "reason"> &
+  Pick<Command<"acknowledge">, "senses" | "decision">;
+
+export const openCall = ({ store }: Agent, id: string): OpenCall | undefined => store.kv.get(NAMESPACE, id);
+
+export const openCalls = ({ store }: Agent): HandlerCall[] =>
+  store.kv.last<OpenCall>(NAMESPACE, -1).map(({ value }) => value.call);
+
+export function offerCall(cycle: Cycle, { lane, position }: JobPlace, call: HandlerCall): void {
+  cycle.agent.store.kv.put(NAMESPACE, call.id, {
+    lane,
+    position,
+    call,
+    origin: cycle.origin,
+  } satisfies OpenCall);
+  cycle.emit("handler.call", call, "private");
+}
+
+function tellRules<Data>(cycle: Cycle, type: SignalType<Data, unknown>, data: Data): void {
+  if (!cycle.agent.type.program.listeners.has(type)) return;
+  const signal = cycle.envelope(type.name, data);
+  cycle.post({ kind: "hear", id: signal.id, signal });
+}
+
+function follow(cycle: Cycle, { action, target, say, thought }: Decision): void {
+  if (say !== undefined) sayLine(cycle, { text: say }, NOBODY_CONTACT);
+  if (action !== undefined) act(cycle, action, target, "handler");
+  if (say !== undefined || action !== undefined) rest(cycle.agent, cycle.moment, { decided: true });
+  else if (thought !== undefined) amendWill(cycle.agent, { thought });
+}
+
+/** Ends a call, in the transaction that removes its job. */
+export function endCall(
+  cycle: Cycle,
+  { id, handler, on, action }: Pick<CallWork, "id" | "handler" | "on" | "action">,
+  { status, reason, senses, decision }: HandlerAnswer,
+): void {
+  const { agent } = cycle;
+  if (openCall(agent, id)) agent.store.kv.put(NAMESPACE, id, undefined);
+  const outcome: HandlerOutcome = { call: id, handler, status, reason, action };
+  if (action || status !== "done") cycle.emit("handler.outcome", outcome, "private");
+  if (action) tellRules(cycle, ActionEnded, { ...outcome, action });
+  if (action && status !== "done") withdrawStep(agent, action.id);
+  if (status === "timeout" && (on === "sense" || on === "freeWill")) countMiss(agent, handler);
+  if (senses) {
+    perceive(cycle, senses);
+    tellRules(cycle, Sensed, senses);
+  }
+  if (decision && on === "freeWill" && status === "done") follow(cycle, decision);
+}
+
+/** An acknowledgement that comes twice, or after the timeout, ends nothing. It does show that the handlers are back. */
+export function acknowledge(cycle: Cycle, { call: id, ...answer }: Command<"acknowledge">): void {
+  const { agent } = cycle;
+  forgiveMisses(agent);
+  const open = openCall(agent, id);
+  if (!open) return;
+  agent.interrupt((lane) => lane === open.lane);
+  agent.store.jobs.removeThrough(open, agent.host.clock.now());
+  cycle.origin = open.origin;
+  endCall(cycle, open.call, answer);
+}

@@ -1,0 +1,72 @@
+import { entryOf } from "../../base/collections.ts";
+import { asJson } from "../../base/json.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { clipped } from "../../base/text.ts";
+import type { LogNode } from "../../define/chain.ts";
+import type { ChainMessage } from "../../define/skill.ts";
+import type { Used } from "../../runs/meter.ts";
+import { addUnits } from "./ledger.ts";
+import type { Node } from "./node.ts";
+
+/** The characters that all the messages of one log share. */
+const ROOM = 100_000;
+const MAX_MESSAGE_LENGTH = 2000;
+
+const flatten = (node: Node): Node[] => [node, ...node.children.flatMap(flatten)];
+
+function fitted({ source, text, data }: ChainMessage, room: number): ChainMessage {
+  const json = data === undefined ? undefined : asJson(data);
+  return {
+    source,
+    text: clipped(text, room),
+    ...(json !== undefined && JSON.stringify(json).length <= room && { data: json }),
+  };
+}
+
+/** Each journaled step belongs to the innermost node whose scope it is in. */
+function stepsByNode(root: Node, nodes: readonly Node[]): Map<Node, Used[]> {
+  const byPath = new Map(nodes.map((node) => [node.place.scope.path, node]));
+  const steps = new Map<Node, Used[]>();
+  for (const { key, used } of root.place.execution.journal.under(root.place.scope.path)) {
+    if (!used) continue;
+    let path = key;
+    do path = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+    while (!byPath.has(path));
+    entryOf(steps, byPath.get(path) as Node, () => []).push(used);
+  }
+  return steps;
+}
+
+/** It is made from the journal alone, so a run that was cut off has the log of one that was not. */
+export function logOf(root: Node, began: number): LogNode[] {
+  const nodes = flatten(root);
+  const steps = stepsByNode(root, nodes);
+  const messages = nodes.reduce((count, node) => count + node.messages.length, 1);
+  const room = Math.min(MAX_MESSAGE_LENGTH, Math.floor(ROOM / messages));
+  const spansOf = (node: Node): Used[] => flatten(node).flatMap((inner) => steps.get(inner) ?? []);
+  const log: LogNode[] = [];
+
+  /** A part without steps takes no time, at the moment when the one before it ended. */
+  function visit(node: Node, earliest: number): number {
+    const spans = spansOf(node);
+    const start = spans.length > 0 ? Math.min(...spans.map((span) => span.start)) : earliest;
+    const end = Math.max(start, ...spans.map((span) => span.end));
+    const { type, name } = node.label;
+    const units = (steps.get(node) ?? []).reduce((sum, used) => addUnits(sum, used.units), new Map());
+    log.push({
+      path: node.path,
+      type,
+      ...(name !== undefined && { name }),
+      start,
+      duration: end - start,
+      consumption: Object.fromEntries(units),
+      messages: node.messages.map((message) => fitted(message, room)),
+      error: node.error && { ...node.error, detail: node.error.detail.slice(0, 300).toWellFormed() },
+    });
+    node.children.reduce((reached, child) => Math.max(reached, visit(child, reached)), start);
+    return end;
+  }
+
+  visit(root, began);
+  return log.slice(0, LIMITS.logNodes);
+}

@@ -1,0 +1,184 @@
+import { type ErrorCode, listOf, quote, SystoleError } from "../../base/errors.ts";
+import type { Budget, Chain, ChainAnswer, Loop, LoopResult, Planned, Scored } from "../../define/chain.ts";
+import type { Renamed } from "../../define/run.ts";
+import type { ChainMessage } from "../../define/skill.ts";
+import { FlushLevel } from "../../runs/journal.ts";
+import { Scope } from "../../runs/scope.ts";
+import type { FlowPosition } from "../steps/position.ts";
+import { partsOf } from "./basic-parts.ts";
+import { Ledger } from "./ledger.ts";
+import { logOf } from "./log.ts";
+import { type Label, Node, partErrorOf } from "./node.ts";
+import { type Progress, runRunner } from "./run-runner.ts";
+
+const DEFAULT_TIME = 30_000;
+const DEFAULT_ITERATIONS = 3;
+
+type LoopOutcome = Omit<LoopResult, "log">;
+
+const labelOf = ({ title, name }: Loop): Label => ({ type: "Agent", name: title ?? name });
+
+const bestFirst = (answers: readonly Scored[]): Scored[] => answers.toSorted((a, b) => b.score - a.score);
+
+function ledgerAt(
+  { execution }: FlowPosition,
+  path: string,
+  loop: Loop,
+  budget: Budget,
+  outer?: Ledger,
+): Ledger {
+  const { journal } = execution;
+  const mark = `${path}$exhausted:1`;
+  return new Ledger({
+    budget,
+    model: loop.model,
+    outer,
+    clock: () => execution.context.clock,
+    past: journal.under(path).flatMap(({ used }) => used ?? []),
+    exhausted: journal.get(mark)?.value as string | undefined,
+    onExhausted: (unit) => execution.record(mark, "value", { value: unit }, FlushLevel.choice),
+  });
+}
+
+async function runInnerAgent(
+  parent: Node,
+  loop: Loop,
+  { message, instructions }: Progress,
+): Promise<ChainMessage> {
+  const label = labelOf(loop);
+  const path = parent.nextPath(label);
+  const node = parent.add(
+    "agent",
+    label,
+    path,
+    ledgerAt(parent.place, path, loop, loop.budget ?? {}, parent.ledger),
+  );
+  const { answer, error, exhausted } = await goRound(node, loop, message, instructions);
+  if (answer) return { ...answer, source: loop.name };
+  const code = exhausted ? "out_of_budget" : ((error?.code as ErrorCode) ?? "step_failed");
+  throw new SystoleError(code, error?.detail ?? `The agent ${quote(loop.name)} kept no answer.`, {
+    thrown: error?.class,
+  });
+}
+
+/** A chain's failure is its answer, so that it costs no other chain its own. */
+async function answerOf(
+  round: Node,
+  segment: string,
+  { name, body }: Chain,
+  progress: Progress,
+): Promise<ChainAnswer> {
+  const node = round.add(segment, { type: "agent" in body ? "AgentChain" : "Chain", name });
+  try {
+    const { text, data } = await node.watch(async () => {
+      const last =
+        "agent" in body
+          ? await runInnerAgent(node, body.agent, progress)
+          : (await runRunner(node, "runner", body.runner, progress)).at(-1);
+      if (last) return last;
+      throw new SystoleError("step_failed", `No skill of the chain ${quote(name)} returned an output.`);
+    });
+    return { chain: name, text, ...(data !== undefined && { data }) };
+  } catch (error) {
+    return { chain: name, text: "", error: partErrorOf(node.place.chat.env, error) };
+  }
+}
+
+function checkPlan(plan: Planned[], chains: readonly Chain[]): Planned[] {
+  const names = chains.map(({ name }) => name);
+  if (Array.isArray(plan) && plan.every((planned) => names.includes(planned?.chain))) return plan;
+  throw new SystoleError("invalid", `A plan is a list of { chain }, with names among ${listOf(names)}.`);
+}
+
+function scored(answers: readonly ChainAnswer[], scores: number[]): Scored[] {
+  if (scores?.length !== answers.length || !scores.every(Number.isFinite))
+    throw new SystoleError(
+      "invalid",
+      `An evaluator must give one number for each of the ${answers.length} answers.`,
+    );
+  return bestFirst(answers.map((answer, position) => ({ ...answer, score: scores[position] as number })));
+}
+
+async function iterate(round: Node, loop: Loop, progress: Progress, rejected: Scored[]): Promise<Scored[]> {
+  const { chains, controller, evaluator, filter } = partsOf(loop);
+  const { message, iteration } = progress;
+  const plan = await round
+    .add("controller", { type: controller.type })
+    .watch(async (node) =>
+      checkPlan(
+        await controller.plan(chains, { ...node.context(message, iteration), rejected: [...rejected] }),
+        chains,
+      ),
+    );
+  const pending: Array<Promise<ChainAnswer>> = [];
+  for (const { chain, instructions = progress.instructions } of plan) {
+    const position = chains.findIndex(({ name }) => name === chain);
+    pending.push(
+      answerOf(round, `chains[${position}]`, chains[position] as Chain, { ...progress, instructions }),
+    );
+    if (!controller.parallel) await pending.at(-1);
+  }
+  const answers = await Promise.all(pending);
+  if (answers.length === 0) return [];
+  const ranked = await round
+    .add("evaluator", { type: evaluator.type })
+    .watch(async (node) =>
+      scored(answers, await evaluator.evaluate(answers, node.context(message, iteration))),
+    );
+  const kept = await round
+    .add("filter", { type: filter.type })
+    .watch(async (node) => bestFirst(await filter.keep(ranked, node.context(message, iteration))));
+  if (kept.length === 0) rejected.push(...ranked);
+  return kept;
+}
+
+async function goRound(node: Node, loop: Loop, message: string, instructions?: string): Promise<LoopOutcome> {
+  const { ledger, place } = node;
+  const rejected: Scored[] = [];
+  for (let iteration = 0; ; iteration++) {
+    const round = node.add(`iterations[${iteration}]`, { type: "Iteration" });
+    const progress = { message, iteration, instructions, messages: [] };
+    const kept = await round.watch(() => iterate(round, loop, progress, rejected)).catch((): Scored[] => []);
+    // Journaled, since on a replay the ledger already knows what came later.
+    const budget = await place.chat.read("budget", () => ({
+      exhausted: ledger.exhausted ?? null,
+      remaining: ledger.remaining(),
+    }));
+    const last = iteration + 1 >= (loop.maxIterations ?? DEFAULT_ITERATIONS);
+    if (kept.length === 0 && !round.error && !budget.exhausted && !last) continue;
+    const answer = kept.find(({ error }) => !error) ?? null;
+    const error = answer ? null : (round.error ?? kept[0]?.error ?? null);
+    node.error = error;
+    if (answer) node.messages = [{ source: answer.chain, text: answer.text, data: answer.data }];
+    return { answer, kept, error, iterations: iteration + 1, ...budget };
+  }
+}
+
+export interface LoopRequest extends Renamed {
+  name?: string | undefined;
+  message?: string | undefined;
+  budget?: Budget | undefined;
+}
+
+/** Runs an agent's loop inline, and puts its log in the feed. */
+export async function runLoop(
+  outer: FlowPosition,
+  loop: Loop,
+  request: LoopRequest = {},
+): Promise<LoopResult> {
+  const { execution, scope, chat } = outer;
+  const key = scope.nextKey(request.name ?? loop.name, request);
+  const ledger = ledgerAt(outer, `${key}/`, loop, { time: DEFAULT_TIME, ...loop.budget, ...request.budget });
+  const root = new Node("agent", labelOf(loop), outer.within(new Scope(`${key}/`, scope, ledger)), ledger);
+  const began = await execution.note(scope, `${key}+began`, "value", FlushLevel.nothing, () =>
+    execution.context.clock.now(),
+  );
+  const outcome = await goRound(root, loop, request.message ?? chat.message ?? "");
+  const log = logOf(root, began);
+  await execution.note(scope, key, "said", FlushLevel.work, () => {
+    const { answer, exhausted, error, iterations, remaining } = outcome;
+    const summary = { chain: answer?.chain ?? null, score: answer?.score ?? null };
+    execution.context.logLoop({ ...summary, exhausted, error, iterations, remaining, log });
+  });
+  return { ...outcome, log };
+}

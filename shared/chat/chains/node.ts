@@ -1,0 +1,63 @@
+import { type Env, failureOf } from "../../base/env.ts";
+import { classOf } from "../../base/errors.ts";
+import type { PartContext, PartError } from "../../define/chain.ts";
+import type { ChainMessage } from "../../define/skill.ts";
+import { isSkill } from "../../define/skill.ts";
+import { Scope } from "../../runs/scope.ts";
+import type { FlowPosition } from "../steps/position.ts";
+import type { Ledger } from "./ledger.ts";
+
+export interface Label {
+  readonly type: string;
+  readonly name?: string | undefined;
+}
+
+export function partErrorOf(env: Env, error: unknown): PartError {
+  const { code, detail } = failureOf(env, error, "step_failed");
+  return { class: classOf(error), code, detail };
+}
+
+/** One run of one part: a line of the log, and the scope that its steps are journaled in. */
+export class Node {
+  readonly path: string;
+  readonly label: Label;
+  readonly place: FlowPosition;
+  readonly ledger: Ledger;
+  readonly children: Node[] = [];
+  messages: ChainMessage[] = [];
+  error: PartError | null = null;
+
+  constructor(path: string, label: Label, place: FlowPosition, ledger: Ledger) {
+    this.path = path;
+    this.label = label;
+    this.place = place;
+    this.ledger = ledger;
+  }
+
+  /** A child's steps are keyed by what it is, and not by its position, so parts can be reordered. */
+  nextPath(label: Label): string {
+    const renamed = isSkill(label) ? label.options : {};
+    return `${this.place.scope.nextKey(label.name ?? label.type, renamed)}/`;
+  }
+
+  add(segment: string, label: Label, path = this.nextPath(label), ledger = this.ledger): Node {
+    const place = this.place.within(new Scope(path, this.place.scope, ledger));
+    const child = new Node(`${this.path}/${segment}`, label, place, ledger);
+    this.children.push(child);
+    return child;
+  }
+
+  /** Notes the error of the work, if it has one. */
+  async watch<T>(work: (node: Node) => T | PromiseLike<T>): Promise<T> {
+    try {
+      return await work(this);
+    } catch (error) {
+      this.error = partErrorOf(this.place.chat.env, error);
+      throw error;
+    }
+  }
+
+  context(message: string, iteration: number): PartContext {
+    return { message, iteration, run: this.place.chat, remaining: () => this.ledger.remaining() };
+  }
+}

@@ -1,0 +1,168 @@
+// A caller who gives no name is known only by the history that they send, and has a user and a session for each conversation.
+
+import { SystoleError } from "../../base/errors.ts";
+import { fingerprint } from "../../base/hash.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { clipped } from "../../base/text.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import { decodeTrace } from "../../core/agent/trace.ts";
+import { admit } from "../../core/runtime/admit.ts";
+import type { LogRow } from "../../core/store/log.ts";
+import { dedupeKey, type Envelope } from "../../define/envelope.ts";
+import type { TextListener } from "../../models/generate.ts";
+import type { OpenedTurn } from "../sessions/receive.ts";
+import {
+  awaitAnswer,
+  hearMessage,
+  onceCommitted,
+  retryIfFailed,
+  sessionGone,
+  whileWaiting,
+} from "../sessions/receive.ts";
+import { adopt, withArchive } from "../sessions/restore.ts";
+import type { ChatAnswer } from "../state/answer.ts";
+import { personaOf } from "../state/extension.ts";
+import type { ChatMessage } from "../state/message.ts";
+import type { CompletionCall, Digests, PastExchange } from "../state/operations.ts";
+import type { Turn } from "../state/state.ts";
+import { turnsIn } from "../state/turn-table.ts";
+import { findConversations, readEntry, saveEntry } from "./conversation-index.ts";
+import { answerText, contentOfTurn, normalized, possibleReplies } from "./history.ts";
+import { findWaiting, isQuestionUnseen, withoutAnswer } from "./waiting.ts";
+
+/** Of the conversations that have had the very same request, so many are compared. */
+const MAX_TWINS = 8;
+
+const transcriptKey = (request: string, reply: string): string => `${request} ${fingerprint(reply)}`;
+
+const inSession = (signal: Envelope, session: string): Envelope => ({
+  ...signal,
+  data: { ...(signal.data as ChatMessage), user: session, session },
+});
+
+/** The latest turn of each conversation that is filed under a key. */
+const turnsUnder = (agent: Agent, key: string, limit: number): Turn[] =>
+  findConversations(agent, key, limit).flatMap(
+    ({ session, turn }) => turnsIn(agent.store).get(session, turn) ?? [],
+  );
+
+/**
+ * The last turn of a conversation whose transcript, as its client was shown it, is this history. The digest
+ * vouches for all but the last reply, which is compared in full. An empty one was a held or a failed turn's.
+ */
+function findContinued(
+  agent: Agent,
+  history: readonly PastExchange[],
+  { previous }: Digests,
+): Turn | undefined {
+  const last = history.at(-1);
+  if (!last || previous === undefined) return undefined;
+  for (const reply of possibleReplies(last.reply)) {
+    const [turn] = turnsUnder(agent, transcriptKey(previous, reply), 1);
+    if (turn && (reply === "" || contentOfTurn(turn) === reply)) return turn;
+  }
+  return undefined;
+}
+
+/**
+ * The turn that this same request has had already, if it has ended. Where several callers have sent it and
+ * were told different things, there is no knowing whose this is.
+ */
+function findRepeated(agent: Agent, { request }: Digests): Turn | undefined {
+  const [latest, ...others] = turnsUnder(agent, request, MAX_TWINS);
+  if (!latest || latest.status === "waiting") return undefined;
+  return others.every((other) => contentOfTurn(other) === contentOfTurn(latest)) ? latest : undefined;
+}
+
+/** Starting afresh would lose the place in a flow, or an answer that a crash or a pause kept from the client. */
+function deservesReplay(agent: Agent, signal: Envelope, turn: Turn, { request }: Digests): boolean {
+  const wasShown = readEntry(agent, turn.session)?.transcript === transcriptKey(request, contentOfTurn(turn));
+  return !wasShown || findWaiting(agent, inSession(signal, turn.session)) !== undefined;
+}
+
+/** Stores as much of a history as the model can be shown. It is only text, so no question in it is open. */
+function importHistory(agent: Agent, { at, data }: Envelope, history: readonly PastExchange[]): void {
+  const { user, session } = data as ChatMessage;
+  const capacity = Math.max(agent.type.memory, personaOf(agent).localMemory);
+  history.slice(Math.max(0, history.length - capacity)).forEach(({ text, reply }, position, kept) => {
+    const lines = reply === "" ? [] : [{ text: clipped(reply, LIMITS.messageCharacters) }];
+    const id = position - kept.length;
+    turnsIn(agent.store).save({ session, id, at, user, status: "done", text: text || null, lines });
+  });
+}
+
+/** Files a conversation under what its client is about to be shown, unless it has moved on since. */
+function noteShown(agent: Agent, session: string, turn: number, { request }: Digests, content: string): void {
+  const entry = agent.alive ? readEntry(agent, session) : undefined;
+  const transcript = transcriptKey(request, normalized(content));
+  if (entry?.turn === turn && entry.transcript !== transcript)
+    agent.commit(() => saveEntry(agent, session, { ...entry, transcript }));
+}
+
+/** Continues the conversation that a request's history belongs to, or starts one under the name that it brings. */
+export function openAnonymousTurn(
+  agent: Agent,
+  { signal: request, history }: CompletionCall,
+  digests: Digests,
+  listener: TextListener | undefined,
+): Promise<OpenedTurn> {
+  const key = dedupeKey(request, digests.body);
+  const fresh = (request.data as ChatMessage).session;
+
+  async function answerFrom(session: string, turn: number): Promise<ChatAnswer> {
+    const answer = await awaitAnswer(agent, inSession(request, session), turn, listener).catch((error) => {
+      if (error instanceof SystoleError) noteShown(agent, session, turn, digests, "");
+      throw error;
+    });
+    noteShown(agent, session, turn, digests, answerText(answer));
+    return answer;
+  }
+
+  function answerRepeat(seq: number, trace: string | null): Promise<ChatAnswer> {
+    // A trace loses a long message's data, and keeps its origin until the user is forgotten.
+    const session = trace === null ? undefined : decodeTrace(trace).signal.origin?.user;
+    if (session === undefined) throw sessionGone();
+    retryIfFailed(agent, session, seq);
+    return answerFrom(session, seq);
+  }
+
+  function openIn(session: string, ready: boolean): number {
+    const signal = inSession(request, session);
+    const turn = agent.store.log.head.seq + 1;
+    if (session === fresh) importHistory(agent, signal, history);
+    // A first message is never taken for a regenerate, since any number of callers start with the same one.
+    saveEntry(agent, session, {
+      turn,
+      request: digests.previous === undefined ? undefined : digests.request,
+    });
+    const waiting = findWaiting(agent, signal);
+    const isUnseen = waiting && isQuestionUnseen(waiting, history);
+    hearMessage(agent)(isUnseen ? withoutAnswer(signal, waiting) : signal, turn, key, ready);
+    return turn;
+  }
+
+  let chosen = fresh;
+  return whileWaiting(agent, [request.data, history], () =>
+    withArchive(agent, fresh, (recalled) =>
+      admit<OpenedTurn>(agent, request, {
+        key,
+        repeat: ({ row }) => ({ answer: answerRepeat((row as LogRow).seq, (row as LogRow).trace) }),
+        // Nothing is awaited between this look-up and the commit, so no other request can claim the conversation.
+        check() {
+          const continued = agent.alive ? findContinued(agent, history, digests) : undefined;
+          const repeated = agent.alive && !continued ? findRepeated(agent, digests) : undefined;
+          if (repeated?.status === "done" && deservesReplay(agent, request, repeated, digests))
+            return { answer: answerFrom(repeated.session, repeated.id) };
+          const retried = repeated?.status === "failed" ? repeated : undefined;
+          chosen = (continued ?? retried)?.session ?? fresh;
+          return undefined;
+        },
+        apply(ready) {
+          adopt(agent, recalled);
+          const turn = openIn(chosen, ready);
+          return onceCommitted(agent, () => answerFrom(chosen, turn));
+        },
+      }),
+    ),
+  );
+}

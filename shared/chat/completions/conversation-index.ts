@@ -1,0 +1,57 @@
+// Finds the conversations of callers who gave no name. It holds hashes and session names, and no words.
+
+import type { Agent } from "../../core/agent/agent.ts";
+import { isAnonymous } from "../../define/channel.ts";
+
+const ENTRIES = "conversations";
+const namespaceFor = (key: string): string => `conversations:${key}`;
+
+/** Where one conversation is filed. Each has at most one entry, which its next turn replaces. */
+export interface IndexEntry {
+  /** The turn of its latest request. */
+  turn: number;
+  /** The key under which that same request finds it again. */
+  request?: string | undefined;
+  /** The key under which the next request finds it. It is set once the client has been given an answer. */
+  transcript?: string | undefined;
+}
+
+/** The turn sorts the conversations under one key, so that the latest are read without the others. */
+function rowsOf(entry: IndexEntry | undefined): Array<{ namespace: string; key: string }> {
+  if (!entry) return [];
+  const key = String(entry.turn).padStart(16, "0");
+  return [entry.request ?? [], entry.transcript ?? []]
+    .flat()
+    .map((name) => ({ namespace: namespaceFor(name), key }));
+}
+
+export const readEntry = ({ store }: Agent, session: string): IndexEntry | undefined =>
+  store.kv.get(ENTRIES, session);
+
+/** Replaces a conversation's entry, within a commit. Rows that stay the same are not written again. */
+export function saveEntry(agent: Agent, session: string, entry: IndexEntry | undefined): void {
+  const { kv } = agent.store;
+  const [before, after] = [rowsOf(readEntry(agent, session)), rowsOf(entry)];
+  const missingFrom = (rows: typeof before, row: (typeof before)[number]): boolean =>
+    !rows.some(({ namespace, key }) => namespace === row.namespace && key === row.key);
+  for (const row of before) if (missingFrom(after, row)) kv.put(row.namespace, row.key, undefined);
+  for (const row of after) if (missingFrom(before, row)) kv.put(row.namespace, row.key, session);
+  kv.put(ENTRIES, session, entry);
+}
+
+/** Takes a session out of the index. Call it in the commit that deletes or replaces its transcript. */
+export function unindexSession(agent: Agent, session: string): void {
+  if (isAnonymous(session)) saveEntry(agent, session, undefined);
+}
+
+/** The conversations that are filed under a key, latest first. */
+export function findConversations(
+  { store }: Agent,
+  key: string,
+  limit: number,
+): Array<{ session: string; turn: number }> {
+  return store.kv
+    .last<string>(namespaceFor(key), limit)
+    .map(({ key: turn, value: session }) => ({ session, turn: Number(turn) }))
+    .reverse();
+}

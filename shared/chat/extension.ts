@@ -1,0 +1,111 @@
+import { unknownAgent } from "../base/address.ts";
+import { SystoleError } from "../base/errors.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import { readOrigin } from "../core/agent/cycle.ts";
+import type { Extension } from "../core/agent/extension.ts";
+import type { RequestOf, ResultOf } from "../core/agent/protocol.ts";
+import { admitChange } from "../core/runtime/admit.ts";
+import type { Envelope } from "../define/envelope.ts";
+import type { Contact } from "../define/message.ts";
+import { Message } from "../define/signal.ts";
+import { checkLoop } from "./chains/check-loop.ts";
+import { unindexSession } from "./completions/conversation-index.ts";
+import { receiveCompletion, streamCompletion } from "./completions/operations.ts";
+import { writerOf } from "./people/origin.ts";
+import { nameOwner, noteFounder, ownerIn, readPeople } from "./people/owner.ts";
+import { relayedIn, routedBy } from "./people/relay.ts";
+import { prepareWrite } from "./sessions/archive.ts";
+import { executeSkill } from "./sessions/execute-skill.ts";
+import { forgetPerson } from "./sessions/forget.ts";
+import {
+  controlSession,
+  directTurn,
+  exportSession,
+  listSessions,
+  listTurns,
+  readSession,
+} from "./sessions/operations.ts";
+import { checkOwner } from "./sessions/ownership.ts";
+import { chatPerformer } from "./sessions/performer.ts";
+import { receiveChat, streamChat } from "./sessions/receive.ts";
+import { receiveRelay } from "./sessions/receive-relay.ts";
+import { relayPerformer } from "./sessions/relay-performer.ts";
+import { restore, restorePending } from "./sessions/restore.ts";
+import { chatSelf } from "./sessions/self.ts";
+import { retryForOwner } from "./sessions/steer.ts";
+import { messageHandler, passTurnOn } from "./sessions/turn.ts";
+import { waitersOf } from "./sessions/waiters.ts";
+import { keepMail } from "./sessions/waits.ts";
+import type { ChatMessage } from "./state/message.ts";
+import { saveOpenTurns } from "./state/open-turns.ts";
+import { countSessions } from "./state/session-table.ts";
+
+/** Rules on `Created` run before the first message is stored, and must already reach the owner that it shows. */
+function noteFirstWriter(agent: Agent, reason: Envelope): void {
+  if (reason.type === Message.name)
+    noteFounder(agent, readOrigin(agent, reason) as Contact, (reason.data as ChatMessage).text);
+  const relayed = relayedIn(reason);
+  const routed = relayed && routedBy(relayed);
+  if (routed) noteFounder(agent, routed.contact, routed.text);
+}
+
+/** A pause does not hold it up, since it runs no rule. */
+async function setOwner(
+  agent: Agent,
+  { signal, owner }: RequestOf<"setOwner">,
+): Promise<ResultOf<"setOwner">> {
+  if (owner === null && !agent.alive) throw unknownAgent(agent.address);
+  await admitChange(agent, signal, () => nameOwner(agent, owner));
+  return { owner: ownerIn(readPeople(agent))?.user ?? null };
+}
+
+/** Sessions, flows, skills and chains, and the people who take part in them. */
+export const chatExtension: Extension = {
+  checkType: ({ definition }) => checkLoop(definition),
+  openOperations: {
+    chat: receiveChat,
+    chatStream: streamChat,
+    complete: receiveCompletion,
+    completeStream: streamCompletion,
+    directTurn,
+    setOwner,
+    relay: receiveRelay,
+    session: readSession,
+    turns: listTurns,
+    exportSession,
+    controlSession,
+  },
+  operations: { executeSkill, sessions: listSessions },
+  jobs: { chat: chatPerformer, relay: relayPerformer },
+  cycleWork: { owner: { subjectOf: ({ rule }) => rule, run: retryForOwner } },
+  signals: { [Message.name]: messageHandler },
+  self: chatSelf,
+  // A session is restored before it is written, since a blank one must never overwrite a stored one.
+  deferredChanges: { session: { load: restore, prepare: prepareWrite } },
+
+  authorize: checkOwner,
+  originOf: writerOf,
+  onCreate(agent, signal) {
+    agent.store.amend({ people: {} });
+    noteFirstWriter(agent, signal);
+  },
+  afterSignal(cycle, { signal, turn }, { data, consumed }) {
+    const awaited = cycle.agent.type.awaited.get(signal.type);
+    if (awaited && !consumed) keepMail(cycle, awaited, data);
+    if (turn !== undefined) passTurnOn(cycle, consumed);
+  },
+  onClose: saveOpenTurns,
+  onStop(agent, reason) {
+    const error = new SystoleError("deleted", "The agent was deleted before it answered.");
+    waitersOf(agent).dismissAll(reason === "deleted" ? error : undefined);
+  },
+  onWake: restorePending,
+  onStatus(agent, status) {
+    status.owner = ownerIn(readPeople(agent))?.user ?? null;
+    status.counts.sessions = countSessions(agent.store.tables);
+  },
+  erase(cycle, scope) {
+    if ("user" in scope) forgetPerson(cycle, scope.user);
+    else unindexSession(cycle.agent, scope.session);
+  },
+};

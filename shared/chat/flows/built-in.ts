@@ -1,0 +1,116 @@
+// What the runtime itself does in a session. These are flows like any other, on the same journal.
+
+import { z } from "zod";
+import { failureOf } from "../../base/env.ts";
+import { type ErrorCode, SystoleError } from "../../base/errors.ts";
+import { asJson } from "../../base/json.ts";
+import type { AgentType } from "../../core/catalog/agent-type.ts";
+import { storedSkill } from "../../core/catalog/renamed-parts.ts";
+import type { Flow } from "../../define/flow-parts.ts";
+import { runLoop } from "../chains/loop.ts";
+import { NotApproved, runSkill } from "../skills/run-skill.ts";
+import { completeSkills } from "../skills/triggers.ts";
+import { type SkillEntry, SkillUse } from "../state/state.ts";
+import type { FlowPosition } from "../steps/position.ts";
+import type { FlowSteps } from "./flow-steps.ts";
+
+function builtIn<Args>(
+  name: string,
+  args: z.ZodType<Args>,
+  start: (chat: FlowSteps, args: Args) => unknown,
+): Flow {
+  const handlers = { start } as Flow["handlers"];
+  return {
+    kind: "flow",
+    name: `$${name}`,
+    description: undefined,
+    args,
+    locations: {},
+    waitsFor: [],
+    handlers,
+  };
+}
+
+const typeOf = ({ place }: FlowSteps): AgentType => place.execution.context.type;
+
+/** A skill's error goes on its entry, and costs nobody the reply. */
+async function execute(
+  place: FlowPosition,
+  { name, input }: SkillUse,
+  draft: string,
+  message?: string,
+): Promise<SkillEntry> {
+  const { type, env, phrases } = place.execution.context;
+  const entry = { name, input: input ?? null };
+  try {
+    const skill = storedSkill(type, name);
+    const { output, skillData } = await runSkill(place, skill, { input, draft, message });
+    return { ...entry, output, skillData: skillData === undefined ? undefined : asJson(skillData) };
+  } catch (error) {
+    // The draft was written without knowing of the refusal, and may well promise the deed.
+    const output = error instanceof NotApproved ? phrases.notApproved : undefined;
+    return { ...entry, output, error: failureOf(env, error, "step_failed") };
+  }
+}
+
+async function draftReply(chat: FlowSteps, streamed: boolean): Promise<string> {
+  const { definition } = typeOf(chat);
+  if (!definition.chains?.length) return chat.draftFromMemory("reply", streamed);
+  const { answer, error, exhausted } = await runLoop(chat.place, definition);
+  if (error && !exhausted)
+    throw new SystoleError(
+      error.code as ErrorCode,
+      `No chain gave an answer. ${error.class}: ${error.detail}`,
+    );
+  return answer?.text ?? chat.place.execution.context.phrases.noAnswer;
+}
+
+const ReplyArgs = z.object({ skills: z.array(SkillUse).default([]) }).prefault({});
+
+/** The answer to a message that no flow takes: a draft by the chains or the model, which skills may rewrite. */
+export const REPLY = builtIn("reply", ReplyArgs, async (chat, { skills: found }) => {
+  const { place, message } = chat;
+  const optionsOf = ({ name }: SkillUse) => typeOf(chat).skills.get(name)?.options;
+  const uses = await completeSkills(place, found);
+  // Without a message, no caller is there to execute a manual skill.
+  const automatic = uses.filter((use) => optionsOf(use)?.auto || message === null);
+  const executedSkills: SkillEntry[] = [];
+  let text: string | undefined;
+  for (const use of automatic) {
+    if (optionsOf(use)?.usesDraft !== false && message !== null) text ??= await draftReply(chat, false);
+    executedSkills.push(await execute(place, use, text ?? ""));
+    text = executedSkills.at(-1)?.output ?? text;
+  }
+  // Where a flow has the conversation, its question follows the skills, in place of a draft.
+  if (found.length === 0 || (message !== null && !place.execution.context.isAside))
+    text ??= await draftReply(chat, true);
+  const triggeredSkills = uses
+    .filter((use) => !automatic.includes(use))
+    .map(({ name, input = null }) => ({ name, input }));
+  if (uses.length > 0) place.execution.context.listSkills({ triggeredSkills, executedSkills });
+  if (text?.trim()) await chat.say("reply", text);
+});
+
+/** Runs a manual skill for a caller. It says nothing, unless it had to wait and the caller has gone. */
+export const EXECUTE = builtIn(
+  "execute",
+  z.object({ use: SkillUse, draft: z.string(), message: z.string() }),
+  async (chat, { use, draft, message }) => {
+    const entry = await execute(chat.place, use, draft, message);
+    if (entry.output?.trim() && storedSkill(typeOf(chat), use.name).options.approval)
+      await chat.say("reply", entry.output);
+    return { ...entry, output: entry.output ?? draft };
+  },
+);
+
+export const PERSONALISE = builtIn("personalise", z.string(), (chat, text) => chat.personalise("text", text));
+
+export const OPENER = builtIn("opener", z.unknown(), async (chat) => {
+  await chat.say("opener", {
+    write: "They have not written just now. Open a conversation, in a sentence or two.",
+  });
+});
+
+export const BUILT_IN_FLOWS: ReadonlyMap<string, Flow> = new Map(
+  [REPLY, EXECUTE, PERSONALISE, OPENER].map((flow) => [flow.name, flow]),
+);

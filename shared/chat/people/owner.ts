@@ -1,0 +1,163 @@
+// An agent's owner is whom it speaks to when a cycle has no origin.
+
+import { sameValue } from "../../base/json.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { AgentRecord } from "../../core/store/record.ts";
+import type { Arrival } from "../../define/channel.ts";
+import { CHAT_CHANNEL, isAnonymous, NOBODY, userAt } from "../../define/channel.ts";
+import type { Contact } from "../../define/message.ts";
+import { checkUser } from "../../define/names.ts";
+import { isGroup } from "../state/message.ts";
+import type { Owner, People } from "../state/people.ts";
+import { sessionsIn } from "../state/session-table.ts";
+import type { Session } from "../state/state.ts";
+import { AFTER_ALL, BEFORE_ALL, turnsIn } from "../state/turn-table.ts";
+import { checkContact } from "./places.ts";
+
+/** So many sessions, and so many turns of each, are read to learn who has written. */
+const SESSIONS_READ = 1000;
+const TURNS_READ = 100;
+
+interface Writing {
+  contact: Contact;
+  at: number;
+}
+
+function withPlace(agent: Agent, owner: Owner, contact: Contact): Owner {
+  if (owner.user !== userAt(contact)) return owner;
+  if (isGroup(agent.catalog, contact)) return owner.wroteInPrivate ? owner : { ...owner, group: contact };
+  const place = contact.channel === CHAT_CHANNEL ? owner.contact : contact;
+  return { user: owner.user, wroteInPrivate: true, ...(place && { contact: place }) };
+}
+
+function withWriter(agent: Agent, people: People, contact: Contact): People {
+  const user = userAt(contact);
+  // Neither a self chat nor a caller without a name is a person whom the agent could know again.
+  if (user === NOBODY || isAnonymous(user)) return people;
+  const next = { ...people };
+  if (next.named) next.named = withPlace(agent, next.named, contact);
+  // A character speaks to everyone, whoever has written to it and under whatever name.
+  if (agent.type.registered) return next;
+  if (user === agent.address.id) next.found ??= { user };
+  if (next.found) next.found = withPlace(agent, next.found, contact);
+  if (contact.channel !== CHAT_CHANNEL) next.channel = true;
+  if (next.several) return next;
+  const { writer = user, ...rest } = next;
+  return writer === user ? { ...rest, writer } : { ...rest, several: true };
+}
+
+/** Who has written in these sessions and where, oldest first. */
+function writingsIn({ store }: Agent, names: readonly string[]): Writing[] {
+  const writings = names.flatMap((name): Writing[] => {
+    const { contact, heardAt } = (sessionsIn(store).get(name) as Session).state;
+    if (contact.channel !== CHAT_CHANNEL) return heardAt === undefined ? [] : [{ contact, at: heardAt }];
+    return turnsIn(store)
+      .before(name, AFTER_ALL, TURNS_READ)
+      .filter(({ text }) => text !== null)
+      .map(({ user, at }) => ({ contact: { channel: CHAT_CHANNEL, recipient: user }, at }));
+  });
+  return writings.sort((a, b) => a.at - b.at);
+}
+
+const spelling = (text: string): string => ` ${text.match(/[\p{L}\p{N}]+/gu)?.join(" ")} `;
+
+/** Whether the contact's channel makes an agent for each connection, and this connection names the person. */
+function hasOwnConnection({ catalog, type }: Agent, contact: Contact, text: string): boolean {
+  const route = catalog.channelRoutes.get(contact.channel);
+  if (route?.type !== type || route.target.strategy !== "connection" || !route.target.create) return false;
+  try {
+    const value = route.target.value({ text, user: userAt(contact), contact } satisfies Arrival as never);
+    return typeof value === "string" && spelling(value).includes(spelling(contact.recipient));
+  } catch {
+    // The route has led here all the same, and the agent merely has no owner.
+    return false;
+  }
+}
+
+/** Works out the people of an agent that was stored before they were kept. */
+function peopleInSessions(agent: Agent): People {
+  const { store, type, address } = agent;
+  if (type.registered) return {};
+  const names = [
+    ...new Set([
+      ...sessionsIn(store).namesAfter("", SESSIONS_READ),
+      ...sessionsIn(store).namesOf(address.id),
+    ]),
+  ];
+  const first = names
+    .map((name) => sessionsIn(store).get(name) as Session)
+    .filter(({ state }) => state.heardAt !== undefined)
+    .sort((a, b) => a.marks.epoch - b.marks.epoch)[0];
+  const [opening] = first ? turnsIn(store).after(first.name, BEFORE_ALL, 1) : [];
+  // An agent's first cycle is its creation, so the message that made it is its second.
+  const isFounder =
+    first && opening?.id === 2 && hasOwnConnection(agent, first.state.contact, opening.text ?? "");
+  const founded: People = isFounder ? { found: { user: first.state.owner } } : {};
+  return writingsIn(agent, names).reduce(
+    (people, { contact }) => withWriter(agent, people, contact),
+    founded,
+  );
+}
+
+export const readPeople = (agent: Agent): People => agent.store.record.people ?? peopleInSessions(agent);
+
+function savePeople({ store }: Agent, people: People): void {
+  if (sameValue(people, store.record.people)) return;
+  const { lastContact, ...record } = store.record as AgentRecord & { lastContact?: unknown };
+  store.replaceRecord({ ...record, people });
+}
+
+/** Keeps what the sessions of an agent from version 0.1.0 say of its people, before any session changes. */
+export function settlePeople(agent: Agent): People {
+  const people = readPeople(agent);
+  savePeople(agent, people);
+  return people;
+}
+
+export const ownerIn = ({ named, found }: People): Owner | undefined => named ?? found;
+
+export function noteWriter(agent: Agent, contact: Contact): void {
+  savePeople(agent, withWriter(agent, readPeople(agent), contact));
+}
+
+/** Called when a channel makes the agent for a contact, before its first rule runs. */
+export function noteFounder(agent: Agent, contact: Contact, text: string): void {
+  const user = userAt(contact);
+  if (agent.type.registered || (user !== agent.address.id && !hasOwnConnection(agent, contact, text))) return;
+  savePeople(agent, { found: withPlace(agent, { user }, contact) });
+}
+
+/** Names the owner, or with null takes the name back. It says whether that changed anything. */
+export function nameOwner(agent: Agent, person: string | Contact | null): boolean {
+  const { named: before, ...people } = readPeople(agent);
+  let named: Owner | undefined;
+  if (person !== null) {
+    const contact =
+      typeof person === "string"
+        ? { channel: CHAT_CHANNEL, recipient: checkUser(person, "An owner") }
+        : checkContact(agent.catalog, person);
+    const user = userAt(contact);
+    named =
+      before?.user === user
+        ? before
+        : writingsIn(agent, sessionsIn(agent.store).namesOf(user)).reduce<Owner>(
+            (owner, writing) => withPlace(agent, owner, writing.contact),
+            { user },
+          );
+    if (contact.channel !== CHAT_CHANNEL) named = withPlace(agent, named, contact);
+  }
+  savePeople(agent, named ? { ...people, named } : people);
+  return !sameValue(before, named);
+}
+
+/** Removes a person's name. What was meant for them alone must not turn public, so they still count as a writer. */
+export function forgetWriter(agent: Agent, user: string): void {
+  const { named, found, writer, ...people } = readPeople(agent);
+  if (![named?.user, found?.user, writer].includes(user)) return;
+  savePeople(agent, {
+    ...people,
+    ...(named && named.user !== user && { named }),
+    ...(found && found.user !== user && { found }),
+    several: true,
+  });
+}

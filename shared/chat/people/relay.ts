@@ -1,0 +1,57 @@
+// A person's messages go where their channel routes them, which need not be the agent that wrote to them.
+// That agent alone can tell what an answer answers. So it shows requests for approval, and hears of other lines.
+
+import type { Address } from "../../base/address.ts";
+import { DEFAULT_SPACE } from "../../base/address.ts";
+import type { Agent, Cycle } from "../../core/agent/agent.ts";
+import type { Connection } from "../../core/store/directory.ts";
+import { userAt } from "../../define/channel.ts";
+import type { Envelope } from "../../define/envelope.ts";
+import type { Contact } from "../../define/message.ts";
+import type { ApprovalRequest, Line, SessionInput } from "../state/state.ts";
+
+const RELAY = "$relay";
+
+export type Relayed =
+  | { kind: "request"; request: ApprovalRequest }
+  | { kind: "withdraw"; request: ApprovalRequest }
+  | { kind: "decide"; session: string; input: SessionInput }
+  | { kind: "said"; to: Contact; line: Line };
+
+/** It has no origin, since the other agent has no business with the person who gave cause. */
+export const relayEnvelope = (cycle: Cycle, relayed: Relayed): Envelope => ({
+  ...cycle.envelope(RELAY, relayed),
+  origin: undefined,
+});
+
+export const relayedIn = ({ type, data }: Envelope): Relayed | undefined =>
+  type === RELAY ? (data as Relayed) : undefined;
+
+/** The answer that a route is asked about, and whether one is expected, so that its agent has to exist. */
+export function routedBy(relayed: Relayed): { contact: Contact; text: string; create: boolean } | undefined {
+  if (relayed.kind === "decide") return undefined;
+  const { approver: contact, line } =
+    relayed.kind === "said" ? { ...relayed, approver: relayed.to } : relayed.request;
+  const [label] = line.buttons ?? [];
+  return { contact, text: label ?? "", create: label !== undefined && relayed.kind !== "withdraw" };
+}
+
+/** Whether it is plain, without running a route, that this contact's messages go to no other agent. */
+export function isRoutedHere({ catalog, address, type }: Agent, contact: Contact): boolean {
+  const route = catalog.channelRoutes.get(contact.channel);
+  if (!route) return true;
+  const { space = DEFAULT_SPACE, route: chosen } = catalog.channels.get(contact.channel)?.leadsTo ?? {};
+  if (route.type !== type || space !== address.space) return false;
+  return route.target.strategy === "all" || (!chosen && address.id === userAt(contact));
+}
+
+declare module "../../core/agent/host.ts" {
+  interface Fleet {
+    /** The agents that a message from this contact would go to. With `create`, a connection may be claimed. */
+    agentsAt(
+      contact: Contact,
+      text: string,
+      create: boolean,
+    ): Promise<Array<{ address: Address; connection?: Connection | undefined }>>;
+  }
+}

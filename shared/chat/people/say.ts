@@ -1,0 +1,168 @@
+// Every line leaves through here, so this is where it is decided who gets it.
+
+import { entryOf } from "../../base/collections.ts";
+import type { Failure } from "../../base/errors.ts";
+import { quote } from "../../base/errors.ts";
+import { fingerprint } from "../../base/hash.ts";
+import type { Cycle } from "../../core/agent/agent.ts";
+import { hooksOf } from "../../core/agent/extension.ts";
+import { addDeadLetter } from "../../core/agent/outbox.ts";
+import type { OutgoingMessage } from "../../define/channel.ts";
+import { CHAT_CHANNEL, NOBODY, NOBODY_CONTACT, sessionAt, userAt } from "../../define/channel.ts";
+import type { Contact } from "../../define/message.ts";
+import { spareSession } from "../../define/names.ts";
+import { Delivered, Undelivered } from "../../define/signal.ts";
+import { asSaid } from "../state/identity.ts";
+import { isGroup } from "../state/message.ts";
+import type { OpenTurn } from "../state/open-turns.ts";
+import { chatIn } from "../state/open-turns.ts";
+import { sessionsIn } from "../state/session-table.ts";
+import { withLine } from "../state/shown.ts";
+import type { Line } from "../state/state.ts";
+import type { ForOwner } from "../state/work.ts";
+import { noteLine } from "./boards.ts";
+import { ownerIn, readPeople, settlePeople } from "./owner.ts";
+import { homeContact, joinGroup } from "./places.ts";
+import { addPublicLine, readPublicLines } from "./public-lines.ts";
+import { touchAt } from "./touch.ts";
+
+/** The contact itself, unless its session is another person's, in which case it is the recipient's own. */
+function reachable(cycle: Cycle, contact: Contact, isNamed: boolean): Contact {
+  if (contact.channel !== CHAT_CHANNEL) return contact;
+  const { agent } = cycle;
+  const { turns } = chatIn(cycle);
+  const { recipient } = contact;
+  const session = sessionAt(contact);
+  const speaker = turns.get(session)?.contact;
+  if (speaker && userAt(speaker) === recipient) return contact;
+  const owner = sessionsIn(agent.store).get(session)?.state.owner ?? recipient;
+  if (!speaker && session !== recipient && (isNamed || owner === recipient)) return contact;
+  const home = homeContact(agent, recipient);
+  const other = turns.get(sessionAt(home))?.contact;
+  return other && userAt(other) !== recipient ? { ...home, thread: spareSession(recipient) } : home;
+}
+
+/** Where the cycle's words go: to the contact that the code names, else to its origin, else to the owner. */
+export function targetOf(cycle: Cycle, to: Contact | undefined): Contact | undefined {
+  const contact = to ?? cycle.origin;
+  if (contact) return reachable(cycle, contact, to !== undefined);
+  const owner = ownerIn(settlePeople(cycle.agent));
+  if (!owner || owner.group) return undefined;
+  return reachable(cycle, owner.contact ?? { channel: CHAT_CHANNEL, recipient: owner.user }, false);
+}
+
+function sayAt(cycle: Cycle, line: Line, contact: Contact, asking?: Asking, toOwner = false): void {
+  const { agent } = cycle;
+  const [session, user] = [sessionAt(contact), userAt(contact)];
+  const stored = touchAt(agent, contact);
+  const { turn } = entryOf(chatIn(cycle).turns, session, (): OpenTurn => {
+    const at = cycle.moment.wall;
+    return { contact, turn: { session, id: cycle.seq, at, user, status: "done", text: null, lines: [] } };
+  });
+  if (line.thought) {
+    turn.lines.push(line);
+    return;
+  }
+  const id = cycle.newId();
+  const identified = { ...line, question: line.question ?? (line.buttons && id) };
+  const { scope, ...message } = asSaid(identified);
+  const { seq } =
+    user === NOBODY
+      ? cycle.emit("message", message, "public")
+      : cycle.emit("message", { ...message, session, user }, { user });
+  const first = turn.lines.every((earlier) => earlier.thought);
+  turn.lines.push({ seq, ...asSaid(identified) });
+  const awaited = line.question !== undefined;
+  const number = noteLine(cycle, stored, identified, { seq, awaited, toOwner, number: asking?.number });
+  for (const onLine of hooksOf(agent, "onLine"))
+    onLine(cycle, { seq, text: line.text, user: user === NOBODY ? null : user });
+  if (contact.channel === CHAT_CHANNEL) return;
+  if (isGroup(agent.catalog, contact)) joinGroup(agent, contact);
+  const isAnsweredHere = asking !== undefined || stored.state.heardAt !== undefined;
+  for (const send of hooksOf(agent, "send"))
+    send(cycle, { id, seq, to: contact, line: identified, first, number, isAnsweredHere });
+}
+
+function sayToEveryone(cycle: Cycle, line: Line): void {
+  const { agent, moment } = cycle;
+  if (agent.type.registered) {
+    sayAt(cycle, line, NOBODY_CONTACT);
+    return;
+  }
+  const identified = { ...line, question: line.buttons && cycle.newId() };
+  const { seq } = cycle.emit("message", asSaid(identified), "public");
+  addPublicLine(
+    cycle,
+    line.text,
+    withLine(readPublicLines(agent)?.shown, identified, { seq, at: moment.wall }),
+  );
+  for (const onLine of hooksOf(agent, "onLine")) onLine(cycle, { seq, text: line.text, user: null });
+}
+
+/** Raises one dead letter for the rule, however often it fires. Retrying it does what the rule first meant to. */
+export function reportNoOwner(cycle: Cycle, meant: Pick<ForOwner, "line" | "input">): Failure {
+  const { agent } = cycle;
+  const rule = cycle.rule();
+  const detail = ownerIn(readPeople(agent))
+    ? `The rule ${quote(rule)} has no private place to reach the owner, who has written only in groups. ` +
+      "Have them write directly, give self.setOwner() their contact, or name a target with { to }."
+    : `The rule ${quote(rule)} has nobody to reach: no person caused its cycle, and the agent has no owner. ` +
+      'Name one with self.setOwner() or PUT /v1/agents/{type}/{id}/owner, or name a target with { to }. self.say() also takes { to: "everyone" }.';
+  const failure: Failure = { code: "no_owner", detail };
+  const id = `${agent.store.record.stem}-owner-${fingerprint(rule)}`;
+  if (agent.store.deadLetters.workOf(id) === undefined) {
+    addDeadLetter(agent, { kind: "owner", id, rule, ...meant }, failure, rule);
+    cycle.acted = true;
+  }
+  return failure;
+}
+
+/** A line that has no target, no origin and no owner who can be reached in private. */
+function sayWithoutTarget(cycle: Cycle, line: Line): void {
+  const { agent } = cycle;
+  const people = readPeople(agent);
+  const owner = ownerIn(people);
+  if (owner?.group) {
+    sayAt(cycle, line, reachable(cycle, { channel: CHAT_CHANNEL, recipient: owner.user }, false));
+    const error = reportNoOwner(cycle, { line });
+    const { thread, ...to } = owner.group;
+    // A rule that answers each failure with another line would otherwise go round until the hop limit.
+    if (cycle.signal.type !== Undelivered.name)
+      postOutcome(cycle, { id: cycle.newId(), to, text: line.text, data: line.data }, error);
+    return;
+  }
+  if (people.several && !agent.type.registered) cycle.emit("message", asSaid(line), "private");
+  else sayToEveryone(cycle, line);
+  if (!agent.type.registered && (people.several || people.channel)) reportNoOwner(cycle, { line });
+}
+
+/** Set for a request for approval, which has been routed here and has had its numbers since it was queued. */
+export interface Asking {
+  number: number | undefined;
+}
+
+/** Adds a line to the transcript where it belongs and, unless it is a thought, sends it there. */
+export function sayLine(cycle: Cycle, line: Line, to?: Contact | "everyone", asking?: Asking): void {
+  const contact = to === "everyone" ? undefined : targetOf(cycle, to);
+  if (contact) sayAt(cycle, line, contact, asking, !to && !cycle.origin);
+  else if (to === "everyone") sayToEveryone(cycle, line);
+  else sayWithoutTarget(cycle, line);
+}
+
+/** Lets the rules hear, after this cycle, what became of a message. */
+export function postOutcome(
+  cycle: Cycle,
+  message: Pick<OutgoingMessage, "id" | "to" | "text" | "data">,
+  error?: Failure,
+): void {
+  const type = error ? Undelivered : Delivered;
+  if (!cycle.agent.type.program.listeners.has(type)) return;
+  const signal = cycle.envelope(type.name, {
+    id: message.id,
+    to: message.to,
+    text: message.text,
+    data: message.data,
+    error,
+  });
+  cycle.post({ kind: "hear", id: signal.id, signal });
+}

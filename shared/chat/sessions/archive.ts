@@ -1,0 +1,99 @@
+import { quote, SystoleError } from "../../base/errors.ts";
+import { fitsBytes } from "../../base/json.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import { journalsIn } from "../../runs/step-table.ts";
+import { queueArchive } from "../people/touch.ts";
+import type { SessionWrite } from "../state/archive-changes.ts";
+import { sessionsIn } from "../state/session-table.ts";
+import { contentOf, headOf } from "../state/snapshot.ts";
+import { isMidTurn, nextTimeout, questionOf } from "../state/state.ts";
+import { BEFORE_ALL, turnsIn } from "../state/turn-table.ts";
+
+const TURNS_PER_WRITE = 500;
+/** In UTF-16 units, so that the turns of one write fit in one bound parameter. */
+const TURN_TEXT_PER_WRITE = 400_000;
+
+export interface PreparedWrite {
+  write: SessionWrite | undefined;
+  size: number;
+  /** To be called in the commit that follows a successful write. */
+  done(): void;
+}
+
+/** The head, and the turns that D1 lacks. So a write costs the same however long the transcript is. */
+export function prepareWrite(agent: Agent, name: string): PreparedWrite {
+  const { store } = agent;
+  const session = agent.alive ? sessionsIn(store).get(name) : undefined;
+  if (!session) return { write: undefined, size: 0, done() {} };
+  const { state, marks } = session;
+  const { incarnation } = store.record;
+
+  const turns: SessionWrite["turns"] = [];
+  let size = 0;
+  let more = false;
+  // A turn that waits for its answer is written as it stands, and again later, with all that follow it.
+  let waiting = false;
+  let finishedThrough = marks.through ?? BEFORE_ALL;
+  for (const turn of turnsIn(store).after(name, finishedThrough, TURNS_PER_WRITE + 1)) {
+    size += turn.size;
+    if (turns.length === TURNS_PER_WRITE || (turns.length > 0 && size > TURN_TEXT_PER_WRITE)) {
+      more = !waiting;
+      break;
+    }
+    turns.push({ id: turn.id, content: contentOf(turn) });
+    waiting ||= turn.status === "waiting";
+    if (!waiting) finishedThrough = turn.id;
+  }
+
+  const head = JSON.stringify(headOf(state, journalsIn(store)));
+  const fits = fitsBytes(head, LIMITS.storedValue);
+  if (!fits)
+    agent.report(
+      "archiving",
+      new SystoleError(
+        "too_large",
+        `The session ${quote(name)} is too large for D1. Keep less in its flows.`,
+      ),
+    );
+  const top = state.runs.at(-1);
+  const pending =
+    !!nextTimeout(state) ||
+    isMidTurn(state) ||
+    state.runs.some(({ waits }) => waits.some(({ topic }) => topic));
+  const summary = {
+    owner: state.owner,
+    flow: top?.flow ?? null,
+    question: questionOf(top)?.line?.text.slice(0, 200).toWellFormed() ?? null,
+    pending,
+    updatedAt: state.updatedAt,
+  };
+  const write: SessionWrite = {
+    change: "archive",
+    name,
+    incarnation,
+    revision: store.log.head.seq,
+    ...summary,
+    head,
+    turns,
+    replace: marks.through === null,
+  };
+  const { revision, through, epoch } = marks;
+
+  return {
+    write: fits ? write : undefined,
+    size: size + head.length,
+    done() {
+      const now =
+        agent.alive && agent.store.record.incarnation === incarnation
+          ? sessionsIn(agent.store).get(name)
+          : undefined;
+      if (!now) return;
+      const undisturbed = now.marks.epoch === epoch && now.marks.through === through;
+      if (fits && undisturbed) now.marks.through = finishedThrough;
+      now.marks.queued = undefined;
+      if ((fits && more) || !undisturbed || now.marks.revision !== revision) queueArchive(agent, now, more);
+      else sessionsIn(agent.store).put(now);
+    },
+  };
+}

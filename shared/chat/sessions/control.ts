@@ -1,0 +1,83 @@
+import type { Agent, Cycle } from "../../core/agent/agent.ts";
+import { journalsIn } from "../../runs/step-table.ts";
+import { REPLY } from "../flows/built-in.ts";
+import type { Session, Turn } from "../state/state.ts";
+import { turnsIn } from "../state/turn-table.ts";
+import { type ChatWork, sessionLane } from "../state/work.ts";
+import { showApproval } from "./approvals.ts";
+import { inputWork } from "./inputs.ts";
+import { waitersOf, warmRunsOf } from "./waiters.ts";
+import { setRuns } from "./waits.ts";
+
+export function endTurn(agent: Agent, turn: Turn, status: "done" | "failed"): void {
+  turn.status = status;
+  turn.duration = Math.max(0, agent.host.clock.now() - turn.at);
+  agent.afterCommit(() => waitersOf(agent).dismiss(turn.id));
+}
+
+/** Whether a turn is under way or queued. */
+export const isWorking = (agent: Agent, session: string): boolean =>
+  agent.store.jobs.firstIn(sessionLane(session)) !== undefined;
+
+/**
+ * Stops all that a session is doing, at once and without running any of its code. Queued messages stay
+ * in the transcript, unanswered. It says whether there was anything to stop.
+ */
+export function cancelSession(cycle: Cycle, session: Session): boolean {
+  const { agent } = cycle;
+  const { jobs } = agent.store;
+  const turns = turnsIn(agent.store);
+  const steps = journalsIn(agent.store);
+  const { name, state } = session;
+  const lane = sessionLane(name);
+  const queued = jobs.inLane(lane, -1).map(({ payload }) => JSON.parse(payload) as ChatWork);
+  if (queued.length === 0 && state.runs.length === 0 && !state.hold?.deferred.length) return false;
+  agent.interrupt((other) => other === lane);
+  jobs.removeLane(lane);
+  for (const turn of queued.flatMap((work) =>
+    work.turn === undefined ? [] : (turns.get(name, work.turn) ?? []),
+  )) {
+    endTurn(agent, turn, "done");
+    turns.save(turn);
+  }
+  for (const { id } of state.runs) {
+    steps.clear(id);
+    warmRunsOf(agent).delete(id);
+  }
+  state.applied = undefined;
+  setRuns(cycle, session, { runs: [], hold: state.hold && { ...state.hold, deferred: [] } });
+  cycle.acted = true;
+  return true;
+}
+
+/** The job under way is tried again, finds the hold, and ends its turn without a reply. */
+export function holdSession(cycle: Cycle, session: Session): void {
+  if (session.state.hold) return;
+  cycle.agent.interrupt((lane) => lane === sessionLane(session.name));
+  const reply = session.state.runs.find(({ flow, busy }) => busy && flow === REPLY.name);
+  if (reply) journalsIn(cycle.agent.store).clear(reply.id);
+  const runs = session.state.runs.filter((run) => run !== reply);
+  setRuns(cycle, session, { runs, hold: { since: cycle.moment.wall, deferred: [] } });
+}
+
+/** Timeouts go on from where they were frozen, and the open question is put again. */
+export function releaseSession(cycle: Cycle, session: Session): void {
+  const { name, state } = session;
+  if (!state.hold) return;
+  const { since, deferred } = state.hold;
+  const frozenFor = cycle.moment.wall - since;
+  const runs = state.runs.map((run) => ({
+    ...run,
+    waits: run.waits.map((wait) => (wait.due === undefined ? wait : { ...wait, due: wait.due + frozenFor })),
+  }));
+  setRuns(cycle, session, { runs });
+  showApproval(cycle, state);
+  if (runs.length > 0)
+    cycle.post(
+      inputWork(cycle, name, { kind: "resume", repeat: !deferred.some(({ kind }) => kind === "apply") }),
+    );
+  for (const input of deferred) {
+    const work = inputWork(cycle, name, input);
+    cycle.post({ ...work, id: (input.kind === "apply" && input.run) || work.id });
+  }
+}

@@ -1,0 +1,51 @@
+import { listOf, quote, SystoleError } from "../../base/errors.ts";
+import { failureFor, userIn } from "../../core/access/user-view.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { RequestOf, ResultOf } from "../../core/agent/protocol.ts";
+import { storedSkill } from "../../core/catalog/renamed-parts.ts";
+import { EXECUTE } from "../flows/built-in.ts";
+import { replyOf } from "../state/answer.ts";
+import type { SkillEntry } from "../state/state.ts";
+import { turnsIn } from "../state/turn-table.ts";
+import { directTurn } from "./operations.ts";
+
+/**
+ * Runs a manual skill that a turn triggered. Its signal has the same id whoever calls, so a repeat gets
+ * the first answer. A turn expires before that id does, which is what makes it once for good.
+ */
+export async function executeSkill(
+  agent: Agent,
+  { session, turn: id, name, signal }: RequestOf<"executeSkill">,
+): Promise<ResultOf<"executeSkill">> {
+  const turn = turnsIn(agent.store).get(session, id);
+  if (!turn) throw new SystoleError("not_found", `The session ${quote(session)} has no turn ${id}.`);
+  const triggered = turn.triggeredSkills ?? [];
+  const use = triggered.find((entry) => entry.name === name);
+  if (!use) {
+    const known = listOf(triggered.map((entry) => entry.name));
+    throw new SystoleError("not_found", `That turn did not trigger ${quote(name)}. It triggered ${known}.`);
+  }
+  if (turn.at <= signal.at - agent.type.history)
+    throw new SystoleError(
+      "conflict",
+      "That turn is older than the agent's history. Send the message again.",
+    );
+  const { options } = storedSkill(agent.type, name);
+  const args = {
+    use: { name, input: options.input && use.input },
+    draft: replyOf(turn) ?? "",
+    message: turn.text ?? "",
+  };
+  const { result } = await directTurn(agent, {
+    signal: {
+      ...signal,
+      id: `${id}/${name}`,
+      from: { kind: "runtime" },
+      data: { text: "", session, user: turn.user },
+    },
+    input: { kind: "apply", name: EXECUTE.name, args },
+  });
+  if (!result) return { ...use, waiting: true };
+  const entry = result as SkillEntry;
+  return { ...entry, error: entry.error && failureFor(userIn(signal.from), entry.error) };
+}

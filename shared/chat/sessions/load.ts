@@ -1,0 +1,111 @@
+import type { Cycle } from "../../core/agent/agent.ts";
+import { hooksOf } from "../../core/agent/extension.ts";
+import { queueChange, removeDeadLetter } from "../../core/agent/outbox.ts";
+import type { Pending } from "../../core/agent/work.ts";
+import { eraseScope } from "../../core/runtime/lifecycle.ts";
+import { userAt } from "../../define/channel.ts";
+import { checkUser } from "../../define/names.ts";
+import { journalsIn } from "../../runs/step-table.ts";
+import { readShown } from "../people/boards.ts";
+import { noteWriter, settlePeople } from "../people/owner.ts";
+import { leaveGroup } from "../people/places.ts";
+import { blankSession } from "../people/touch.ts";
+import { openQuestions } from "../state/identity.ts";
+import { contactOf, isGroup } from "../state/message.ts";
+import { sessionsIn } from "../state/session-table.ts";
+import { forked, type Snapshot, settled, writeJournals } from "../state/snapshot.ts";
+import { isMidTurn, type Session } from "../state/state.ts";
+import { turnsIn } from "../state/turn-table.ts";
+import { keepApprovalsAsDeadLetters } from "./approvals.ts";
+import { isWrittenIn, stopSession } from "./held.ts";
+import { inputWork } from "./inputs.ts";
+import { setRuns } from "./waits.ts";
+
+/** Puts a snapshot into a session that has no runs, before the turns that it has, and arms its waits. */
+export function install(cycle: Cycle, session: Session, snapshot: Snapshot, asked: boolean): void {
+  const { store } = cycle.agent;
+  const { name } = session;
+  const { state, turns } = snapshot;
+  turns.forEach((turn, position) => {
+    turnsIn(store).save({ ...settled(turn), session: name, id: position - turns.length });
+  });
+  for (const user of new Set(turns.map(({ user }) => user)))
+    for (const onPerson of hooksOf(cycle.agent, "onPerson")) onPerson(cycle.agent, user);
+  for (const user of new Set(turns.flatMap(({ user, text }) => (text === null ? [] : user))))
+    noteWriter(
+      cycle.agent,
+      user === userAt(state.contact) ? state.contact : contactOf({ user, session: name }),
+    );
+  writeJournals(snapshot, journalsIn(store));
+  session.state = {
+    ...state,
+    runs: [],
+    hold: undefined,
+    shown: session.state.shown,
+    approvals: [...state.approvals, ...session.state.approvals],
+  };
+  setRuns(cycle, session, state, asked);
+  // It was saved in the middle of a turn, which nobody would otherwise finish.
+  if (isMidTurn(state)) cycle.post(inputWork(cycle, name, { kind: "resume", repeat: false }));
+}
+
+function empty(cycle: Cycle, session: Session): void {
+  settlePeople(cycle.agent);
+  stopSession(cycle, session);
+  const { agent } = cycle;
+  turnsIn(agent.store).removeSession(session.name);
+  eraseScope(cycle, { session: session.name });
+  // Retrying one would move whatever conversation next has this name.
+  for (const id of agent.store.deadLetters.idsOf("chat", session.name)) removeDeadLetter(agent, id);
+  for (const id of ["rule", "hear"].flatMap((kind) => agent.store.deadLetters.idsOf(kind))) {
+    const work = JSON.parse(agent.store.deadLetters.workOf(id) as string) as Pending;
+    if (work.kind === "hear" && isWrittenIn(session.name, work.signal)) removeDeadLetter(agent, id);
+  }
+}
+
+/** Replaces a session with a fork of the snapshot. */
+export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user: string | undefined): void {
+  const { agent } = cycle;
+  const fork = forked(snapshot, () => cycle.newId());
+  const former = fork.state.owner;
+  // A session that was named after its user passes to the user of its new name.
+  const owner = user ?? (former === snapshot.name ? name : former);
+  if (name !== snapshot.name) checkUser(name, "The session");
+  const known = sessionsIn(agent.store).get(name);
+  // A fork never writes to the original's contact. A session that is only put back keeps its own.
+  const contact =
+    known?.state.owner === owner ? known.state.contact : contactOf({ user: owner, session: name });
+  const session = known ?? blankSession(agent, contact);
+  const before = known && readShown(agent, known);
+  const wasAsked = openQuestions(session.state).at(-1)?.text;
+  empty(cycle, session);
+  session.state.shown = undefined;
+  session.marks = { ...session.marks, epoch: session.marks.epoch + 1, through: null, unrestored: undefined };
+  const turns = fork.turns.map((turn) => ({ ...turn, user: turn.user === former ? owner : turn.user }));
+  install(
+    cycle,
+    session,
+    { ...fork, state: { ...fork.state, owner, contact, unclaimed: undefined }, turns },
+    false,
+  );
+  // Its person was last shown something else, so a yes that they type now is none to the loaded question.
+  if (before?.last && wasAsked !== openQuestions(session.state).at(-1)?.text)
+    session.state.shown = { ...readShown(agent, session), last: before.last };
+}
+
+export function deleteSession(cycle: Cycle, session: Session): void {
+  const { agent } = cycle;
+  const { name } = session;
+  empty(cycle, session);
+  keepApprovalsAsDeadLetters(cycle, session.state);
+  if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent, session.state.contact);
+  sessionsIn(agent.store).remove(name);
+  // The type may have archived it before it stopped doing so.
+  if (agent.type.archives || session.marks.through !== null)
+    queueChange(agent, {
+      change: "forget",
+      name,
+      incarnation: agent.store.record.incarnation,
+      revision: cycle.seq,
+    });
+}

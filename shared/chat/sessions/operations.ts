@@ -1,0 +1,207 @@
+import { unknownAgent } from "../../base/address.ts";
+import { pageOf } from "../../base/collections.ts";
+import { quote, SystoleError } from "../../base/errors.ts";
+import { asJson } from "../../base/json.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { Agent, Cycle } from "../../core/agent/agent.ts";
+import type { RequestOf, ResultOf } from "../../core/agent/protocol.ts";
+import { phrasesOf } from "../../core/catalog/agent-type.ts";
+import { AgentView } from "../../core/facts/view.ts";
+import { admit } from "../../core/runtime/admit.ts";
+import { fromPlain } from "../../runs/plain.ts";
+import { journalsIn } from "../../runs/step-table.ts";
+import { sayLine } from "../people/say.ts";
+import type { ChatAnswer, SessionStatus } from "../state/answer.ts";
+import { lineOf } from "../state/line.ts";
+import type { ChatMessage } from "../state/message.ts";
+import { isGroup, ownerContact } from "../state/message.ts";
+import { sessionsIn } from "../state/session-table.ts";
+import { contentOf, headOf, type Snapshot, shortened } from "../state/snapshot.ts";
+import type { Session, Turn, TurnContent } from "../state/state.ts";
+import { AFTER_ALL, BEFORE_ALL, turnsIn } from "../state/turn-table.ts";
+import { describeSession } from "../turn/describe.ts";
+import { serialize, tooLongToExport } from "../turn/document.ts";
+import { endTurn, holdSession, releaseSession } from "./control.ts";
+import { stopSession } from "./held.ts";
+import { deleteSession, loadSession } from "./load.ts";
+import { openTurn } from "./receive.ts";
+import { adopt, restore, withArchive } from "./restore.ts";
+import { beginTurn, queueTurn } from "./turn.ts";
+
+const TURNS_PER_READ = 100;
+
+function unknownSession(agent: Agent, name: string): SystoleError {
+  return agent.alive
+    ? new SystoleError("not_found", `There is no session ${quote(name)}. A chat message starts it.`)
+    : unknownAgent(agent.address);
+}
+
+function sessionNamed(agent: Agent, name: string): Session {
+  const session = agent.alive ? sessionsIn(agent.store).get(name) : undefined;
+  if (!session) throw unknownSession(agent, name);
+  return session;
+}
+
+/** A read creates no agent. So an object that has lost its storage shows D1's copy, and keeps none. */
+async function archivedOnly(agent: Agent, name: string): Promise<Snapshot | undefined> {
+  if (agent.stored) {
+    await restore(agent, name);
+    return undefined;
+  }
+  return withArchive(agent, name, (recalled) => recalled?.snapshot);
+}
+
+const statusOf = (agent: Agent, { name, state }: Session): SessionStatus =>
+  describeSession(name, headOf(state, journalsIn(agent.store)));
+
+export async function readSession(
+  agent: Agent,
+  { session: name }: RequestOf<"session">,
+): Promise<SessionStatus> {
+  const archived = await archivedOnly(agent, name);
+  return archived ? describeSession(name, archived) : statusOf(agent, sessionNamed(agent, name));
+}
+
+export function listSessions(
+  agent: Agent,
+  { after = "", limit }: RequestOf<"sessions">,
+): ResultOf<"sessions"> {
+  function* statuses(): Generator<SessionStatus> {
+    for (const name of sessionsIn(agent.store).namesAfter(after, limit + 1))
+      yield statusOf(agent, sessionNamed(agent, name));
+  }
+  return pageOf(
+    statuses(),
+    limit,
+    ({ name }) => name,
+    (status) => JSON.stringify(status).length,
+  );
+}
+
+export async function listTurns(
+  agent: Agent,
+  { session: name, order, after = order === "newest" ? AFTER_ALL : BEFORE_ALL, limit }: RequestOf<"turns">,
+): Promise<ResultOf<"turns">> {
+  const newest = order === "newest";
+  const archived = (await archivedOnly(agent, name))?.turns
+    .map((turn, position, all) => ({ ...turn, session: name, id: position - all.length, size: 0 }))
+    .filter(({ id }) => (newest ? id < after : id > after));
+  const turns =
+    (newest ? archived?.reverse() : archived) ??
+    turnsIn(agent.store)[newest ? "backFrom" : "after"](sessionNamed(agent, name).name, after, limit + 1);
+  const { items, next } = pageOf(
+    turns,
+    limit,
+    ({ id }) => id,
+    ({ size }) => size,
+  );
+  const shown = (turn: Turn): ResultOf<"turns">["items"][number] => ({
+    id: turn.id,
+    ...contentOf(turn),
+    result: turn.result === undefined ? undefined : asJson(fromPlain(turn.result)),
+  });
+  return { items: items.map(shown), next };
+}
+
+/** Read from the end, in pages, so that one which is too long is refused before it fills the memory. */
+function transcriptOf({ store }: Agent, name: string, last = Infinity): TurnContent[] {
+  const pages: TurnContent[][] = [];
+  let [before, wanted, size] = [AFTER_ALL, last, 0];
+  for (;;) {
+    const page = turnsIn(store).before(name, before, Math.min(wanted, TURNS_PER_READ));
+    if (!page[0]) return pages.reverse().flat();
+    const contents = page.map(contentOf);
+    size += JSON.stringify(contents).length;
+    if (size > LIMITS.session) throw tooLongToExport();
+    pages.push(contents);
+    [before, wanted] = [page[0].id, wanted - page.length];
+  }
+}
+
+export async function exportSession(
+  agent: Agent,
+  { session: name, format, turns }: RequestOf<"exportSession">,
+): Promise<string> {
+  const { host, catalog, type } = agent;
+  const archived = await archivedOnly(agent, name);
+  const snapshot = archived
+    ? shortened(archived, turns)
+    : {
+        name,
+        ...headOf(sessionNamed(agent, name).state, journalsIn(agent.store)),
+        turns: transcriptOf(agent, name, turns),
+      };
+  const { prompt } = type.definition;
+  const promptNow = (): string | undefined =>
+    typeof prompt !== "function"
+      ? prompt
+      : archived
+        ? undefined
+        : prompt(new AgentView(agent), {
+            user: snapshot.state.owner,
+            session: name,
+            group: isGroup(catalog, snapshot.state.contact),
+          });
+  return serialize(snapshot, format, { host, catalog, type, prompt: promptNow });
+}
+
+export function controlSession(
+  agent: Agent,
+  request: RequestOf<"controlSession">,
+): Promise<SessionStatus | null> {
+  const { session: name, signal } = request;
+  const status = (): SessionStatus | null =>
+    request.action === "delete" ? null : statusOf(agent, sessionNamed(agent, name));
+  return withArchive(agent, name, (recalled) =>
+    admit(agent, signal, {
+      // A request whose answer was lost is sent again, and must not undo what has happened since.
+      repeat: status,
+      check() {
+        if (request.action !== "load" && !recalled?.snapshot) sessionNamed(agent, name);
+        return undefined;
+      },
+      apply(_ready, key) {
+        adopt(agent, recalled);
+        agent.cycle(signal, (cycle) => applyControl(cycle, request), { key });
+        return status();
+      },
+    }),
+  );
+}
+
+function applyControl(cycle: Cycle, request: RequestOf<"controlSession">): void {
+  const { agent } = cycle;
+  const { session: name } = request;
+  if (request.action === "load") loadSession(cycle, name, request.snapshot, request.user);
+  const session = sessionNamed(agent, name);
+  if (request.action === "hold") holdSession(cycle, session);
+  if (request.action === "release") releaseSession(cycle, session);
+  if (request.action === "delete") deleteSession(cycle, session);
+  if (request.action === "cancel" && stopSession(cycle, session) && !session.state.hold) {
+    const text = phrasesOf(agent.type, session.state.language).cancelled;
+    sayLine(cycle, { text }, ownerContact(name, session.state));
+  }
+}
+
+/** A turn that no rule hears: a flow or a function is applied, an answer corrected, or a line added. */
+export async function directTurn(
+  agent: Agent,
+  { signal, input, agentLine }: RequestOf<"directTurn">,
+): Promise<ChatAnswer> {
+  const opened = await openTurn(agent, signal, (addressed, id, key) => {
+    const message = addressed.data as ChatMessage;
+    const known = sessionsIn(agent.store).get(message.session)?.state;
+    if (!known && (agentLine || input?.kind === "correct"))
+      throw new SystoleError("not_found", `There is no session ${quote(message.session)}.`);
+    if (known?.hold && input)
+      throw new SystoleError("conflict", "A person has taken this session over. Release it first.");
+    function store(cycle: Cycle): void {
+      const turn = beginTurn(cycle, id);
+      if (agentLine) sayLine(cycle, { ...lineOf(agentLine.text), author: agentLine.author });
+      if (input) queueTurn(cycle, turn, input);
+      else endTurn(agent, turn, "done");
+    }
+    agent.cycle(addressed, store, { key });
+  });
+  return opened.answer;
+}

@@ -1,0 +1,200 @@
+import { failureOf } from "../../base/env.ts";
+import { errorFrom, SystoleError } from "../../base/errors.ts";
+import { problemOf } from "../../base/problem.ts";
+import { failureFor, userIn } from "../../core/access/user-view.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import { hooksOf } from "../../core/agent/extension.ts";
+import { enqueue, removeDeadLetter } from "../../core/agent/outbox.ts";
+import type { RequestOf } from "../../core/agent/protocol.ts";
+import type { PendingSignal } from "../../core/agent/work.ts";
+import { runCycle } from "../../core/cycles/rule-cycle.ts";
+import { signalCycle } from "../../core/cycles/signal-cycle.ts";
+import { admit } from "../../core/runtime/admit.ts";
+import { hold } from "../../core/runtime/lifecycle.ts";
+import type { LoopReport } from "../../define/chain.ts";
+import { dedupeKey, type Envelope } from "../../define/envelope.ts";
+import type { TextListener } from "../../models/generate.ts";
+import { withSeen } from "../people/arrival.ts";
+import type { ChatAnswer } from "../state/answer.ts";
+import { answerOf, turnFor } from "../state/answer.ts";
+import type { ChatMessage } from "../state/message.ts";
+import type { Turn } from "../state/state.ts";
+import { turnsIn } from "../state/turn-table.ts";
+import type { ChatWork } from "../state/work.ts";
+import { addressed } from "./addressing.ts";
+import { adopt, stateOfSession, withArchive } from "./restore.ts";
+import { beginTurn, reopenTurn, workOfTurn } from "./turn.ts";
+import { waitersOf } from "./waiters.ts";
+
+const sessionOf = (signal: Envelope): string => (signal.data as ChatMessage).session;
+
+export function sessionGone(): SystoleError {
+  return new SystoleError("deleted", "The session that had this message has been deleted or replaced.");
+}
+
+/** A failed turn has no answer to repeat, so its id asks for another try. The rules do not hear it again. */
+export function retryIfFailed(agent: Agent, session: string, turn: number): void {
+  const { deadLetters } = agent.store;
+  const turns = turnsIn(agent.store);
+  const kept = turns.get(session, turn)?.status === "failed" && deadLetters.workOf(workOfTurn(agent, turn));
+  if (!kept) return;
+  const work = JSON.parse(kept) as ChatWork;
+  agent.commit(() => {
+    removeDeadLetter(agent, work.id);
+    reopenTurn(agent, work);
+    enqueue(agent, work);
+  });
+}
+
+/** Opens a turn, inside the commit that admits its request. `ready` is false if rules cannot run yet. */
+export type TurnOpener = (signal: Envelope, turn: number, key: string, ready: boolean) => void;
+
+/** The answer is wrapped, so that waiting for the commit is not waiting for the turn to end. */
+export interface OpenedTurn {
+  answer: Promise<ChatAnswer>;
+}
+
+export interface TurnOptions {
+  listener?: TextListener | undefined;
+  /** Asked just before a new request is committed. If it gives an answer, no turn is opened. */
+  withoutTurn?(signal: Envelope): Promise<ChatAnswer> | undefined;
+}
+
+/** Starts to wait for an answer as soon as the commit is done, which is before the turn's job can stream any text. */
+export function onceCommitted(agent: Agent, answer: () => Promise<ChatAnswer>): OpenedTurn {
+  return { answer: new Promise((resolve) => agent.afterCommit(() => resolve(answer()))) };
+}
+
+function admitTurn(
+  agent: Agent,
+  request: Envelope,
+  open: TurnOpener,
+  options: TurnOptions,
+): Promise<OpenedTurn> {
+  const session = sessionOf(request);
+  return withArchive<OpenedTurn | { redirected: Envelope }>(agent, session, (recalled) => {
+    const signal = addressed(agent, request, stateOfSession(agent, session, recalled));
+    if (sessionOf(signal) !== session) return { redirected: signal };
+    const answerTo = (turn: number): Promise<ChatAnswer> =>
+      awaitAnswer(agent, signal, turn, options.listener);
+    return admit<OpenedTurn>(agent, signal, {
+      key: dedupeKey(signal, session),
+      repeat({ row }) {
+        if (!row?.trace) throw sessionGone();
+        retryIfFailed(agent, session, row.seq);
+        return { answer: answerTo(row.seq) };
+      },
+      check() {
+        const answer = options.withoutTurn?.(signal);
+        return answer && { answer };
+      },
+      apply(ready, key) {
+        adopt(agent, recalled);
+        const turn = agent.store.log.head.seq + 1;
+        open(signal, turn, key, ready);
+        return onceCommitted(agent, () => answerTo(turn));
+      },
+    });
+  }).then((opened) => ("redirected" in opened ? admitTurn(agent, opened.redirected, open, options) : opened));
+}
+
+/** Counts a request and the data that it holds against the agent's limits, until it has its answer. */
+export function whileWaiting(
+  agent: Agent,
+  data: unknown,
+  open: () => Promise<OpenedTurn>,
+): Promise<OpenedTurn> {
+  const leave = waitersOf(agent).enter(data);
+  const opened = open();
+  opened.then(({ answer }) => answer).then(leave, leave);
+  return opened;
+}
+
+/** Commits the request unless it is known. */
+export const openTurn = (
+  agent: Agent,
+  signal: Envelope,
+  open: TurnOpener,
+  options: TurnOptions = {},
+): Promise<OpenedTurn> => whileWaiting(agent, signal.data, () => admitTurn(agent, signal, open, options));
+
+export async function awaitAnswer(
+  agent: Agent,
+  signal: Envelope,
+  id: number,
+  listener?: TextListener,
+): Promise<ChatAnswer> {
+  const session = sessionOf(signal);
+  let turn = turnsIn(agent.store).get(session, id);
+  if (turn?.status === "waiting" && !agent.paused && signal.feed === undefined) {
+    await waitersOf(agent).wait(id, signal.trace, listener);
+    turn = turnsIn(agent.store).get(session, id);
+  }
+  if (!turn) throw sessionGone();
+  if (turn.failure) throw errorFrom(turn.failure);
+  const chain = signal.from.kind === "admin" ? reportOf(agent, turn) : undefined;
+  const answer = {
+    ...answerOf(signal.id, session, turnFor(userIn(signal.from), turn)),
+    ...(chain && { chain }),
+  };
+  for (const onAnswer of hooksOf(agent, "onAnswer"))
+    Object.assign(answer, await onAnswer(agent, turn, signal.data as ChatMessage));
+  return answer;
+}
+
+function reportOf({ store }: Agent, { chainEvent }: Turn): LoopReport | undefined {
+  const [event] = chainEvent === undefined ? [] : store.log.eventsAfter(chainEvent - 1, 1);
+  return event && event.seq === chainEvent && event.type === "chain" ? JSON.parse(event.data) : undefined;
+}
+
+export const hearMessage =
+  (agent: Agent): TurnOpener =>
+  (arrived, turn, key, ready) => {
+    const signal = withSeen(agent, arrived);
+    const heard: PendingSignal = { kind: "hear", id: workOfTurn(agent, turn), signal, turn };
+    if (ready) runCycle(agent, { ...signalCycle(agent, heard), key });
+    else hold(agent, heard, key, (cycle) => beginTurn(cycle, turn));
+  };
+
+export async function receiveChat(agent: Agent, { signal }: RequestOf<"chat">): Promise<ChatAnswer> {
+  return (await openTurn(agent, signal, hearMessage(agent))).answer;
+}
+
+/** Server-sent events: `delta` and `reset` are provisional, and `done` or `error` ends the stream. */
+export async function streamTurn(
+  agent: Agent,
+  signal: Envelope,
+  start: (listener: TextListener) => Promise<OpenedTurn>,
+): Promise<ReadableStream<Uint8Array>> {
+  const encoder = new TextEncoder();
+  let open: ReadableStreamDefaultController<Uint8Array> | undefined;
+  const stream = new ReadableStream<Uint8Array>({
+    start(controller) {
+      open = controller;
+    },
+    cancel() {
+      open = undefined;
+    },
+  });
+  const send = (event: string, data: unknown): void =>
+    open?.enqueue(encoder.encode(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`));
+  const listener = {
+    delta: (text: string, before?: string) => send("delta", { text, before }),
+    reset: () => send("reset", {}),
+  };
+  const { answer } = await start(listener);
+  const user = userIn(signal.from);
+  void answer
+    .then(
+      (whole) => send("done", whole),
+      (error) => send("error", problemOf(failureFor(user, failureOf(agent.host.env, error)))),
+    )
+    .then(() => open?.close());
+  return stream;
+}
+
+export const streamChat = (
+  agent: Agent,
+  { signal }: RequestOf<"chatStream">,
+): Promise<ReadableStream<Uint8Array>> =>
+  streamTurn(agent, signal, (listener) => openTurn(agent, signal, hearMessage(agent), { listener }));

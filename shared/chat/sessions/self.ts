@@ -1,0 +1,57 @@
+import { millisecondsOf } from "../../base/duration.ts";
+import { invalid, quote } from "../../base/errors.ts";
+import { frozenJson } from "../../base/json.ts";
+import type { Cycle } from "../../core/agent/agent.ts";
+import type { SelfMethods } from "../../core/agent/extension.ts";
+import { partOf } from "../../core/catalog/agent-type.ts";
+import type { Contact } from "../../define/message.ts";
+import { forcingInput } from "../flows/force.ts";
+import { argsFor } from "../flows/start-run.ts";
+import { describeOrigin } from "../people/origin.ts";
+import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
+import { checkContact } from "../people/places.ts";
+import { sayLine } from "../people/say.ts";
+import { lineOf } from "../state/line.ts";
+import { steerSession } from "./steer.ts";
+
+const checked = (cycle: Cycle, to: Contact | undefined): Contact | undefined =>
+  to === undefined ? undefined : checkContact(cycle.agent.catalog, to);
+
+/** The members of a rule's `self` that concern people and their sessions. */
+export const chatSelf: Partial<SelfMethods> = {
+  owner: ({ agent }) => ownerIn(readPeople(agent))?.user ?? null,
+  origin: ({ agent, origin }) => describeOrigin(agent, origin),
+
+  say(cycle, text, { to, expires, ...extras } = {}) {
+    if (typeof text !== "string" || text.trim() === "") invalid("say() needs some text.");
+    const line = lineOf(text, extras);
+    const expiresAt = expires === undefined ? undefined : cycle.moment.now + millisecondsOf(expires);
+    sayLine(
+      cycle,
+      expiresAt === undefined ? line : { ...line, expiresAt },
+      to === "everyone" ? to : checked(cycle, to),
+    );
+  },
+
+  setOwner(cycle, person) {
+    if (person === undefined) invalid("setOwner() needs a user's name, a contact, or null.");
+    if (nameOwner(cycle.agent, person)) cycle.acted = true;
+  },
+
+  startInSession(cycle, { kind, name }, input, { to } = {}) {
+    const { type } = cycle.agent;
+    if (kind === "skill") return steerSession(cycle, forcingInput(type, name, input), checked(cycle, to));
+    const args = input === undefined ? undefined : frozenJson(input, `The input of flow ${quote(name)}`);
+    argsFor(partOf(type, "flow", type.flows, name), args);
+    steerSession(cycle, { kind: "apply", name, args }, checked(cycle, to));
+  },
+
+  cancelFlow: (cycle, { to } = {}) => steerSession(cycle, undefined, checked(cycle, to)),
+
+  correct: (cycle, name, value, { to } = {}) =>
+    steerSession(
+      cycle,
+      { kind: "correct", name, value: frozenJson(value, "A correction") },
+      checked(cycle, to),
+    ),
+};

@@ -1,0 +1,44 @@
+import type { Cycle } from "../../core/agent/agent.ts";
+import { DEFAULT_USER, sessionAt } from "../../define/channel.ts";
+import type { Contact } from "../../define/message.ts";
+import { ownerIn, readPeople } from "../people/owner.ts";
+import { homeContact } from "../people/places.ts";
+import { reportNoOwner, sayLine, targetOf } from "../people/say.ts";
+import { touchAt } from "../people/touch.ts";
+import { sessionsIn } from "../state/session-table.ts";
+import type { SessionInput } from "../state/state.ts";
+import type { ForOwner } from "../state/work.ts";
+import { cancelSession } from "./control.ts";
+import { sendInput } from "./inputs.ts";
+
+/** The session that `start`, `cancelFlow` and `correct` act on. Until a person writes, that is the default user's. */
+function contactFor(cycle: Cycle, to: Contact | undefined): Contact | undefined {
+  const contact = targetOf(cycle, to);
+  if (contact) return contact;
+  const people = readPeople(cycle.agent);
+  const isUnused = !ownerIn(people) && !people.several && (people.writer ?? DEFAULT_USER) === DEFAULT_USER;
+  return isUnused ? homeContact(cycle.agent, DEFAULT_USER) : undefined;
+}
+
+/** Gives an input to the session that the cycle's words would reach, or with none cancels what it is doing. */
+export function steerSession(cycle: Cycle, input: SessionInput | undefined, to?: Contact): void {
+  const { agent } = cycle;
+  const contact = contactFor(cycle, to);
+  if (!contact) {
+    reportNoOwner(cycle, input ? { input } : {});
+    return;
+  }
+  if (input?.kind === "apply") touchAt(agent, contact);
+  if (input) sendInput(cycle, sessionAt(contact), input);
+  else {
+    const session = sessionsIn(agent.store).get(sessionAt(contact));
+    if (session) cancelSession(cycle, session);
+  }
+}
+
+/** Does again what a rule meant for the owner, when its dead letter is retried. */
+export function retryForOwner(cycle: Cycle, { rule, line, input }: ForOwner): void {
+  cycle.rule = () => rule;
+  if (line) sayLine(cycle, line);
+  else steerSession(cycle, input);
+}

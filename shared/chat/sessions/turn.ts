@@ -1,0 +1,158 @@
+import type { Agent, Cycle } from "../../core/agent/agent.ts";
+import type { SignalHandler } from "../../core/agent/extension.ts";
+import { hooksOf } from "../../core/agent/extension.ts";
+import { phrasesOf } from "../../core/catalog/agent-type.ts";
+import { CHAT_CHANNEL } from "../../define/channel.ts";
+import { Message } from "../../define/signal.ts";
+import { noteWriter } from "../people/owner.ts";
+import { isOutdatedPress, notePress, withPress } from "../people/press.ts";
+import { holdsPrivateWords, keepPrivate } from "../people/privacy.ts";
+import { sayLine } from "../people/say.ts";
+import { touch, touchAt } from "../people/touch.ts";
+import { askedLine } from "../state/identity.ts";
+import type { ChatMessage } from "../state/message.ts";
+import { contactIn, contactOf, heardIn } from "../state/message.ts";
+import { chatIn, enterTurn } from "../state/open-turns.ts";
+import { sessionsIn } from "../state/session-table.ts";
+import { asksToStop, questionOf, type Session, type SessionInput, type Turn } from "../state/state.ts";
+import { turnsIn } from "../state/turn-table.ts";
+import { looksLikeConsent } from "../state/words.ts";
+import type { ChatWork } from "../state/work.ts";
+import { isClaimable } from "./addressing.ts";
+import { repeatApproval, showApproval, takeDecision } from "./approvals.ts";
+import { cancelSession, endTurn, isWorking } from "./control.ts";
+
+/** The id of the job that answers a turn, of a run that it starts, and of its dead letter if it fails. */
+export const workOfTurn = (agent: Agent, turn: number): string => `${agent.store.record.stem}-${turn}-turn`;
+
+/** Stores a person's message, before the rules see it. */
+export function beginTurn(cycle: Cycle, id: number): Turn {
+  const { agent } = cycle;
+  const {
+    text,
+    user,
+    session,
+    language,
+    attachments,
+    addOn,
+    unnamed,
+    press,
+    private: isPrivate,
+  } = cycle.signal.data as ChatMessage;
+  const turn: Turn = {
+    session,
+    id,
+    at: cycle.signal.at,
+    user,
+    status: "waiting",
+    text: text.trim() === "" ? null : text,
+    ...(isPrivate && { private: true }),
+    ...(addOn && { addOn }),
+    ...(attachments && { attachments }),
+    lines: [],
+  };
+  const heard = heardIn(cycle.signal);
+  const contact = heard?.contact ?? contactIn(sessionsIn(agent.store).get(session)?.state, turn);
+  noteWriter(agent, heard?.contact ?? contactOf(turn));
+  const isNew = !sessionsIn(agent.store).get(session);
+  const { state } = touchAt(agent, contact);
+  if (isNew && unnamed) state.unclaimed = true;
+  else if (!unnamed && contact.channel === CHAT_CHANNEL && isClaimable(agent, session, state, user))
+    Object.assign(state, { owner: user, contact, unclaimed: undefined });
+  // Its reply may repeat what a button, a request or a flow has said in private.
+  if (press || holdsPrivateWords(state)) keepPrivate(agent, turn);
+  if (heard) {
+    const heardAt = Math.max(state.heardAt ?? 0, heard.source.at);
+    Object.assign(state, { owner: user, contact, heardAt, unclaimed: undefined });
+  }
+  state.language = language ?? state.language;
+  enterTurn(cycle, turn, contact);
+  return turn;
+}
+
+export function queueTurn(cycle: Cycle, { session, id: turn }: Turn, input: SessionInput): void {
+  const data = { ...(cycle.signal.data as object), args: undefined, seen: undefined, press: undefined };
+  const origin = { ...cycle.signal, data };
+  cycle.post({ kind: "chat", id: workOfTurn(cycle.agent, turn), session, turn, input, origin });
+}
+
+/** "Stop" is heard in the cycle, so that it does not wait behind the turn that it is meant to stop. */
+function stops(cycle: Cycle, session: Session, { text }: Turn): boolean {
+  const phrases = phrasesOf(cycle.agent.type, session.state.language);
+  if (!asksToStop(session.state, text, phrases) || !cancelSession(cycle, session)) return false;
+  sayLine(cycle, { text: phrases.cancelled });
+  return true;
+}
+
+/** After an aside, the open question is put again. A skill's approval waits quietly, unless one `insist`s. */
+function repeatQuestion(cycle: Cycle, { name, state }: Session, insist: boolean): void {
+  const run = state.runs.at(-1);
+  const question = questionOf(run);
+  if (!run || !question?.line || (question.consent === "approval" && !insist)) return;
+  if (!isWorking(cycle.agent, name)) sayLine(cycle, askedLine(run.id, question));
+}
+
+/** Deals with a message in the cycle that hears it, if it needs no run. It says whether it has. */
+function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: boolean): boolean {
+  const message = cycle.signal.data as ChatMessage;
+  const { seen = {}, text } = message;
+  const phrases = phrasesOf(cycle.agent.type, session.state.language);
+  const isPress = seen.button !== undefined;
+  const isAwaitedPress = isPress && seen.open?.includes(seen.question as string) === true;
+  if (isOutdatedPress(message)) sayLine(cycle, { text: phrases.outdatedButton });
+  else if (consumed) {
+    repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
+    repeatApproval(cycle, session, turn);
+  } else if (takeDecision(cycle, session)) {
+    if (!showApproval(cycle, session.state)) repeatQuestion(cycle, session, true);
+  }
+  // A button that says "Cancel" is about its own message.
+  else return !isPress && !message.press && stops(cycle, session, turn);
+  return true;
+}
+
+/** After the rules: a message that nothing has dealt with waits in its session's lane for a run. */
+export function passTurnOn(cycle: Cycle, consumed: boolean): void {
+  const { agent } = cycle;
+  const chat = chatIn(cycle);
+  if (!chat.incoming) return;
+  const { turn, input } = chat.incoming;
+  chat.incoming = undefined;
+  const session = sessionsIn(agent.store).get(turn.session) as Session;
+
+  if (input) queueTurn(cycle, turn, input);
+  else if (session.state.hold || answerAtOnce(cycle, session, turn, consumed)) endTurn(agent, turn, "done");
+  else {
+    const { args, skills, seen } = cycle.signal.data as ChatMessage;
+    queueTurn(cycle, turn, { kind: "message", args, skills, seen });
+  }
+}
+
+/** Makes a failed turn wait for its answer again. */
+export function reopenTurn(agent: Agent, work: Pick<ChatWork, "session" | "turn">): void {
+  const turns = turnsIn(agent.store);
+  const sessions = sessionsIn(agent.store);
+  const turn = work.turn === undefined ? undefined : turns.get(work.session, work.turn);
+  const session = sessions.get(work.session);
+  if (!turn || turn.status === "waiting" || !session) return;
+  turns.save({ ...turn, status: "waiting", failure: undefined });
+  const { marks } = touch(agent, session);
+  marks.epoch++;
+  if (marks.through !== null) marks.through = Math.min(marks.through, turn.id - 1);
+}
+
+/** Stores a chat message as a turn before the rules hear it. A retry for one rule has no turn, and only the rule hears it. */
+export const messageHandler: SignalHandler = {
+  prepare: (agent, { signal, turn }) => (turn === undefined ? signal : withPress(agent, signal)),
+  begin(cycle, { turn }) {
+    if (turn === undefined) return Message;
+    const message = cycle.signal.data as ChatMessage;
+    // A message that is heard again, after its rules failed, changes a turn that D1 has as finished.
+    if (turn !== cycle.seq) reopenTurn(cycle.agent, { session: message.session, turn });
+    chatIn(cycle).incoming = { turn: beginTurn(cycle, turn) };
+    for (const onMessage of hooksOf(cycle.agent, "onMessage")) onMessage(cycle);
+    notePress(cycle);
+    // A press that answers nothing must not make a rule act a second time.
+    return isOutdatedPress(message) ? undefined : Message;
+  },
+};

@@ -1,0 +1,93 @@
+import { entryOf } from "../../base/collections.ts";
+import { SystoleError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { weightOf } from "../../base/weight.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { TextListener } from "../../models/generate.ts";
+import type { WarmRun } from "../steps/turn-context.ts";
+
+interface Waiter {
+  readonly resolve: () => void;
+  readonly reject: (error: Error) => void;
+  readonly listener: TextListener | undefined;
+}
+
+/** The requests that wait for a turn to end. They live in memory only: the turn goes on without them. */
+class TurnWaiters {
+  readonly #byTurn = new Map<number, Waiter[]>();
+  #requests = 0;
+  #weight = 0;
+
+  /** Counts a request until the function that this gives is called. A flood is refused before it is stored. */
+  enter(data: unknown): () => void {
+    if (this.#requests >= LIMITS.waitingRequests || this.#weight >= LIMITS.workInMemory) {
+      const message = `${this.#requests} requests are already waiting for this agent's answers. Try again later.`;
+      throw new SystoleError("overloaded", message, { retryAfter: 5000 });
+    }
+    const weight = weightOf(data);
+    this.#requests++;
+    this.#weight += weight;
+    return () => {
+      this.#requests--;
+      this.#weight -= weight;
+    };
+  }
+
+  /** By a request's trace: whom to tell that it is stored, and only waits for its turn to end. */
+  readonly onWait = new Map<string, () => void>();
+
+  wait(turn: number, trace: string, listener: TextListener | undefined): Promise<void> {
+    this.onWait.get(trace)?.();
+    return new Promise((resolve, reject) =>
+      entryOf(this.#byTurn, turn, () => []).push({ resolve, reject, listener }),
+    );
+  }
+
+  /** Undefined if nobody wants the text as it comes, so that the model need not stream. */
+  listenerFor(turn: number): TextListener | undefined {
+    const listeners = this.#byTurn.get(turn)?.flatMap(({ listener }) => listener ?? []) ?? [];
+    if (listeners.length === 0) return undefined;
+    return {
+      delta(text, before) {
+        for (const listener of listeners) listener.delta(text, before);
+      },
+      reset() {
+        for (const listener of listeners) listener.reset();
+      },
+    };
+  }
+
+  dismiss(turn: number, error?: Error): void {
+    for (const { resolve, reject } of this.#byTurn.get(turn) ?? []) {
+      if (error) reject(error);
+      else resolve();
+    }
+    this.#byTurn.delete(turn);
+  }
+
+  dismissAll(error?: Error): void {
+    for (const turn of [...this.#byTurn.keys()]) this.dismiss(turn, error);
+  }
+}
+
+const newWaiters = (): TurnWaiters => new TurnWaiters();
+
+export const waitersOf = (agent: Agent): TurnWaiters => agent.parts.get(newWaiters);
+
+/** The flows that wait and are still in memory, by run id. */
+class WarmRuns extends Map<string, WarmRun> {
+  /** A flow in memory has its code's variables and its last turn, and its journal both as text and as values. */
+  get weight(): number {
+    let total = 0;
+    for (const { execution } of this.values()) total += 16_384 + 4 * execution.journal.bytes;
+    return total;
+  }
+
+  dropCache(): void {
+    this.clear();
+  }
+}
+
+const newWarmRuns = (): WarmRuns => new WarmRuns();
+
+export const warmRunsOf = (agent: Agent): Map<string, WarmRun> => agent.parts.get(newWarmRuns);

@@ -1,0 +1,102 @@
+import { LAST_INSTANT } from "../../base/duration.ts";
+import { storedJson } from "../../base/json.ts";
+import { checkName } from "../../base/validate.ts";
+import type { Cycle } from "../../core/agent/agent.ts";
+import { historyStart } from "../../core/agent/history.ts";
+import { sessionTimer } from "../../core/agent/timer-keys.ts";
+import { sessionAt } from "../../define/channel.ts";
+import type { SignalType } from "../../define/signal.ts";
+import { touch } from "../people/touch.ts";
+import { mailIn } from "../state/mail-table.ts";
+import { closeOffers } from "../state/shown.ts";
+import {
+  type FlowRun,
+  nextTimeout,
+  type Session,
+  type SessionState,
+  topicOf,
+  type Wait,
+} from "../state/state.ts";
+import { requestApproval, withdrawApproval } from "./approvals.ts";
+import { inputWork } from "./inputs.ts";
+
+type SessionRuns = Pick<SessionState, "runs" | "hold">;
+
+const waitsOf = (runs: readonly FlowRun[]): Map<string, Wait & { run: string }> =>
+  new Map(
+    runs.flatMap(({ id, waits }) =>
+      // With the approver and the wording, so that a request follows a deploy that changes either.
+      waits.map((wait) => [
+        `${id} ${wait.key} ${wait.approver && `${sessionAt(wait.approver)} ${wait.line?.text}`}`,
+        { ...wait, run: id },
+      ]),
+    ),
+  );
+
+function wake(cycle: Cycle, session: string): void {
+  cycle.post(inputWork(cycle, session, { kind: "resume", repeat: false }));
+}
+
+/** A session has one timer, for its earliest timeout. */
+function armTimeout(cycle: Cycle, name: string, before: SessionRuns, after: SessionRuns): void {
+  const due = nextTimeout(after)?.due ?? Infinity;
+  if (due === Infinity && !nextTimeout(before)) return;
+  const { timers } = cycle.agent.store;
+  const key = sessionTimer(name);
+  if (due >= LAST_INSTANT) timers.remove(key);
+  else if (timers.get(key)?.due !== due) {
+    const work = inputWork(cycle, name, { kind: "timeout" });
+    cycle.postAt(key, { ...work, origin: { ...work.origin, hops: 0 } }, Math.max(due, cycle.moment.now));
+  }
+}
+
+function listen(cycle: Cycle, name: string, before: Iterable<Wait>, after: Iterable<Wait>): void {
+  const mail = mailIn(cycle.agent.store);
+  const keepFrom = historyStart(cycle.agent, cycle.moment.wall);
+  const [was, is] = [before, after].map(
+    (waits) => new Set([...waits].flatMap(({ topic }) => topic ?? [])),
+  ) as [Set<string>, Set<string>];
+  for (const topic of was) if (!is.has(topic)) mail.removeWaiter(topic, name);
+  for (const topic of is) {
+    if (was.has(topic)) continue;
+    mail.addWaiter(topic, name, cycle.moment.wall, keepFrom);
+    // It came after the flow looked for it and before this commit.
+    if (mail.oldest(topic, keepFrom)) wake(cycle, name);
+  }
+}
+
+/**
+ * The one way that a session's runs change. It keeps all that hangs on their waits in step: the timer,
+ * the mail and the approvers. With `asked`, the approvers already have their requests.
+ */
+export function setRuns(cycle: Cycle, session: Session, after: SessionRuns, asked = false): void {
+  const { name, state } = touch(cycle.agent, session);
+  const before = { runs: state.runs, hold: state.hold };
+  Object.assign(state, { runs: after.runs, hold: after.hold });
+  const [was, is] = [waitsOf(before.runs), waitsOf(after.runs)];
+  closeOffers(session);
+  armTimeout(cycle, name, before, after);
+  listen(cycle, name, was.values(), is.values());
+  for (const [id, { approver, line, run, key }] of was) {
+    if (approver && line && !is.has(id)) withdrawApproval(cycle, { session: name, run, key, line, approver });
+  }
+  for (const [id, { approver, line, run, key }] of is) {
+    if (approver && line && !was.has(id) && !asked)
+      requestApproval(cycle, { session: name, run, key, line, approver });
+  }
+}
+
+/** Keeps a signal that flows can wait for, and wakes the sessions that already do. */
+export function keepMail(cycle: Cycle, type: SignalType, parsed: unknown): void {
+  const { store } = cycle.agent;
+  const { wall } = cycle.moment;
+  const topic = topicOf(type.name, checkName(type.key?.(parsed), "A signal's key"));
+  mailIn(store).keep(
+    topic,
+    cycle.seq,
+    storedJson(cycle.signal.data ?? null, "A signal"),
+    wall,
+    historyStart(cycle.agent, wall),
+  );
+  for (const session of mailIn(store).waiters(topic)) wake(cycle, session);
+}

@@ -1,0 +1,204 @@
+import type { z } from "zod";
+import type { Phrases } from "../../define/phrases.ts";
+import { SLOT } from "../../define/skill.ts";
+import { readerFor, type WordReader } from "./entities.ts";
+import { bare, isTypoOf, isUnspaced, type Token, tokensOf } from "./tokens.ts";
+
+/** A message, cut up once for all phrases. */
+export interface ParsedMessage {
+  readonly text: string;
+  readonly tokens: readonly Token[];
+  readonly phrases: Phrases;
+  readonly small: ReadonlySet<string>;
+  /** The positions of words that negate. */
+  readonly negating: ReadonlySet<number>;
+  /** The positions of words that only seem to. */
+  readonly harmless: ReadonlySet<number>;
+}
+
+export interface PhraseMatch {
+  /** 1 if the message is the phrase. */
+  score: number;
+  entities: Record<string, unknown>;
+  /** The positions of the phrase's words, and of those that became free text. */
+  matched: ReadonlySet<number>;
+  quoted: ReadonlySet<number>;
+}
+
+/** A word of the phrase, or one of its fields. `at` is the position of the token that it took. */
+interface Element {
+  word?: string;
+  stem?: string;
+  field?: string;
+  read?: WordReader | undefined;
+  at?: number | undefined;
+}
+
+const SMALL_WEIGHT = 0.3;
+/** What each stray word takes off the score, and the most that all do. A request tends to open its clause. */
+const STRAYS = { before: [0.14, 0.45], between: [0.13, 0.45], after: [0.02, 0.08] } as const;
+
+export function hear(text: string, phrases: Phrases): ParsedMessage {
+  const tokens = tokensOf(text, phrases);
+  const positionsOf = (expressions: readonly string[]): number[] =>
+    expressions.flatMap((expression) => {
+      const words = tokensOf(expression, phrases);
+      return tokens.flatMap((_, start) =>
+        words.every(({ word }, offset) => tokens[start + offset]?.word === word)
+          ? words.map((_, offset) => start + offset)
+          : [],
+      );
+    });
+  const harmless = new Set(positionsOf(phrases.notNegations));
+  const negating = new Set(positionsOf(phrases.negations)).difference(harmless);
+  return { text, tokens, phrases, small: new Set(phrases.smallWords.map(bare)), negating, harmless };
+}
+
+function elementsOf(phrase: string, input: z.ZodType | undefined, phrases: Phrases): Element[] {
+  return phrase
+    .split(SLOT)
+    .flatMap((piece, position): Element[] =>
+      position % 2 === 1
+        ? [{ field: piece, read: readerFor(input, piece) }]
+        : tokensOf(piece, phrases).map(({ word, stem }) => ({ word, stem })),
+    );
+}
+
+/** 2 for the very word or a value of the field, 1 for a typo. */
+function fit(element: Element | undefined, position: number, heard: ParsedMessage): number {
+  const token = heard.tokens[position];
+  if (!token || !element) return 0;
+  const typed = token.word;
+  if (element.word === undefined) return element.read?.(typed, heard.phrases) === undefined ? 0 : 2;
+  if (typed === element.word || token.stem === element.stem) return 2;
+  const isOwnWord = heard.small.has(typed) || heard.negating.has(position);
+  return !isOwnWord && isTypoOf(typed, element.word) ? 1 : 0;
+}
+
+/** Gives each element the free token that fits it, and whose neighbours fit its own best. */
+function align(
+  elements: Element[],
+  heard: ParsedMessage,
+  isSmall: (element: Element) => boolean,
+): Set<number> {
+  const taken = new Set<number>();
+  const anchored = elements.some((element) => element.word && !isSmall(element));
+  for (const small of [false, true]) {
+    for (const [index, element] of elements.entries()) {
+      if (isSmall(element) !== small) continue;
+      const previous = elements.findLast(({ at }, other) => other < index && at !== undefined)?.at ?? -1;
+      let best = 0;
+      for (const position of heard.tokens.keys()) {
+        const own = taken.has(position) ? 0 : fit(element, position, heard);
+        if (own === 0) continue;
+        const neighbours =
+          fit(elements[index - 1], position - 1, heard) + fit(elements[index + 1], position + 1, heard);
+        // A small word is everywhere, so it counts only beside another of the phrase's.
+        const beside = taken.has(position - 1) || taken.has(position + 1) || neighbours > 0;
+        if (small && anchored && !beside) continue;
+        const merit = own + neighbours + (position > previous ? 0.5 : 0);
+        if (merit > best) [best, element.at] = [merit, position];
+      }
+      if (element.at !== undefined) taken.add(element.at);
+    }
+  }
+  return taken;
+}
+
+/** The free tokens after the element before it, or failing those, the first free ones that say something. */
+function stretchFor(
+  elements: Element[],
+  index: number,
+  heard: ParsedMessage,
+  used: ReadonlySet<number>,
+): number[] {
+  const from = (first: number): number[] => {
+    const stretch: number[] = [];
+    for (let position = first; position < heard.tokens.length; position++) {
+      if (!used.has(position)) stretch.push(position);
+      else if (stretch.length > 0) break;
+    }
+    return stretch;
+  };
+  const saysSomething = (stretch: number[]): boolean =>
+    stretch.some((position) => !heard.small.has((heard.tokens[position] as Token).word));
+  const anchor = elements.findLast(({ at }, other) => other < index && at !== undefined)?.at ?? -1;
+  const following = from(anchor + 1);
+  if (saysSomething(following)) return following;
+  const opening = from(0);
+  return saysSomething(opening) && !opening.some((position) => heard.negating.has(position)) ? opening : [];
+}
+
+/** As it was typed, with the quotes, signs and emoji that touch it, and without the marks that set it off. */
+function textOf(stretch: number[], { text, tokens }: ParsedMessage): string {
+  const start = tokens[(stretch[0] as number) - 1]?.end ?? 0;
+  const next = tokens[(stretch.at(-1) as number) + 1];
+  const typed = text.slice(start, next?.start).replace(/^(?:[\s:：,，;]|[-–—]\s)+/, "");
+  return typed
+    .trimEnd()
+    .replace(next ? /[,，;:]$/ : /(?<![.?!])[.?!。？！]$/, "")
+    .trim();
+}
+
+function matchElements(elements: Element[], heard: ParsedMessage): PhraseMatch | undefined {
+  const { tokens, phrases, small, negating } = heard;
+  const isSmall = ({ word }: Element): boolean => word !== undefined && small.has(word);
+  const matched = align(elements, heard, isSmall);
+  if (!elements.some(({ word, at }) => word && at !== undefined)) return undefined;
+
+  const entities: Record<string, unknown> = {};
+  let quoted = new Set<number>();
+  let [found, whole] = [0, 0];
+  for (const [index, element] of elements.entries()) {
+    const { field, read, at } = element;
+    const stretch = field && !read ? stretchFor(elements, index, heard, matched.union(quoted)) : [];
+    if (field && read && at !== undefined) entities[field] = read((tokens[at] as Token).word, phrases);
+    if (field && stretch.length > 0) entities[field] = textOf(stretch, heard);
+    quoted = quoted.union(new Set(stretch));
+    // Free text fits anything, so it is no evidence for the phrase. Its absence is some against.
+    if (stretch.length > 0) continue;
+    const weight = isSmall(element) || (field && !read) ? SMALL_WEIGHT : 1;
+    whole += weight;
+    if (at !== undefined) found += weight;
+  }
+
+  const [first, last] = [Math.min(...matched), Math.max(...matched)];
+  const clauses = new Set([...matched].map((position) => tokens[position]?.clause));
+  const strays = { before: 0, between: 0, after: 0 };
+  for (const [position, { word, clause }] of tokens.entries()) {
+    if (!clauses.has(clause) || matched.has(position) || quoted.has(position)) continue;
+    if (negating.has(position) && position < last) return undefined;
+    if (!small.has(word) && !heard.harmless.has(position))
+      strays[position < first ? "before" : position < last ? "between" : "after"] += isUnspaced(word)
+        ? 0.5
+        : 1;
+  }
+  const penalty = Object.entries(STRAYS).reduce(
+    (sum, [where, [each, most]]) => sum + Math.min(most, each * strays[where as keyof typeof strays]),
+    0,
+  );
+  return { score: found / whole - penalty, entities, matched, quoted };
+}
+
+/** In "save a note: that was good", all that follows the colon is the phrase's closing text, whatever its words. */
+function matchAroundColon(elements: Element[], heard: ParsedMessage): PhraseMatch | undefined {
+  const { field, read } = elements.at(-1) as Element;
+  const colon = heard.text.search(/(?<!\d):|:(?!\d)|：/);
+  const tail = heard.text.slice(colon + 1).trim();
+  if (!field || read || colon < 0 || !tail) return undefined;
+  const tokens = heard.tokens.filter(({ end }) => end <= colon);
+  const end = elements.findLastIndex(({ word, read }) => read || (word && !heard.small.has(word))) + 1;
+  const match = matchElements(elements.slice(0, end), { ...heard, text: heard.text.slice(0, colon), tokens });
+  const quoted = new Set([...heard.tokens.keys()].slice(tokens.length));
+  return match && { ...match, entities: { ...match.entities, [field]: tail }, quoted };
+}
+
+/** The ways to read a message as the phrase. None if it negates the phrase, or has nothing of it. */
+export const matchPhrase = (
+  phrase: string,
+  input: z.ZodType | undefined,
+  heard: ParsedMessage,
+): PhraseMatch[] =>
+  [matchAroundColon, matchElements].flatMap(
+    (match) => match(elementsOf(phrase, input, heard.phrases), heard) ?? [],
+  );

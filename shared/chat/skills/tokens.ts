@@ -1,0 +1,60 @@
+import { folded, withinEdits } from "../../base/spelling.ts";
+import type { Phrases } from "../../define/phrases.ts";
+
+/** A word or a number of a text. */
+export interface Token {
+  /** Without case, accents or apostrophes. */
+  word: string;
+  /** The word without a contracted one at its end: "what" for "what's". */
+  stem: string;
+  start: number;
+  end: number;
+  /** Rises at each mark that ends a sentence or a part of one. */
+  clause: number;
+}
+
+// Scripts without spaces give one token a character. Digits part from letters, as in "10km".
+const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
+const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{M}\\p{Cf}]`;
+const TOKEN = new RegExp(
+  `(?:(?<![\\p{L}\\p{N}])[-−])?(?:(?<![\\p{L}\\p{N}.])\\.)?\\p{Nd}+(?:[.,:/]\\p{Nd}+)*|[${UNSPACED}]|(?:${LETTER})+(?:['’]\\p{L}+)?|([.,;:!?\\n。，、；：！？]| [-–—] )`,
+  "gu",
+);
+
+const CONTRACTED = /['’](?:s|re|ll|d|m|ve)$/i;
+const ONE_CHARACTER = new RegExp(`^[${UNSPACED}]`, "u");
+
+/** Such a token is only a part of a word. */
+export const isUnspaced = (word: string): boolean => ONE_CHARACTER.test(word);
+
+export const bare = (text: string): string =>
+  folded(text)
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f']/g, "")
+    .normalize("NFC");
+
+/** Number words that follow one another, as in "twenty five", are one token. */
+export function tokensOf(text: string, { numbers }: Pick<Phrases, "numbers">): Token[] {
+  const tokens: Token[] = [];
+  let clause = 0;
+  let spelling = false;
+  for (const { 0: raw, 1: mark, index: start } of text.matchAll(TOKEN)) {
+    const word = mark ? "" : bare(raw);
+    const [last, end] = [tokens.at(-1), start + raw.length];
+    const isNumber = Object.hasOwn(numbers, word);
+    if (mark) clause++;
+    else if (last && spelling && isNumber) {
+      const joined = `${last.word} ${word}`;
+      Object.assign(last, { word: joined, stem: joined, end });
+    } else if (word) tokens.push({ word, stem: bare(raw.replace(CONTRACTED, "")), start, end, clause });
+    spelling = isNumber;
+  }
+  return tokens;
+}
+
+/** A short word with one letter changed is as a rule another word, and so is one with an ending added. */
+export function isTypoOf(typed: string, meant: string): boolean {
+  if (/\d/.test(meant) || (typed.startsWith(meant) && typed !== meant + meant.at(-1))) return false;
+  if (meant.length <= 3) return typed.length === meant.length && withinEdits(typed, meant, 1, false);
+  return typed[0] === meant[0] && withinEdits(typed, meant, meant.length >= 9 ? 2 : 1, meant.length >= 6);
+}

@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { frozenJson } from "../../base/json.ts";
+import { tryParse } from "../../base/validate.ts";
+import type { Phrases } from "../../define/phrases.ts";
+import type { Skill } from "../../define/skill.ts";
+import { skillGoesBy } from "../../define/skill.ts";
+import type { SkillUse } from "../state/state.ts";
+import type { FlowPosition } from "../steps/position.ts";
+import { entitiesOf } from "./entities.ts";
+import { hear, matchPhrase, type ParsedMessage, type PhraseMatch } from "./match-phrase.ts";
+
+const DEFAULT_SENSITIVITY = 0.5;
+
+/** Of the phrases that are alike enough, the one that fills most fields, then the likest. */
+function bestPhrase({ options }: Skill, heard: ParsedMessage): PhraseMatch | undefined {
+  const { phrases = [], input, sensitivity = DEFAULT_SENSITIVITY } = options;
+  const filled = ({ entities }: PhraseMatch): number => Object.keys(entities).length;
+  return phrases
+    .flatMap((phrase) => matchPhrase(phrase, input, heard))
+    .filter(({ score }) => score >= 1 - sensitivity / 2)
+    .sort((a, b) => filled(b) - filled(a) || b.score - a.score)[0];
+}
+
+function byCode({ name, options }: Skill, text: string, phrases: Phrases): SkillUse | undefined {
+  // A copy, since a global or sticky pattern would remember where it last matched.
+  const found = options.pattern && new RegExp(options.pattern).exec(text);
+  if (found) return { name, input: entitiesOf(found.groups ?? {}, options.input, phrases) };
+  const verdict = options.when?.(text);
+  if (verdict === false || verdict === undefined || verdict === null) return undefined;
+  return { name, input: verdict === true ? undefined : frozenJson(verdict, "What when() gives") };
+}
+
+/** The skills that a message triggers without a model. One whose own code throws is not triggered. */
+export function detectSkills(
+  skills: readonly Skill[],
+  text: string,
+  phrases: Phrases,
+  report: (error: unknown) => void,
+): SkillUse[] {
+  const heard = skills.some(({ options }) => options.phrases) ? hear(text, phrases) : undefined;
+  const matches = skills.map((skill) => heard && bestPhrase(skill, heard));
+  // In "save a note: convert 3 km to miles", the second request is only the first one's text.
+  const isQuoted = (match: PhraseMatch): boolean =>
+    matches.some((other) => other && match.matched.isSubsetOf(other.quoted) && !comesFirst(match, other));
+  return skills.flatMap((skill, position) => {
+    const match = matches[position];
+    try {
+      const use =
+        byCode(skill, text, phrases) ??
+        (match && !isQuoted(match) ? { name: skill.name, input: match.entities } : undefined);
+      return use ? { ...use, input: skill.options.input && use.input } : [];
+    } catch (error) {
+      report(error);
+      return [];
+    }
+  });
+}
+
+const comesFirst = (a: PhraseMatch, b: PhraseMatch): boolean =>
+  Math.min(...a.matched) < Math.min(...b.matched);
+
+const isComplete = ({ options }: Skill, { input }: SkillUse): boolean =>
+  !options.input || tryParse(options.input, input).success;
+
+/**
+ * Asks the model, in one call, about the skills that it judges and those whose input the message's words
+ * did not fill. If it fails, they are not triggered. The skills come back in the agent's order.
+ */
+export async function completeSkills(place: FlowPosition, found: readonly SkillUse[]): Promise<SkillUse[]> {
+  const { context } = place.execution;
+  const { message } = place.chat;
+  const skills = [...context.type.skills.values()];
+  const useOf = (skill: Skill): SkillUse | undefined => {
+    const use = found.find(({ name }) => skillGoesBy(skill, name));
+    return use && { ...use, name: skill.name };
+  };
+  const open = skills.filter((skill) => {
+    const use = useOf(skill);
+    return message !== null && (use ? !isComplete(skill, use) : skill.options.judge !== undefined);
+  });
+  let verdicts: Record<string, unknown> = {};
+  if (open.length > 0) {
+    const criteria = open.map(({ name, options }) => [name, options.judge ?? options.description]);
+    const shape = open.map(({ name, options }) => [name, options.input?.nullable() ?? z.boolean()]);
+    verdicts = (await place
+      .extractInput(
+        "triggers",
+        "For each skill, decide whether the person's message asks for it now. If so, give its input, or true if it " +
+          "takes none. If not, or if the message does not state the input, give null or false. Never guess. " +
+          JSON.stringify({ message, skills: Object.fromEntries(criteria) }),
+        z.object(Object.fromEntries(shape)),
+      )
+      .catch(() => ({}))) as typeof verdicts;
+  }
+  return skills.flatMap((skill) => {
+    const use = useOf(skill);
+    if (!open.includes(skill)) return use ?? [];
+    const verdict = verdicts[skill.name] ?? null;
+    if (skill.options.input ? verdict === null : verdict !== true) return use?.forced ? use : [];
+    return { name: skill.name, input: skill.options.input && verdict };
+  });
+}

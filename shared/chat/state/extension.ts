@@ -1,0 +1,103 @@
+// How a feature plugs into a chat. These hooks join the core's, so a feature is still one `Extension`.
+
+import type { ModelMessage } from "ai";
+import type { Agent, Cycle } from "../../core/agent/agent.ts";
+import type { ExtensionUser } from "../../core/agent/extension.ts";
+import { hooksOf } from "../../core/agent/extension.ts";
+import type { Attempt } from "../../core/agent/job.ts";
+import type { Act, Choice } from "../../define/action.ts";
+import type { Speech } from "../../define/handler.ts";
+import type { Contact } from "../../define/message.ts";
+import type { Persona } from "../../define/persona.ts";
+import type { Run, ToolOptions } from "../../define/run.ts";
+import type { TextListener } from "../../models/generate.ts";
+import type { ChatAnswer } from "./answer.ts";
+import type { ChatMessage } from "./message.ts";
+import type { Line, Turn, TurnContent } from "./state.ts";
+import type { ChatWork } from "./work.ts";
+
+/** A turn as a feature sees it. */
+export interface CurrentTurn extends ExtensionUser {
+  /** Undefined for a session that is only in memory. */
+  readonly agent: Agent | undefined;
+  /** The turn's id in that agent, if a person waits for it. */
+  readonly turnId: number | undefined;
+  readonly persona: Persona;
+  /** Where the person is who is being answered. */
+  readonly writer: Contact;
+  /** The turn as it was last committed. */
+  turn(): TurnContent;
+  /** The finished turns of its session before it. By default, as many as the agent's `memory`. */
+  earlierTurns(limit?: number): TurnContent[];
+}
+
+/** What a feature adds to the prompt of a reply. */
+export interface PromptPart {
+  /** Paragraphs for the system prompt. */
+  instructions?: readonly string[];
+  /** Messages that come before the conversation. */
+  messages?: readonly ModelMessage[];
+  /** Takes the place of the session's earlier turns. */
+  conversation?: readonly TurnContent[];
+}
+
+/** A line that has been stored, and is on its way to a person on a channel. */
+export interface OutgoingLine {
+  id: string;
+  /** Its place in the event feed. */
+  seq: number;
+  to: Contact;
+  line: Line;
+  /** Whether it opens its turn's answer. */
+  first: boolean;
+  /** The number of its first choice, if they are listed. */
+  number: number | undefined;
+  /** Set if it is known that the person's answer will come to this agent. */
+  isAnsweredHere: boolean;
+}
+
+export interface ChatHooks {
+  /** Gives an agent's own persona, in place of its type's. */
+  persona(agent: Agent): Persona | undefined;
+  /** Adds to the system prompt of each model call in a turn, those of flows included. */
+  prompts(turn: CurrentTurn): string[];
+  /** Adds stored state to a reply's prompt. It is read afresh for each model call, whose result the journal keeps. Higher layers come first. */
+  recall(turn: CurrentTurn): PromptPart;
+  /** Adds what has to be fetched. It runs before a reply and on each replay, so do the fetching in a step of `run`. */
+  context(turn: CurrentTurn, run: Run): Promise<PromptPart>;
+  /** Offers tools for a reply. It is called as `context` is. */
+  tools(turn: CurrentTurn, run: Run): Promise<ToolOptions["tools"]>;
+  /** Filters a reply's text as it streams. */
+  filterStream(turn: CurrentTurn, listener: TextListener): TextListener;
+  /** Splits the model's draft into what is said and the actions that it chose. */
+  readDraft(turn: CurrentTurn, draft: string): { text: string; choices: Choice[] };
+  /** Takes those actions, in the turn's commit. A session that is only in memory has no cycle. */
+  act(turn: CurrentTurn, choices: readonly Choice[], cycle: Cycle | undefined): Act[];
+  /** A person's message has been stored, and the rules are about to hear it. */
+  onMessage(cycle: Cycle): void;
+  /** The agent has stored a turn of this person's. */
+  onPerson(agent: Agent, user: string): void;
+  onLine(cycle: Cycle, speech: Speech): void;
+  onTurnEnd(agent: Agent, turn: Turn): void;
+  /** Gives further fields for the answer that a caller gets. */
+  onAnswer(agent: Agent, turn: Turn, message: ChatMessage): Promise<Partial<ChatAnswer>>;
+  /** The next three are called only for a person on a channel. This one queues the delivery of a line. */
+  send(cycle: Cycle, line: OutgoingLine): void;
+  /** The place in the event feed from which lines to a contact have not gone out yet. */
+  firstUnsent(agent: Agent, contact: Contact): number;
+  /** Runs when a job begins to answer their message. */
+  onAnswering(attempt: Attempt<ChatWork>): void;
+}
+
+declare module "../../core/agent/extension.ts" {
+  interface Hooks extends ChatHooks {}
+}
+
+/** An agent's prompts, memories and actions. */
+export function personaOf(agent: Agent): Persona {
+  for (const persona of hooksOf(agent, "persona")) {
+    const own = persona(agent);
+    if (own) return own;
+  }
+  return agent.type.persona;
+}

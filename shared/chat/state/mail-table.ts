@@ -1,0 +1,81 @@
+import { and, eq, gt, lt, not, sql } from "drizzle-orm";
+import { param, params, read, write } from "../../core/store/statement.ts";
+import type { Store } from "../../core/store/store.ts";
+import type { LazyTables } from "../../core/store/tables.ts";
+import { mail } from "./schema.ts";
+
+// A topic's slots hold its kept signals, oldest first, and after them the sessions that wait for one.
+const SIGNAL = "m";
+const WAITER = "s";
+
+const ofTopic = eq(mail.topic, param("topic"));
+
+/** A signal that a session waits for has been claimed, however long that session takes to go on. */
+const isExpired = sql`at < ${param("keepFrom")} and data is not null
+  and not exists (select 1 from mail as waiter where waiter.topic = mail.topic and waiter.slot > ${WAITER})`;
+
+const selectOldest = read(mail, (db) =>
+  db
+    .select()
+    .from(mail)
+    .where(and(ofTopic, lt(mail.slot, WAITER), not(sql`(${isExpired})`)))
+    .orderBy(mail.slot)
+    .limit(1),
+);
+const selectWaiters = read(mail, (db) =>
+  db
+    .select({ slot: mail.slot })
+    .from(mail)
+    .where(and(ofTopic, gt(mail.slot, WAITER))),
+);
+const insertOne = write(mail, (db) =>
+  db
+    .insert(mail)
+    .values(params("topic", "slot", "at", "data"))
+    .onConflictDoNothing(),
+);
+const deleteOne = write(mail, (db) => db.delete(mail).where(and(ofTopic, eq(mail.slot, param("slot")))));
+const deleteExpired = write(mail, (db) => db.delete(mail).where(isExpired));
+
+/** Where signals and the flows that wait for them meet, whichever comes first. */
+export class MailTable {
+  readonly #storage: LazyTables;
+
+  constructor(storage: LazyTables) {
+    this.#storage = storage;
+  }
+
+  keep(topic: string, cycle: number, data: string, at: number, keepFrom: number): void {
+    deleteExpired(this.#storage, { keepFrom });
+    insertOne(this.#storage, { topic, slot: SIGNAL + String(cycle).padStart(16, "0"), at, data });
+  }
+
+  oldest(topic: string, keepFrom: number): { cycle: number; data: string; take(): void } | undefined {
+    const row = selectOldest.first(this.#storage, { topic, keepFrom });
+    return (
+      row && {
+        cycle: Number(row.slot.slice(1)),
+        data: row.data as string,
+        take: () => deleteOne(this.#storage, row),
+      }
+    );
+  }
+
+  waiters(topic: string): string[] {
+    return selectWaiters.all(this.#storage, { topic }).map(({ slot }) => slot.slice(1));
+  }
+
+  /** It must not claim a signal that has expired already. */
+  addWaiter(topic: string, session: string, at: number, keepFrom: number): void {
+    deleteExpired(this.#storage, { keepFrom });
+    insertOne(this.#storage, { topic, slot: WAITER + session, at, data: null });
+  }
+
+  removeWaiter(topic: string, session: string): void {
+    deleteOne(this.#storage, { topic, slot: WAITER + session });
+  }
+}
+
+const mailTable = (tables: LazyTables): MailTable => new MailTable(tables);
+
+export const mailIn = (store: Store): MailTable => store.parts.get(mailTable);

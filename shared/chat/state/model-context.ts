@@ -1,0 +1,83 @@
+import type { ModelMessage } from "ai";
+import { defused, markOf } from "../../define/action.ts";
+import { NOBODY } from "../../define/channel.ts";
+import type { TranscriptLine } from "../../define/chat.ts";
+import type { Persona } from "../../define/persona.ts";
+import type { Prompt } from "../../models/generate.ts";
+import type { CurrentTurn, PromptPart } from "./extension.ts";
+import type { TurnContent } from "./state.ts";
+
+/** Many models refuse a conversation unless the roles alternate and the person speaks first. */
+const SILENCE = "(no message)";
+
+/** The model is told that files came, and does not get them. */
+const withFiles = (text: string | null, attachments: TurnContent["attachments"] = []): string =>
+  [text, ...attachments.map(({ kind }) => `(attached, not shown: ${kind})`)].filter(Boolean).join("\n");
+
+/** The lines of some turns that are in one of the given scopes. Undefined stands for the outermost. */
+export function linesIn(
+  turns: readonly TurnContent[],
+  scopes: ReadonlyArray<string | undefined>,
+): TranscriptLine[] {
+  return turns.flatMap(({ text, attachments, scope, lines }): TranscriptLine[] => [
+    ...((text || attachments) && scopes.includes(scope)
+      ? [{ role: "user", text: withFiles(text, attachments) } as const]
+      : []),
+    ...lines
+      .filter((line) => scopes.includes(line.scope))
+      .map(({ text, thought }) => ({ role: thought ? "thought" : "agent", text }) as const),
+  ]);
+}
+
+/** A conversation for the model, followed by a request from the flow if there is one. */
+export function messagesOf(lines: readonly TranscriptLine[], request?: string): ModelMessage[] {
+  const messages: Array<{ role: "user" | "assistant"; content: string }> = [];
+  const add = (role: "user" | "assistant", content: string): void => {
+    const last = messages.at(-1);
+    if (last?.role === role) last.content += `\n\n${content}`;
+    else messages.push({ role, content });
+  };
+  if (lines[0] && lines[0].role !== "user") add("user", SILENCE);
+  for (const { role, text } of lines)
+    add(role === "user" ? "user" : "assistant", role === "thought" ? `(My private thought: ${text})` : text);
+  if (request !== undefined || messages.at(-1)?.role !== "user") add("user", request ?? SILENCE);
+  return messages;
+}
+
+const ALONE = "(Nobody is speaking to you. Decide for yourself what to say or do now.)";
+
+export const linesSpokenIn = (turn: TurnContent): TranscriptLine[] =>
+  linesIn([turn], [undefined]).filter(({ role }) => role !== "thought");
+
+/** Where a model can act by writing marks, no text of other people may look like one. */
+export const escaperFor = ({ actions }: Persona): ((text: string) => string) =>
+  actions.length > 0 ? defused : (text) => text;
+
+/** Names the writer for a prompt that also speaks of other people. A self chat has no writer. */
+export const speakerNote = (user: string, persona: Persona): string[] =>
+  user === NOBODY ? [] : [`The person who is speaking to you: ${escaperFor(persona)(JSON.stringify(user))}`];
+
+/** The prompt that a reply is drafted from: the agent's own, what its features add, and the conversation. */
+export function replyPrompt(
+  current: CurrentTurn,
+  instructions: string | undefined,
+  parts: readonly PromptPart[],
+): Prompt {
+  const safe = escaperFor(current.persona);
+  const conversation =
+    parts.find((part) => part.conversation)?.conversation ??
+    current.earlierTurns().filter(({ status }) => status === "done");
+  // What rules have said to the message is no part of what the model replies to.
+  const lines = [...conversation, { ...current.turn(), lines: [], acts: [] }].flatMap(
+    (past): TranscriptLine[] => [
+      ...(past.user === NOBODY ? [{ role: "user", text: ALONE } as const] : []),
+      ...linesSpokenIn(past).map((line) => ({ ...line, text: safe(line.text) })),
+      ...(past.acts ?? []).map((act) => ({ role: "agent", text: markOf(act) }) as const),
+    ],
+  );
+  const system = [instructions, ...parts.flatMap((part) => part.instructions ?? [])];
+  return {
+    instructions: system.filter(Boolean).join("\n\n") || undefined,
+    messages: [...parts.flatMap((part) => part.messages ?? []), ...messagesOf(lines)],
+  };
+}

@@ -1,0 +1,75 @@
+import type { Page } from "../../base/collections.ts";
+import type { Connection } from "../../core/store/directory.ts";
+import type { Envelope } from "../../define/envelope.ts";
+import type { Contact } from "../../define/message.ts";
+import type { ChatAnswer, SessionStatus } from "./answer.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { SessionFormat, SessionInput, SkillEntry, TurnContent } from "./state.ts";
+
+declare module "../../core/agent/protocol.ts" {
+  interface Operations {
+    chat(request: { signal: Envelope }): ChatAnswer;
+    chatStream(request: { signal: Envelope }): ReadableStream<Uint8Array>;
+    complete(request: CompletionCall): ChatAnswer;
+    completeStream(request: CompletionCall): ReadableStream<Uint8Array>;
+    directTurn(request: {
+      signal: Envelope;
+      input?: SessionInput;
+      agentLine?: { text: string; author: string };
+    }): ChatAnswer;
+    executeSkill(request: {
+      session: string;
+      turn: number;
+      name: string;
+      signal: Envelope;
+    }): SkillEntry & { waiting?: true };
+    session(request: { session: string }): SessionStatus;
+    sessions(request: Paging<string>): Page<SessionStatus>;
+    turns(
+      request: Paging<number> & { session: string; order?: "oldest" | "newest" },
+    ): Page<TurnContent & { id: number }, number>;
+    exportSession(request: { session: string; format: SessionFormat; turns?: number | undefined }): string;
+    /** Deleting gives null. */
+    controlSession(
+      request: { session: string; signal: Envelope } & (
+        | { action: "cancel" | "hold" | "release" | "delete" }
+        | { action: "load"; snapshot: Snapshot; user?: string | undefined }
+      ),
+    ): SessionStatus | null;
+    setOwner(request: { signal: Envelope; owner: string | Contact | null }): { owner: string | null };
+    /** The signal's data is a `Relayed`. For a line that was said, it gives the number of its first choice. */
+    relay(request: { signal: Envelope; connection?: Connection | undefined }): {
+      number?: number | undefined;
+    };
+  }
+}
+
+/** A user's message with all that the assistant said after it. Neither has white space around it. */
+export interface PastExchange {
+  /** Null if the history starts with the assistant. */
+  text: string | null;
+  reply: string;
+}
+
+/** SHA-256 digests of a request that names no user or session. */
+export interface Digests {
+  /** Of its body. Only a request with the same one can be a repeat. */
+  body: string;
+  /** Of its whole history and its new message. */
+  request: string;
+  /** What `request` was for the last user's message in its history, if there is one. */
+  previous?: string | undefined;
+}
+
+/** A request to the OpenAI endpoint. */
+export interface CompletionCall {
+  signal: Envelope;
+  /** The latest exchanges before its message, as the client has them. */
+  history: PastExchange[];
+  /** The client is known to send its history, so a message without any is a chat's first. */
+  sendsHistory?: boolean | undefined;
+  /** It is a front end's own work, and no message. */
+  task?: boolean | undefined;
+  /** Set if it names nobody. The signal then has the name that a new conversation would get. */
+  digests?: Digests | undefined;
+}

@@ -1,0 +1,185 @@
+// The record of what has been said in a place. These functions only compute; `boards.ts` stores.
+
+import { sameValue } from "../../base/json.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { openQuestions } from "./identity.ts";
+import type {
+  ApprovalRequest,
+  FlowRun,
+  Line,
+  Offer,
+  Seen,
+  Session,
+  SessionState,
+  Shown,
+  TurnContent,
+} from "./state.ts";
+
+/** So many turns are read to find what was said last. */
+export const TURNS_READ = 10;
+const OFFER_TEXT = 200;
+/** Numbered choices start again from 1 rather than go past this. */
+const HIGHEST_NUMBER = 99;
+
+const WEB_ADDRESS = /(?:\bhttps?:\/\/|\bwww\.)\S*[\w/=]/g;
+/** Greek writes its question mark as a semicolon. */
+const QUESTION_MARK = /[?？؟¿\u037e]|\p{Script=Greek};(?!\S)/u;
+
+export const asksSomething = ({ text, buttons, question }: Line): boolean =>
+  question !== undefined || !!buttons?.length || QUESTION_MARK.test(text.replace(WEB_ADDRESS, ""));
+
+/**
+ * The offers that are left after a line without numbered choices. If it asks something or has a digit, as
+ * "Reply 1 to confirm" does, the next number may be meant for it, and so picks nothing from before it.
+ */
+function withNumbersSpoilt(offers: readonly Offer[], line: Line): Offer[] {
+  if (!offers.some(({ number }) => number) || !(asksSomething(line) || /\p{Nd}/u.test(line.text)))
+    return [...offers];
+  return offers.flatMap((offer): Offer[] => {
+    if (offer.number === undefined) return [offer];
+    return offer.awaited && !offer.closed ? [{ ...offer, spoilt: true }] : [];
+  });
+}
+
+export interface Placing {
+  seq: number;
+  at: number;
+  awaited?: boolean;
+  /** The line counts as a question, whatever its text. */
+  asks?: boolean;
+  /** No person caused the line, and it goes to the owner. */
+  toOwner?: boolean | undefined;
+  number?: number | undefined;
+}
+
+type Numbered = Pick<Offer, "number" | "buttons">;
+
+const endOf = ({ number, buttons }: Numbered): number => (number === undefined ? 1 : number + buttons.length);
+
+export const coversNumber = (offer: Numbered, number: number): boolean =>
+  offer.number !== undefined && number >= offer.number && number < endOf(offer);
+
+/**
+ * The first number for a line's choices. It follows all the numbers that are still open. A yes or no that a flow
+ * waits on also follows those just spent, since a number that is sent twice, or late, would otherwise agree to it.
+ */
+export function nextNumber(
+  shown: Shown | undefined,
+  queued: readonly ApprovalRequest[],
+  line: Line,
+  awaited: boolean,
+): number {
+  const avoidsSpent = awaited && (line.buttons?.length ?? 0) <= 2;
+  const open = (shown?.offers ?? []).filter(({ closed }) => avoidsSpent || !closed);
+  const same = shown?.offers?.find(({ id }) => id === line.question)?.number;
+  const taken = [...open, ...queued.map(({ number, line: { buttons = [] } }) => ({ number, buttons }))];
+  const number = same ?? Math.max(1, ...taken.map(endOf));
+  return endOf({ number, buttons: line.buttons ?? [] }) - 1 > HIGHEST_NUMBER ? 1 : number;
+}
+
+/** Drops the oldest offers that are over the limit. Those that a flow waits on are few, and stay. */
+export function withOffers(shown: Shown, offers: readonly Offer[]): Shown {
+  let [count, size] = [0, 0];
+  const kept = offers.toReversed().filter((offer) => {
+    size += JSON.stringify(offer).length;
+    const fits = ++count <= LIMITS.openButtons && size <= LIMITS.openButtonsSize;
+    return fits || offer.awaited || (count === 1 && !offer.pressedBy);
+  });
+  return { ...shown, offers: kept.length > 0 ? kept.reverse() : undefined };
+}
+
+function offerOf(
+  { question = "", text, data, buttons = [], values }: Line,
+  { seq, awaited, number }: Placing,
+): Offer {
+  const offer = {
+    id: question,
+    seq,
+    text: text.slice(0, OFFER_TEXT).toWellFormed(),
+    data,
+    buttons,
+    values,
+    number,
+  };
+  return awaited ? { ...offer, awaited } : offer;
+}
+
+export function withLine(before: Shown | undefined, line: Line, placing: Placing): Shown {
+  const { seq, at, awaited, number, toOwner } = placing;
+  const id = line.question;
+  const offers =
+    number === undefined ? withNumbersSpoilt(before?.offers ?? [], line) : (before?.offers ?? []);
+  // A question that is put twice in a row has been before the person since the first time.
+  const isRepeat = id !== undefined && before?.latest?.id === id && before.latest.seq === before.last;
+  const asked =
+    placing.asks || asksSomething(line)
+      ? { id, seq, at: isRepeat ? (before.latest?.at ?? at) : at, ...(awaited && { awaited }) }
+      : undefined;
+  const shown: Shown = {
+    last: seq,
+    latest: asked ?? before?.latest,
+    asked: asked ? seq : before?.asked,
+    askedOfAll: asked && !awaited ? seq : before?.askedOfAll,
+    toOwner: toOwner ? { last: seq, latest: asked ?? before?.toOwner?.latest } : before?.toOwner,
+  };
+  if (!line.buttons?.length) return offers.length > 0 ? { ...shown, offers } : shown;
+  const offer = offerOf(line, placing);
+  const overlaps = (other: Offer): boolean =>
+    coversNumber(offer, other.number ?? 0) || coversNumber(other, offer.number ?? 0);
+  const others = offers.filter((other) => other.id !== id && !overlaps(other));
+  return withOffers(shown, [...others, offer]);
+}
+
+/** Closes the offers that no flow waits on any more. A numbered one stays, so that its number is known as spent. */
+export function withClosed(shown: Shown, open: readonly Line[]): Shown {
+  const isOver = (id: string | undefined): boolean => !open.some(({ question }) => question === id);
+  const offers = shown.offers?.flatMap((offer): Offer[] => {
+    if (!offer.awaited || !isOver(offer.id)) return [offer];
+    return offer.number === undefined ? [] : [{ ...offer, closed: true }];
+  });
+  return offers ? withOffers(shown, offers) : shown;
+}
+
+/**
+ * Works the record out from a transcript, for a session that has none: one that was loaded, restored,
+ * stored by version 0.1.0, or is in no agent.
+ */
+export function recoverShown(state: SessionState, turns: readonly TurnContent[]): Shown {
+  const open = openQuestions(state);
+  const said = turns.flatMap(({ lines }) => lines).filter(({ thought }) => !thought);
+  // A question that was put again has the reason before it.
+  const openAs = ({ text }: Line): Line | undefined => open.findLast((asked) => text.endsWith(asked.text));
+  const asking = said.findLast((line) => openAs(line) ?? asksSomething(line));
+  const seq = asking?.seq ?? 0;
+  const id = (asking ? openAs(asking) : open.at(-1))?.question;
+  const numberOf = ({ buttons }: Line): number | undefined =>
+    sameValue(buttons, state.choices) ? 1 : undefined;
+  const offers = open.flatMap((line) =>
+    line.buttons ? offerOf(line, { seq, at: 0, awaited: true, number: numberOf(line) }) : [],
+  );
+  if (asking && id === undefined && numberOf(asking) && asking.buttons)
+    offers.push(offerOf({ ...asking, question: `s${seq}` }, { seq, at: 0, number: 1 }));
+  const latest = {
+    id: id ?? offers.find(({ awaited }) => !awaited)?.id,
+    seq,
+    at: 0,
+    recovered: true,
+  } as const;
+  return withOffers({ last: asking === said.at(-1) ? seq : seq + 1, latest }, offers);
+}
+
+/** What a typed message is written in answer to. */
+export function seenIn({ latest, last, offers }: Shown, open: readonly Line[]): Seen {
+  const number = offers?.find(({ id }) => id === latest?.id)?.number ?? 1;
+  return {
+    ...(latest?.id !== undefined && { question: latest.id }),
+    ...(latest?.id !== undefined && latest.seq === last && { last: true }),
+    ...(number > 1 && { runOn: true }),
+    ...(open.length > 0 && { open: open.map(({ question }) => question as string) }),
+  };
+}
+
+/** Closes the buttons of all the questions that these runs, and the session's approvals, no longer wait on. */
+export function closeOffers({ state }: Pick<Session, "state">, runs: FlowRun[] = state.runs): void {
+  if (state.shown?.offers) state.shown = withClosed(state.shown, openQuestions({ ...state, runs }));
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { ENTRY_KINDS, type JournalStore } from "../../runs/journal.ts";
+import { FailureSchema, SessionState, type Turn, TurnContent } from "./state.ts";
+
+const JournalEntrySchema = z.object({
+  kind: z.enum(ENTRY_KINDS),
+  order: z.int(),
+  value: z.unknown().optional(),
+  failure: FailureSchema.optional(),
+  thrown: z.string().optional(),
+  received: z.literal(true).optional(),
+  asked: z.string().optional(),
+  used: z.object({ start: z.number(), end: z.number(), units: z.record(z.string(), z.number()) }).optional(),
+});
+
+/** All of a session but its transcript. Its size is bounded. */
+export const SessionHead = z.object({
+  state: SessionState,
+  /** By run id, then by step key. */
+  journals: z.record(z.string(), z.record(z.string(), JournalEntrySchema)),
+});
+export type SessionHead = z.infer<typeof SessionHead>;
+
+/** A session apart from any agent: what is exported, archived and loaded. */
+export const Snapshot = SessionHead.extend({ name: z.string(), turns: z.array(TurnContent) });
+export type Snapshot = z.infer<typeof Snapshot>;
+
+export function headOf(
+  { applied, shown, ...state }: SessionState,
+  store: Pick<JournalStore, "of">,
+): SessionHead {
+  const journalOf = (run: string): SessionHead["journals"][string] =>
+    Object.fromEntries([...store.of(run)].map(([key, entry]) => [key, JSON.parse(entry)]));
+  return { state, journals: Object.fromEntries(state.runs.map(({ id }) => [id, journalOf(id)])) };
+}
+
+export function writeJournals({ state, journals }: SessionHead, store: JournalStore): void {
+  for (const { id } of state.runs) {
+    for (const [key, entry] of Object.entries(journals[id] ?? {})) store.put(id, key, JSON.stringify(entry));
+  }
+}
+
+export const contentOf = ({ session, id, size, ...content }: Turn & { size?: number }): TurnContent =>
+  content;
+
+/** A turn in its new place, where nobody waits for its answer and the feed that its lines were in is not. */
+export const settled = (turn: TurnContent): TurnContent => ({
+  ...turn,
+  status: turn.status === "waiting" ? "done" : turn.status,
+  lines: turn.lines.map(({ seq, ...line }) => line),
+});
+
+/** With only so many of its latest turns, if a number is given. */
+export const shortened = (snapshot: Snapshot, turns = Infinity): Snapshot => ({
+  ...snapshot,
+  turns: snapshot.turns.slice(Math.max(0, snapshot.turns.length - turns)),
+});
+
+/** The same conversation under new run ids, so that none of its idempotency keys is the original's. */
+export function forked(snapshot: Snapshot, newId: () => string): Snapshot {
+  const ids = new Map(snapshot.state.runs.map(({ id }) => [id, newId()]));
+  const rescoped = <T extends { scope?: string | undefined }>(item: T): T =>
+    item.scope === undefined
+      ? item
+      : { ...item, scope: item.scope.replace(/^[^/]+/, (run) => ids.get(run) ?? run) };
+  const runs = snapshot.state.runs.map((run) => ({
+    ...run,
+    id: ids.get(run.id) as string,
+    revision: 1,
+    waits: run.waits.map((wait) => (wait.line ? { ...wait, line: rescoped(wait.line) } : wait)),
+  }));
+  const { hold } = snapshot.state;
+  const deferred = hold?.deferred.map((input) => {
+    if (input.kind === "apply") return { ...input, run: undefined };
+    return input.kind === "resolve" ? { ...input, run: ids.get(input.run) ?? input.run } : input;
+  });
+  return {
+    name: snapshot.name,
+    state: {
+      ...snapshot.state,
+      runs,
+      approvals: [],
+      choices: undefined,
+      applied: undefined,
+      hold: hold && deferred && { ...hold, deferred },
+    },
+    journals: Object.fromEntries([...ids].map(([old, id]) => [id, snapshot.journals[old] ?? {}])),
+    turns: snapshot.turns.map((turn) => rescoped({ ...turn, lines: turn.lines.map(rescoped) })),
+  };
+}

@@ -1,0 +1,140 @@
+import { and, desc, eq, gt, lt, sql } from "drizzle-orm";
+import { firstOf } from "../../base/collections.ts";
+import { storedJson } from "../../base/json.ts";
+import { LIMIT, param, params, read, write } from "../../core/store/statement.ts";
+import type { Store } from "../../core/store/store.ts";
+import type { LazyTables } from "../../core/store/tables.ts";
+import { LastRow } from "./last-row.ts";
+import { turns } from "./schema.ts";
+import type { Turn } from "./state.ts";
+
+type TurnRow = typeof turns.$inferSelect;
+
+/** Turns that were loaded or restored have negative ids, which puts them before all others. */
+export const BEFORE_ALL = -Number.MAX_SAFE_INTEGER;
+export const AFTER_ALL = Number.MAX_SAFE_INTEGER;
+
+const inSession = eq(turns.session, param("session"));
+
+const selectTurn = read(turns, (db) =>
+  db
+    .select()
+    .from(turns)
+    .where(and(inSession, eq(turns.id, param("id")))),
+);
+// The status is written out, since SQLite cannot prove that a parameter fits the partial index.
+const selectMemory = read(turns, (db) =>
+  db
+    .select()
+    .from(turns)
+    .where(and(eq(turns.user, param("user")), sql`status = 'done'`))
+    .orderBy(desc(turns.id))
+    .limit(LIMIT),
+);
+const selectBefore = read(turns, (db) =>
+  db
+    .select()
+    .from(turns)
+    .where(and(inSession, lt(turns.id, param("id"))))
+    .orderBy(desc(turns.id))
+    .limit(LIMIT),
+);
+const selectAfter = read(turns, (db) =>
+  db
+    .select()
+    .from(turns)
+    .where(and(inSession, gt(turns.id, param("id"))))
+    .orderBy(turns.id)
+    .limit(LIMIT),
+);
+const upsertTurn = write(turns, (db) =>
+  db
+    .insert(turns)
+    .values(params("session", "id", "user", "status", "content"))
+    .onConflictDoUpdate({
+      target: [turns.session, turns.id],
+      set: { status: sql`excluded.status`, content: sql`excluded.content` },
+    }),
+);
+const deleteSession = write(turns, (db) => db.delete(turns).where(inSession));
+const ofUser = eq(turns.user, param("user"));
+const selectSessions = read(turns, (db) =>
+  db
+    .select({ session: turns.session, waiting: sql<number>`max(status = 'waiting')` })
+    .from(turns)
+    .where(ofUser)
+    .groupBy(turns.session),
+);
+const deleteUser = write(turns, (db) => db.delete(turns).where(and(inSession, ofUser)));
+
+const turnOf = ({ session, id, user, status, content }: TurnRow): Turn =>
+  Object.assign(JSON.parse(content), { session, id, user, status });
+
+const latestOf = (newestFirst: Iterable<TurnRow>): Turn[] =>
+  firstOf(newestFirst, ({ content }) => content.length)
+    .map(turnOf)
+    .reverse();
+
+/** Transcripts. All lists are oldest first, and very long turns make them shorter than asked. */
+export class TurnTable {
+  readonly #storage: LazyTables;
+  readonly #last = new LastRow<TurnRow>(({ content }) => content.length);
+
+  constructor(storage: LazyTables) {
+    this.#storage = storage;
+  }
+
+  get(session: string, id: number): Turn | undefined {
+    const row = this.#last.get(`${id} ${session}`, () => selectTurn.first(this.#storage, { session, id }));
+    return row && turnOf(row);
+  }
+
+  /** A user's latest finished turns, in all sessions. */
+  memoryOf(user: string, limit: number): Turn[] {
+    return latestOf(selectMemory.each(this.#storage, { user, limit }));
+  }
+
+  before(session: string, id: number, limit: number): Turn[] {
+    return latestOf(selectBefore.each(this.#storage, { session, id, limit }));
+  }
+
+  *after(session: string, id: number, limit: number): Generator<Turn & { size: number }> {
+    for (const row of selectAfter.each(this.#storage, { session, id, limit }))
+      yield { ...turnOf(row), size: row.content.length };
+  }
+
+  /** The one list that is newest first. */
+  *backFrom(session: string, id: number, limit: number): Generator<Turn & { size: number }> {
+    for (const row of selectBefore.each(this.#storage, { session, id, limit }))
+      yield { ...turnOf(row), size: row.content.length };
+  }
+
+  save({ session, id, user, status, ...content }: Turn): void {
+    const row = { session, id, user, status, content: storedJson(content, "A turn") };
+    upsertTurn(this.#storage, row);
+    this.#last.set(`${id} ${session}`, row);
+  }
+
+  /** The sessions in which a user has turns. It reads every transcript. */
+  sessionsOf(user: string): Array<{ session: string; waiting: number }> {
+    return selectSessions.all(this.#storage, { user });
+  }
+
+  removeUser(session: string, user: string): void {
+    deleteUser(this.#storage, { session, user });
+    this.#last.forget();
+  }
+
+  removeSession(session: string): void {
+    deleteSession(this.#storage, { session });
+    this.#last.forget();
+  }
+}
+
+const turnTable = (tables: LazyTables): TurnTable => new TurnTable(tables);
+
+export function turnsIn(store: Store): TurnTable;
+export function turnsIn(store: Store | undefined): TurnTable | undefined;
+export function turnsIn(store: Store | undefined): TurnTable | undefined {
+  return store?.parts.get(turnTable);
+}

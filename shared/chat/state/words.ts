@@ -1,0 +1,77 @@
+import { entryOf } from "../../base/collections.ts";
+import { SmallCache } from "../../base/small-cache.ts";
+import { folded, wordsOf } from "../../base/spelling.ts";
+import type { Phrases } from "../../define/phrases.ts";
+
+export const isQuestion = (text: string): boolean => /[?¿؟]/.test(folded(text));
+
+/** Nobody says yes at greater length, and it bounds the work. */
+const MAX_WORDS = 12;
+
+/** Every message is held against the words for "stop". */
+const splitExpressions = new SmallCache<string[]>(1000);
+
+/**
+ * Reads a text that is made only of the given expressions and of fillers, and gives the one meaning
+ * that they share. The longest expression wins, so "of course not" is no yes.
+ */
+export function meaningOf<T>(
+  text: string,
+  expressions: ReadonlyArray<readonly [string, T]>,
+  { fillers }: Phrases,
+): T | undefined {
+  const words = wordsOf(text);
+  if (words.length > MAX_WORDS || isQuestion(text)) return undefined;
+  const known = [...expressions, ...fillers.map((filler) => [filler, undefined] as const)]
+    .map(([expression, meaning]) => ({
+      words: entryOf(splitExpressions, expression, () => wordsOf(expression)),
+      meaning,
+    }))
+    .filter((expression) => expression.words.length > 0);
+  const meanings = new Set<T>();
+  for (let position = 0; position < words.length; ) {
+    const fitting = known.filter((expression) =>
+      expression.words.every((word, offset) => words[position + offset] === word),
+    );
+    if (fitting.length === 0) return undefined;
+    const length = Math.max(...fitting.map((expression) => expression.words.length));
+    for (const { words, meaning } of fitting)
+      if (words.length === length && meaning !== undefined) meanings.add(meaning);
+    position += length;
+  }
+  return meanings.size === 1 ? [...meanings][0] : undefined;
+}
+
+export const yesOrNo = (text: string, phrases: Phrases): boolean | undefined =>
+  meaningOf(
+    text,
+    [
+      ...phrases.yes.map((word) => [word, true] as const),
+      ...phrases.no.map((word) => [word, false] as const),
+    ],
+    phrases,
+  );
+
+export const meansStop = (text: string, phrases: Phrases): boolean =>
+  meaningOf(
+    text,
+    phrases.stop.map((word) => [word, true] as const),
+    phrases,
+  ) === true;
+
+/** The number that a text consists of, as one picks from a list: "2", "2." or "２". */
+export function bareNumber(text: string): number | undefined {
+  const digits = text.length < 20 ? /^(\d{1,3})[.)]?$/.exec(folded(text))?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** Whether a text could be meant as the answer to a yes-or-no question: a yes, a no or a choice's number. */
+export const looksLikeConsent = (text: string, phrases: Phrases): boolean =>
+  yesOrNo(text, phrases) !== undefined || bareNumber(text) !== undefined;
+
+/** The button that a typed text stands for: the one with that label, or the yes or the no. */
+export function buttonMeant(text: string, buttons: readonly string[], phrases: Phrases): number {
+  const exact = buttons.findIndex((label) => folded(label) === folded(text));
+  const meaning = exact < 0 ? yesOrNo(text, phrases) : undefined;
+  return meaning === undefined ? exact : buttons.findIndex((label) => yesOrNo(label, phrases) === meaning);
+}

@@ -1,0 +1,57 @@
+import { hooksOf } from "../../core/agent/extension.ts";
+import { NOBODY, userAt } from "../../define/channel.ts";
+import { addUsage, NO_USAGE } from "../../define/usage.ts";
+import type { CurrentTurn } from "../state/extension.ts";
+import { closeOffers } from "../state/shown.ts";
+import { REPLY_FLOW } from "../state/state.ts";
+import type { SessionStore, TurnChanges } from "./session-store.ts";
+
+/** Turns the end of a reply whose model has failed into the agent's fallback line, if it has one. */
+function withFallbackLine(
+  current: CurrentTurn,
+  changes: TurnChanges,
+  warn: (message: string) => void,
+): TurnChanges {
+  const { failure, letter } = changes.ending ?? {};
+  const isReply = letter?.input.kind === "apply" && letter.input.name === REPLY_FLOW;
+  const modelFailed = failure?.code === "model_failed" || failure?.code === "model_timeout";
+  const text = isReply && modelFailed && userAt(current.writer) !== NOBODY && current.persona.fallbackLine;
+  if (!text) return changes;
+  warn(`It said its fallback line: ${failure?.detail}`);
+  return { ...changes, lines: [...changes.lines, { text, fallback: true }], ending: { flow: REPLY_FLOW } };
+}
+
+/** The one way that a turn's changes reach its session, whether that is in an agent or only in memory. */
+export function commitChanges(
+  current: CurrentTurn & { readonly id: string; warn(message: string): void },
+  store: SessionStore,
+  given: TurnChanges,
+): void {
+  const changes = withFallbackLine(current, given, (message) => current.warn(message));
+  const { runs, variables, lines, choices, usage, model, ending } = changes;
+  store.write(ending !== undefined, (writer) => {
+    const { state, turn, cycle } = writer;
+    if (cycle)
+      cycle.details.step = ((runs.at(-1) ?? state.runs.at(-1))?.flow ?? ending?.flow)?.replace(/^\$/, "");
+    changes.writeJournals(store.journals);
+    for (const report of changes.loops) writer.logLoop(report);
+    // A question that has just been answered gives up its numbers before the next one is put.
+    closeOffers(writer, runs);
+    for (const line of lines) writer.say(line);
+    const acts =
+      choices.length > 0 ? hooksOf(current, "act").flatMap((act) => act(current, choices, cycle)) : [];
+    writer.setRuns(runs);
+    Object.assign(state, { variables, applied: ending ? undefined : current.id });
+    if (turn) {
+      const outcome = {
+        scope: changes.scope ?? turn.scope,
+        result: ending?.result,
+        failure: ending?.failure,
+      };
+      Object.assign(turn, changes.skills, outcome);
+      if (usage.calls > 0) Object.assign(turn, { model, usage: addUsage(turn.usage ?? NO_USAGE, usage) });
+      if (acts.length > 0) turn.acts = [...(turn.acts ?? []), ...acts];
+    }
+    if (ending) writer.end(ending, lines);
+  });
+}

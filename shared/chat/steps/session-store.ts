@@ -1,0 +1,66 @@
+import type { Failure } from "../../base/errors.ts";
+import type { Cycle } from "../../core/agent/agent.ts";
+import type { Choice } from "../../define/action.ts";
+import type { LoopReport } from "../../define/chain.ts";
+import type { Self } from "../../define/self.ts";
+import type { Usage } from "../../define/usage.ts";
+import type { View } from "../../define/view.ts";
+import type { JournalStore } from "../../runs/journal.ts";
+import type { FlowRun, Line, SessionInput, SessionState, TurnContent, TurnSkills } from "../state/state.ts";
+
+/** What one commit of a turn changes. */
+export interface TurnChanges {
+  runs: FlowRun[];
+  variables: SessionState["variables"];
+  lines: readonly Line[];
+  loops: readonly LoopReport[];
+  skills: TurnSkills | undefined;
+  /** The actions that the model chose. */
+  choices: readonly Choice[];
+  usage: Usage;
+  model: string | undefined;
+  /** The scope of the question that the person's text answered. */
+  scope: string | undefined;
+  writeJournals(store: JournalStore): void;
+  /** Set by the last commit. */
+  ending?: Ending | undefined;
+}
+
+export interface Ending {
+  result?: unknown;
+  /** The flow that gave it. */
+  flow?: string;
+  /** Fails the turn. */
+  failure?: Failure;
+  /** Lists a failed run, with the input that would try it again. */
+  letter?: { failure: Failure; input: SessionInput };
+}
+
+/** One transaction on a session. */
+export interface SessionWriter {
+  readonly state: SessionState;
+  /** Undefined if no person waits for this turn. What it says then becomes a turn of its own. */
+  readonly turn: TurnContent | undefined;
+  /** Undefined for a session that is only in memory. */
+  readonly cycle: Cycle | undefined;
+  say(line: Line): void;
+  setRuns(runs: FlowRun[]): void;
+  logLoop(report: LoopReport): void;
+  /** Ends the turn. `lines` are those of this commit. */
+  end(ending: Ending, lines: readonly Line[]): void;
+}
+
+/** Where a session is kept: in an agent, or only in memory. */
+export interface SessionStore {
+  readonly journals: JournalStore;
+  /** The present turn, as last committed. */
+  turn(): TurnContent;
+  earlierTurns(limit: number): TurnContent[];
+  view(): View;
+  /** Runs `work` as one transaction. `isLast` is set if it ends the turn. */
+  write(isLast: boolean, work: (writer: SessionWriter) => void): void;
+  /** Runs a flow's action in a cycle of rules, and then `save` in the same commit. `lines` come before both. */
+  act(step: string, action: (self: Self) => void, lines: () => readonly Line[], save: () => void): void;
+  /** The oldest kept signal with this topic. Only an agent keeps any. */
+  mail(topic: string): { cycle: number; data: string; take(save: () => void): void } | undefined;
+}

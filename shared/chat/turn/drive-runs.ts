@@ -1,0 +1,153 @@
+// The second half of a turn: the session's flows run until each waits, ends or fails.
+
+import { failureOf } from "../../base/env.ts";
+import type { Failure } from "../../base/errors.ts";
+import { type ErrorCode, messageOf, quote, SystoleError } from "../../base/errors.ts";
+import type { Rest } from "../../runs/execution.ts";
+import { storable } from "../../runs/execution.ts";
+import type { Journal } from "../../runs/journal.ts";
+import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
+import { executionOf } from "../flows/start-run.ts";
+import { askedLine } from "../state/identity.ts";
+import { lineOf } from "../state/line.ts";
+import { askAgain, type FlowRun, questionOf } from "../state/state.ts";
+import { checkpointAt, Unresumable } from "../steps/frame.ts";
+import { CorrectionRefused } from "../steps/questions.ts";
+import type { Ending } from "../steps/session-store.ts";
+import type { DeclaredWait, FlowExecution, TurnContext } from "../steps/turn-context.ts";
+import { hasMovedOn, openApproval, SkillGone, wouldMiss } from "./lost-approval.ts";
+
+/** A step that fails this many turns in a row ends its flow. */
+const MAX_FAILURES = 3;
+/** An outage is not the flow's fault, and passes. */
+const OUTAGES: readonly ErrorCode[] = ["model_failed", "model_timeout", "overloaded", "unavailable"];
+
+/** Runs the top flow, and any other that has begun or has a signal. */
+export async function driveRuns(context: TurnContext): Promise<Ending> {
+  const driven = new Set<FlowRun>();
+  let ending: Ending = {};
+  let run = context.top;
+  while (run && !ending.letter) {
+    driven.add(run);
+    context.lift(run);
+    ending = { ...(await advance(context, run)), ...ending };
+    run = context.runs.findLast(
+      (other) => !driven.has(other) && ((other.busy && other.failures === 0) || context.hasMail(other)),
+    );
+  }
+  // A person whose turn has failed tries it again with their next message.
+  if (!ending.failure || context.turn().text === null) returnToQuestion(context);
+  return ending;
+}
+
+/** Puts the latest flow that has a question on top. It asks again if anything has been said since. */
+export function returnToQuestion(context: TurnContext): void {
+  const latest = context.runs.findLast(questionOf);
+  const { consent, again } = questionOf(latest) ?? {};
+  // An approval that the person has passed over stays open, and gives way to a question that was asked before it.
+  const givesWay = consent === "approval" && !again && !context.endsInQuestion;
+  const run = (givesWay && context.runs.findLast((other) => questionOf(other)?.again)) || latest;
+  const question = questionOf(run);
+  if (!run || !question?.line) return;
+  context.lift(run);
+  if (question.again) context.add(askedLine(run.id, question));
+  question.again = undefined;
+}
+
+async function advance(context: TurnContext, run: FlowRun): Promise<Ending> {
+  const journal = context.journalOf(run);
+  const warm = context.executions.get(run.id);
+  // A run that is still in memory has seen no deploy.
+  const approval = warm ? undefined : openApproval(context.setup, run, journal);
+  if (approval && (await wouldMiss(context, run, approval.key)))
+    return fail(context, run, new SkillGone(approval.skill), undefined);
+  const execution = warm ?? executionOf(context.type, run, journal, context);
+  const cameToApproval = approval && execution.watch(approval.key);
+  context.executions.delete(run.id);
+  run.busy = true;
+  const rest = await execution.advance(context);
+  run.location = checkpointAt(journal, "")?.location;
+  if (!approval || cameToApproval?.() || !hasMovedOn(rest, journal))
+    return endAt(context, run, execution, rest);
+  context.add(lineOf(context.phrases.approvedSkillGone));
+  const failure = failureOf(context.env, new SkillGone(approval.skill));
+  return {
+    letter: { failure, input: { kind: "resume", repeat: false } },
+    ...endAt(context, run, execution, rest),
+  };
+}
+
+/** Leaves a run where it has come to rest: waiting, failed or finished. */
+function endAt(
+  context: TurnContext,
+  run: FlowRun,
+  execution: FlowExecution,
+  rest: Rest<DeclaredWait>,
+): Ending {
+  if ("waits" in rest) {
+    putToRest(context, run, rest.waits);
+    context.executions.set(run.id, execution);
+    return {};
+  }
+  if ("error" in rest) return fail(context, run, rest.error, rest.step);
+  try {
+    const result = storable(rest.value ?? null);
+    context.dropRun();
+    return { result, flow: run.flow };
+  } catch (error) {
+    const detail = `The result of flow ${quote(run.flow)} cannot be stored: ${messageOf(error)}`;
+    return fail(context, run, new SystoleError("invalid", detail), undefined);
+  }
+}
+
+/** Of several questions at once only one is asked, so that no answer can go to the wrong one. */
+function putToRest(context: TurnContext, run: FlowRun, waiting: readonly DeclaredWait[]): void {
+  const before = new Map(run.waits.map((wait) => [wait.key, wait]));
+  const questions = waiting.filter(({ kind }) => kind === "question");
+  const question =
+    questions.find(({ key }) => before.has(key)) ?? questions.find(({ reason }) => reason) ?? questions[0];
+  const asked = question && before.get(question.key);
+  // A yes must fit the wording that the code has now. Any other question stays as it was shown.
+  const isReworded = question?.consent !== undefined && asked?.line?.text !== question.line?.text;
+  const stands = asked !== undefined && !asked.again && !isReworded;
+  run.waits = waiting
+    .filter((wait) => wait.kind !== "question" || wait === question)
+    .map(({ timeout, reason, ...wait }) => {
+      const due =
+        timeout === undefined ? undefined : (before.get(wait.key)?.due ?? context.clock.now() + timeout);
+      return { ...wait, due, ...(stands && wait.key === asked.key && { line: asked.line }) };
+    });
+  [run.busy, run.failures] = [false, 0];
+  if (!question?.line || stands) return;
+  const { key, reason } = question;
+  const line = askedLine(run.id, question);
+  context.journalOf(run).remove(key);
+  context.add(reason ? { ...line, text: `${reason} ${line.text}` } : line);
+}
+
+function fail(context: TurnContext, run: FlowRun, error: unknown, step: string | undefined): Ending {
+  if (error instanceof CorrectionRefused) throw error;
+  const failure = failureOf(context.env, error, "step_failed");
+  run.failures = OUTAGES.includes(failure.code) ? Math.max(1, run.failures) : run.failures + 1;
+  if (step !== undefined && !BUILT_IN_FLOWS.has(run.flow) && run.failures < MAX_FAILURES) {
+    // The conversation is kept. The next message, or a retry, runs the failed step again.
+    context.journalOf(run).remove(step);
+    return { failure, letter: { failure, input: { kind: "resume", repeat: false } } };
+  }
+  const letter =
+    error instanceof Unresumable
+      ? keep(run, context.journalOf(run), failure)
+      : ({ failure, input: { kind: "apply", name: run.flow, args: run.args } } as const);
+  context.dropRun();
+  if (BUILT_IN_FLOWS.has(run.flow) && !(error instanceof Unresumable)) return { failure, letter };
+  context.setup.report(error);
+  context.add(lineOf(error instanceof SkillGone ? context.phrases.approvedSkillGone : context.phrases.lost));
+  askAgain(context.top);
+  return { result: null, letter };
+}
+
+/** The dead letter of a run that the deployed code has no place for. It holds the whole run, answers and all. */
+function keep(run: FlowRun, journal: Journal, failure: Failure): Ending["letter"] {
+  const detail = `${failure.detail.replace(/\.?$/, ".")} The conversation is kept here: retry this once the code can take it.`;
+  return { failure: { ...failure, detail }, input: { kind: "revive", run, journal: journal.toRecord() } };
+}

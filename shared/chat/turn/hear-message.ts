@@ -1,0 +1,111 @@
+// What a person's message does to a session's runs: it answers a question, starts a reply, or does neither.
+
+import { folded } from "../../base/spelling.ts";
+import { flowGoesBy } from "../../define/flow-parts.ts";
+import type { Phrases } from "../../define/phrases.ts";
+import { REPLY } from "../flows/built-in.ts";
+import { detectSkills } from "../skills/triggers.ts";
+import { questionId } from "../state/identity.ts";
+import { lineOf } from "../state/line.ts";
+import type { FlowRun, Line, Seen, SessionInput, SkillUse, Wait } from "../state/state.ts";
+import { askAgain, questionOf } from "../state/state.ts";
+import { buttonMeant, looksLikeConsent, yesOrNo } from "../state/words.ts";
+import type { Answer } from "../steps/questions.ts";
+import type { Ending } from "../steps/session-store.ts";
+import type { TurnContext } from "../steps/turn-context.ts";
+import { endWait, startRun } from "./run-stack.ts";
+
+/** A button's label is an answer, whatever else it sounds like. */
+function triggered(
+  context: TurnContext,
+  text: string | null,
+  forced: readonly SkillUse[],
+  asked: Wait | undefined,
+): SkillUse[] {
+  const { type, report } = context.setup;
+  if (!text || asked?.line?.buttons?.some((label) => folded(label) === folded(text))) return [...forced];
+  return [...forced, ...detectSkills([...type.skills.values()], text, context.phrases, report)];
+}
+
+const takesYes = ({ consent, line }: Wait, phrases: Phrases): boolean =>
+  consent !== undefined || line?.buttons?.some((label) => yesOrNo(label, phrases)) === true;
+
+/** Whether a message counts for the question that it was written under. A no is safe to take at any time. */
+function counts(question: Wait, text: string, { button, last }: Seen, phrases: Phrases): boolean {
+  if (button !== undefined || !takesYes(question, phrases)) return true;
+  const meaning = yesOrNo(text, phrases);
+  if (meaning === false) return true;
+  return last === true && (meaning === true || question.consent !== "approval");
+}
+
+/** Files a message under the question that was shown, whatever the code asks by now. */
+function answer(context: TurnContext, run: FlowRun, text: string, { button, runOn }: Seen): void {
+  const question = questionOf(run) as Wait;
+  const { buttons, values, scope, text: asked } = question.line as Line;
+  const position = button ?? (values && buttons ? buttonMeant(text, buttons, context.phrases) : -1);
+  const value: Answer = {
+    text,
+    // Where the numbers ran on from earlier choices, a number is no place among these.
+    shown: runOn ? [] : buttons,
+    ...(values && position >= 0 && { input: values[position] }),
+    ...(takesYes(question, context.phrases) && { asked }),
+  };
+  context.scope = scope;
+  endWait(context, run, question, { kind: "answer", value });
+}
+
+/** A message that does not answer the open question. */
+function hearAside(context: TurnContext, run: FlowRun, seen: Seen | undefined): Ending | undefined {
+  const { text, attachments } = context.turn();
+  const question = questionOf(run) as Wait;
+  const hasRoot = context.type.definition.root !== undefined;
+  // It arrived before the question, which has only just been put, and is not put twice.
+  const isEarly = seen !== undefined && !seen.open?.includes(questionId(run.id, question));
+  const isAimless =
+    text === null ? !attachments : seen?.button === undefined && looksLikeConsent(text, context.phrases);
+  const passes = question.consent === "approval" && !isAimless;
+  if (isEarly && !passes) return {};
+  if (!passes) askAgain(run, { insist: true });
+  // A root flow has the whole conversation, so the model speaks there only while an approval holds that up.
+  if (passes || (text !== null && !hasRoot)) startRun(context, REPLY, undefined);
+  return undefined;
+}
+
+/** Gives an ending if the message needs no flow to run. */
+export function applyMessage(
+  context: TurnContext,
+  { args, skills: forced = [], seen }: Extract<SessionInput, { kind: "message" }>,
+): Ending | undefined {
+  const { root } = context.type.definition;
+  const { text } = context.turn();
+  const { runs, top, phrases } = context;
+  const asking = runs.find((run) => {
+    const question = questionOf(run);
+    return question && questionId(run.id, question) === seen?.question;
+  });
+  const isPress = seen?.button !== undefined;
+  if (isPress && !asking && seen.open?.includes(seen.question as string)) {
+    // Its question was still open when it arrived, and has ended while it waited.
+    context.add(lineOf(phrases.outdatedButton));
+    return {};
+  }
+  const asked = questionOf(isPress || questionOf(top) ? asking : undefined);
+  const skills = triggered(context, text, forced, asked);
+  const failed = runs.findLast(({ busy }) => busy);
+  const rootRun = runs.find(({ flow }) => flowGoesBy(root, flow));
+  if (skills.length > 0) {
+    if (root && !top) startRun(context, root, args);
+    startRun(context, REPLY, { skills });
+  } else if (asking && asked && seen && text && counts(asked, text, seen, phrases))
+    answer(context, asking, text, seen);
+  else if (top && questionOf(top)) return hearAside(context, top, seen);
+  else if (failed) context.lift(failed);
+  else if (!rootRun) startRun(context, root ?? REPLY, args);
+  else if (text !== null && rootRun.waits.some(({ kind }) => kind === "approval"))
+    startRun(context, REPLY, undefined);
+  else {
+    context.add(lineOf(phrases.stillWaiting));
+    return {};
+  }
+  return undefined;
+}

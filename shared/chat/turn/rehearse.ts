@@ -1,0 +1,102 @@
+import { failureOf } from "../../base/env.ts";
+import { quote } from "../../base/errors.ts";
+import { type Replay, replay } from "../../runs/replay.ts";
+import { stepNameIn } from "../../runs/scope.ts";
+import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
+import type { FlowRun } from "../state/state.ts";
+import type { DeclaredWait, TurnSetup } from "../steps/turn-context.ts";
+import { hasMovedOn, openApproval, SkillGone } from "./lost-approval.ts";
+import { replayDry } from "./replay-dry.ts";
+
+/** One way in which a stored session would not go on as it was. */
+export interface SessionChange {
+  flow: string;
+  /** `lost`: the flow cannot go on, and the person will be told. The others are noticeable. */
+  change: "lost" | "ends" | "runs" | "asks" | "skips";
+  step: string | null;
+  /** For `runs`: a step with effects that has run and whose place this one takes. If it is the same, its effect repeats. */
+  replaces?: string;
+  detail: string;
+}
+
+type RunChange = Omit<SessionChange, "flow">;
+
+function compareWaits({ waits: stored }: FlowRun, waiting: readonly DeclaredWait[]): RunChange[] {
+  const stillAsked = waiting.some(
+    ({ kind, key }) => kind === "question" && stored.some((wait) => wait.key === key),
+  );
+  const added = waiting.filter(
+    ({ kind, key, reason }) =>
+      reason || (!stored.some((wait) => wait.key === key) && !(kind === "question" && stillAsked)),
+  );
+  const dropped =
+    added.length > 0 ? [] : stored.filter(({ key }) => !waiting.some((wait) => wait.key === key));
+  const finding = (
+    change: RunChange["change"],
+    key: string,
+    detail: (name: string) => string,
+  ): RunChange => ({
+    change,
+    step: stepNameIn(key),
+    detail: detail(quote(stepNameIn(key))),
+  });
+  const reworded = waiting.filter(({ key, consent, approver, line }) =>
+    stored.some((wait) => wait.key === key && (consent ?? approver) && wait.line?.text !== line?.text),
+  );
+  return [
+    ...reworded.map(({ key }) =>
+      finding("asks", key, (name) => `It would ask ${name} again, since its wording has changed.`),
+    ),
+    ...added.map(({ key, reason }) =>
+      finding("asks", key, (name) =>
+        reason ? `It would ask ${name} again. ${reason}` : `It would wait at ${name}, where it has not been.`,
+      ),
+    ),
+    ...dropped.map(({ key }) => finding("skips", key, (name) => `It would no longer wait at ${name}.`)),
+  ];
+}
+
+/** The error with which a run would end, if the skill whose approval it waits for is no longer where it was. */
+function findSkillGone(
+  setup: TurnSetup,
+  run: FlowRun,
+  { furthest }: Replay<DeclaredWait>,
+): SkillGone | undefined {
+  const { rest, journal, reached } = furthest;
+  const approval = openApproval(setup, run, journal);
+  if (!approval || reached.has(approval.key)) return undefined;
+  return BUILT_IN_FLOWS.has(run.flow) || hasMovedOn(rest, journal)
+    ? new SkillGone(approval.skill)
+    : undefined;
+}
+
+async function rehearseRun(setup: TurnSetup, run: FlowRun): Promise<RunChange[]> {
+  const replayed = await replay(run.id, setup.store.journals.of(run.id), (journal, wouldRun) =>
+    replayDry(setup, run, journal, wouldRun),
+  );
+  const { rest, steps, repeats } = replayed;
+  if ("error" in rest)
+    return [{ change: "lost", step: null, detail: failureOf(setup.env, rest.error).detail }];
+  const gone = run.busy ? undefined : findSkillGone(setup, run, replayed);
+  if (gone) return [{ change: "lost", step: null, detail: gone.message }];
+  if (repeats.length > 0) return repeats.map((repeat) => ({ change: "runs", ...repeat }));
+  // A run that was saved in the middle of a turn has work ahead of it under any code.
+  if (run.busy) return [];
+  if ("value" in rest)
+    return [{ change: "ends", step: null, detail: "It would end, and not wait where it does." }];
+  if (steps.length === 0) return compareWaits(run, rest.waits);
+  return steps.map((step) => ({
+    change: "runs",
+    step,
+    detail: `It would run ${quote(step)}, which it has not.`,
+  }));
+}
+
+/** Replays each of a session's runs on the present code. No step runs, and nothing is saved. */
+export async function rehearse(setup: TurnSetup): Promise<SessionChange[]> {
+  const changes: SessionChange[] = [];
+  for (const run of setup.state.runs) {
+    for (const finding of await rehearseRun(setup, run)) changes.push({ flow: run.flow, ...finding });
+  }
+  return changes;
+}

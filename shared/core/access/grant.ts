@@ -1,0 +1,99 @@
+import type { AgentPath } from "../../base/address.ts";
+import { listOf, quote, SystoleError } from "../../base/errors.ts";
+import type { AgentEvent, Sender } from "../../define/envelope.ts";
+import type { SignalResult } from "../agent/answers.ts";
+
+/** What a scoped token may be allowed to do. `manage` includes the others. */
+export const SCOPES = ["chat", "sense", "act", "manage"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/**
+ * Who may call a route, besides the admin token, which may call all of them.
+ *
+ * - `admin`: nobody else. For what reaches beyond a space, such as the address of a model.
+ * - `manage`: a token with that scope. For reading an agent's insides, erasing and redefining.
+ * - `chat`, `sense`, `act`: a server's token with that scope, and never a user's.
+ * - `user`: as `chat`, and a user's token too. The handler must keep to `grant.user`.
+ * - `server`, `token`: any token that is no user's, or any at all. The handler must keep to the grant.
+ */
+export type AccessRule = "admin" | Scope | "user" | "server" | "token";
+
+/** What a verified token allows. */
+export interface Grant {
+  space: string;
+  scopes: Scope[];
+  admin?: true | undefined;
+  /** The one agent that it reaches. */
+  agent?: string | undefined;
+  /** The agents that it reaches, where a `*` stands for any text. With neither, it reaches the whole space. */
+  agents?: string[] | undefined;
+  user?: string | undefined;
+  /** The requests that its user may make in 10 seconds. */
+  rate?: number | undefined;
+  expiresAt?: number | undefined;
+}
+
+export function forbidden(message: string): never {
+  throw new SystoleError("forbidden", message);
+}
+
+export const expired = (): SystoleError =>
+  new SystoleError("token_expired", "The token has expired. Get a new one from POST /v1/tokens.");
+
+export const hasExpired = ({ expiresAt = Infinity }: Grant, now: number): boolean => expiresAt <= now;
+
+export const hasScope = ({ scopes }: Grant, scope: Scope): boolean =>
+  scopes.includes(scope) || scopes.includes("manage");
+
+export function senderOf({ admin, user }: Grant): Sender {
+  if (user !== undefined) return { kind: "user", user };
+  return { kind: admin ? "admin" : "server" };
+}
+
+function matches(pattern: string, path: string): boolean {
+  const [start = "", end] = pattern.split("*");
+  if (end === undefined) return path === start;
+  return path.length >= start.length + end.length && path.startsWith(start) && path.endsWith(end);
+}
+
+export function reaches({ agent, agents }: Grant, path: AgentPath): boolean {
+  if (agent !== undefined) return agent === path;
+  return agents?.some((pattern) => matches(pattern, path)) ?? true;
+}
+
+function permitRule(grant: Grant, rule: AccessRule): void {
+  if (rule === "admin") forbidden("Only the admin token may do this.");
+  if (rule === "token") return;
+  if (grant.user !== undefined && rule !== "user") forbidden("A user's token may not do this.");
+  if (rule === "server") return;
+  const scope = rule === "user" ? "chat" : rule;
+  if (!hasScope(grant, scope))
+    forbidden(`This needs the scope ${quote(scope)}. The token has ${listOf(grant.scopes)}.`);
+}
+
+/** Throws unless the grant satisfies the rule, for one agent or else for the space as a whole. */
+export function permit(grant: Grant, rule: AccessRule, path?: AgentPath): void {
+  if (grant.admin) return;
+  permitRule(grant, rule);
+  if (path !== undefined && !reaches(grant, path))
+    forbidden(`The token does not reach the agent ${quote(path)}.`);
+  const isBound = grant.agent !== undefined || grant.agents?.includes("*") === false;
+  if (path === undefined && isBound && rule !== "token" && rule !== "server")
+    forbidden("The token is bound to certain agents, and this concerns the whole space.");
+}
+
+export function sees(grant: Grant, { type, data, audience }: AgentEvent): boolean {
+  if (audience === "public" || hasScope(grant, "manage")) return true;
+  if (grant.user !== undefined) return audience !== "private" && audience.user === grant.user;
+  if (type === "message" || type === "chat.failed") return hasScope(grant, "chat");
+  if (audience !== "private") return true;
+  if (type !== "handler.call" && type !== "handler.outcome") return false;
+  // A chat handler's call quotes what was said to a user.
+  return hasScope(grant, "act") && (!Object(data).speech || hasScope(grant, "chat"));
+}
+
+/** The names of rules are an agent's insides. */
+export function resultFor(grant: Grant, result: SignalResult): SignalResult {
+  if (hasScope(grant, "manage")) return result;
+  return { ...result, fired: [], events: result.events.filter((event) => sees(grant, event)) };
+}

@@ -1,0 +1,170 @@
+import { pathOf } from "../../base/address.ts";
+import { quote } from "../../base/errors.ts";
+import { frozenJson, storedJson } from "../../base/json.ts";
+import { Parts } from "../../base/parts.ts";
+import { validate } from "../../base/validate.ts";
+import { userAt } from "../../define/channel.ts";
+import type { Moment } from "../../define/conditions.ts";
+import type { AgentEvent, Audience, Cause, Envelope, SignalOrigin } from "../../define/envelope.ts";
+import type { Contact } from "../../define/message.ts";
+import type { SignalType } from "../../define/signal.ts";
+import type { Task } from "../../define/task.ts";
+import type { Agent, Cycle, CycleOptions } from "./agent.ts";
+import { hooksOf, performerOf } from "./extension.ts";
+import { historyStart } from "./history.ts";
+import { keepLastDeliveries } from "./last-deliveries.ts";
+import { enqueue, stopsAtHopLimit } from "./outbox.ts";
+import { keyedTimer, pendingTimer } from "./timer-keys.ts";
+import { encodeTrace, type Trace } from "./trace.ts";
+import type { Pending, Work } from "./work.ts";
+
+/** Orders timers by cycle, then by their place within it. */
+const RANKS_PER_CYCLE = 2 ** 16;
+
+class OpenCycle implements Cycle {
+  readonly agent: Agent;
+  readonly signal: Envelope;
+  readonly moment: Moment;
+  readonly seq: number;
+  readonly events: AgentEvent[] = [];
+  readonly parts = new Parts(undefined);
+  readonly details: Cycle["details"] = {};
+  acted = false;
+  discarded = false;
+  firing: () => number = () => 0;
+  rule: () => string = () => this.signal.type;
+  origin: Contact | undefined;
+  #ids = 0;
+  #timers = 0;
+
+  constructor(agent: Agent, signal: Envelope, now?: number) {
+    const wall = Math.max(agent.host.clock.now(), agent.store.log.head.clock);
+    this.agent = agent;
+    this.signal = signal;
+    this.moment = { now: now ?? wall, wall };
+    this.seq = agent.store.log.head.seq + 1;
+    this.origin = readOrigin(agent, signal);
+  }
+
+  get cause(): Cause {
+    return { cycle: this.seq, firing: this.firing() };
+  }
+
+  newId(): string {
+    this.acted = true;
+    return `${this.agent.store.record.stem}-${this.seq}-${++this.#ids}`;
+  }
+
+  envelope(type: string, data: unknown): Envelope {
+    const agent = pathOf(this.agent.address);
+    const { trace, hops } = this.signal;
+    const cause = { agent, incarnation: this.agent.store.record.incarnation, ...this.cause };
+    return {
+      id: this.newId(),
+      type,
+      data,
+      at: this.moment.now,
+      from: { kind: "agent", agent },
+      trace,
+      hops: hops + 1,
+      cause,
+      origin: signalOrigin(this.agent, this.origin),
+    };
+  }
+
+  emit(type: string, data: unknown, audience: Audience): AgentEvent {
+    const event = this.agent.store.log.addEvent({ at: this.moment.wall, type, data, audience }, this.cause);
+    this.events.push(event);
+    this.acted = true;
+    this.#postToWebhooks(event);
+    return event;
+  }
+
+  post(pending: Pending, due?: number, key?: string): void {
+    const { agent } = this;
+    this.acted = true;
+    if (stopsAtHopLimit(agent, pending)) return;
+    if (due === undefined && performerOf(agent, pending)) {
+      enqueue(agent, pending as Work);
+      return;
+    }
+    this.postAt(
+      key === undefined ? pendingTimer(`${this.seq}-${this.#timers}`) : keyedTimer(key),
+      pending,
+      due ?? this.moment.wall,
+    );
+  }
+
+  postAt(timerKey: string, pending: Pending, due: number): void {
+    const timer = { key: timerKey, due, rank: this.seq * RANKS_PER_CYCLE + this.#timers++ };
+    this.agent.store.timers.set(timer, storedJson(pending, "A delayed signal"));
+  }
+
+  close(key: string | null): void {
+    const { agent, events } = this;
+    for (const onClose of hooksOf(agent, "onClose")) onClose(this);
+    // The signal may carry another agent's origin, whose person is no concern of this one.
+    const signal = { ...this.signal, origin: signalOrigin(agent, this.origin) };
+    const trace: Trace = { signal, events: events.length || undefined, ...this.details };
+    const { wall } = this.moment;
+    const expired = agent.store.log.append(wall, key, encodeTrace(trace), historyStart(agent, wall));
+    if (expired.length > 0) keepLastDeliveries(agent, expired);
+    if (events.length > 0) agent.afterCommit(() => agent.host.broadcast(events));
+  }
+
+  #postToWebhooks({ type, at, data, seq }: AgentEvent): void {
+    const { address, catalog } = this.agent;
+    for (const { name, events, agents } of catalog.webhooks.outbound.values()) {
+      if (!events.includes(type) || (agents && !agents.includes(address.type))) continue;
+      const timestamp = new Date(at).toISOString();
+      const payload = { type, timestamp, data, space: address.space, agent: pathOf(address), seq };
+      this.post({ kind: "webhook", id: this.newId(), webhook: name, payload });
+    }
+  }
+}
+
+/** The body of `Agent.cycle`, and the only place where a cycle is opened or closed. */
+export function withCycle<T>(
+  agent: Agent,
+  signal: Envelope,
+  work: (cycle: Cycle) => T,
+  { key, now }: CycleOptions = {},
+): T {
+  const cycle = new OpenCycle(agent, signal, now);
+  const result = work(cycle);
+  if (!cycle.discarded) cycle.close(key ?? null);
+  return result;
+}
+
+/** Where the person is whom a signal came from, or follows from. */
+export function readOrigin(agent: Agent, signal: Envelope): Contact | undefined {
+  for (const originOf of hooksOf(agent, "originOf")) {
+    const contact = originOf(agent, signal);
+    if (contact) return contact;
+  }
+  return signal.origin?.agent === pathOf(agent.address) ? signal.origin.contact : undefined;
+}
+
+/** Makes the envelope of a signal or a task that a rule gives data for. */
+export function checkedEnvelope(
+  cycle: Cycle,
+  { kind, name, schema }: SignalType | Task,
+  data: unknown,
+): Envelope {
+  // The data is checked here, where the mistake is, and travels unparsed for the receiver's schema.
+  const what = `The data of ${kind} ${quote(name)}`;
+  const json = data === undefined ? undefined : frozenJson(data, what);
+  validate(schema, json, what);
+  return cycle.envelope(name, json);
+}
+
+/** An origin as it travels in an envelope. */
+export const signalOrigin = ({ address }: Agent, contact: Contact | undefined): SignalOrigin | undefined =>
+  contact && { agent: pathOf(address), user: userAt(contact), contact };
+
+/** The envelope of something that the runtime raises by itself. */
+export function runtimeEnvelope(agent: Agent, type: string, at: number, data: unknown = {}): Envelope {
+  const { record, log } = agent.store;
+  const id = `${record.stem}-${log.head.seq + 1}`;
+  return { id, type, data, at, from: { kind: "runtime" }, trace: id, hops: 0 };
+}

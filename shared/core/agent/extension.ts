@@ -1,0 +1,186 @@
+// How a feature plugs into the core. The core names no feature: shared/app/extensions.ts lists them.
+
+import type { z } from "zod";
+import { entryOf } from "../../base/collections.ts";
+import type { Envelope } from "../../define/envelope.ts";
+import type { Flow, NamedSkill } from "../../define/flow-parts.ts";
+import type { HeartbeatStrategy } from "../../define/heartbeat.ts";
+import type { Contact, Origin } from "../../define/message.ts";
+import type { Self } from "../../define/self.ts";
+import type { SignalType } from "../../define/signal.ts";
+import type { Task } from "../../define/task.ts";
+import type { AgentType } from "../catalog/agent-type.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { DirectoryChange, FleetPause } from "../store/directory.ts";
+import type { Store } from "../store/store.ts";
+import type { Agent, Cycle, Hub } from "./agent.ts";
+import type { AgentStatus } from "./answers.ts";
+import type { Performer, WorkKind } from "./job.ts";
+import type { Operation, RequestOf, ResultOf } from "./protocol.ts";
+import type { CycleWork, JobWork, Pending, PendingSignal, Work } from "./work.ts";
+
+export type OperationHandler<K extends Operation, Target = Agent> = (
+  target: Target,
+  request: RequestOf<K>,
+) => ResultOf<K> | Promise<ResultOf<K>>;
+
+export type OperationHandlers<Target = Agent> = { [K in Operation]?: OperationHandler<K, Target> };
+
+/** Takes a built-in signal before the rules do. */
+export interface SignalHandler {
+  /** Set if the signal has no type that rules could name, and is read with this instead. */
+  readonly schema?: z.ZodType;
+  /** Gives the envelope that the cycle runs with. */
+  prepare?(agent: Agent, heard: PendingSignal): Envelope;
+  /** Starts the cycle. It gives the type under which the rules hear the data, or undefined to keep it from them. */
+  begin(cycle: Cycle, heard: PendingSignal, data: unknown): SignalType | undefined;
+}
+
+/** The members of a rule's `self` that features supply. */
+export interface SelfMethods {
+  owner(cycle: Cycle): string | null;
+  origin(cycle: Cycle): Origin | null;
+  say(cycle: Cycle, ...args: Parameters<Self["say"]>): void;
+  setOwner(cycle: Cycle, ...args: Parameters<Self["setOwner"]>): void;
+  startTask(cycle: Cycle, task: Task, input: unknown): void;
+  startInSession(cycle: Cycle, part: Flow | NamedSkill, input: unknown, options?: { to?: Contact }): void;
+  cancelFlow(cycle: Cycle, ...args: Parameters<Self["cancelFlow"]>): void;
+  correct(cycle: Cycle, ...args: Parameters<Self["correct"]>): void;
+  act(cycle: Cycle, ...args: Parameters<Self["act"]>): void;
+  remember(cycle: Cycle, ...args: Parameters<Self["remember"]>): void;
+}
+
+/** Works out a deferred change to the directory when its job runs. */
+export interface ChangeWriter {
+  /** Reads whatever has to be known first. */
+  load(agent: Agent, name: string): Promise<void>;
+  /** `size` is in characters. `done` is called in the commit that follows a successful write. */
+  prepare(agent: Agent, name: string): { write: DirectoryChange | undefined; size: number; done(): void };
+}
+
+/** What a feature adds by name. A later feature's entry replaces an earlier one's. */
+export interface ExtensionTables {
+  /** Operations on an agent that exists. */
+  operations: OperationHandlers;
+  /** Operations that run whether or not the agent exists, and may create it. */
+  openOperations: OperationHandlers;
+  hubOperations: OperationHandlers<Hub>;
+  jobs: { [K in keyof JobWork]?: Performer<JobWork[K]> };
+  /** Work that is done in a cycle. The core does `hear` and `refire` itself, so those have no `run`. */
+  cycleWork: {
+    [K in keyof CycleWork]?: WorkKind<CycleWork[K]> & { run?(cycle: Cycle, work: CycleWork[K]): void };
+  };
+  signals: Record<string, SignalHandler>;
+  self: Partial<SelfMethods>;
+  deferredChanges: Record<string, ChangeWriter>;
+}
+
+/** What an erasure concerns. When a whole agent is deleted, the core empties all its tables itself. */
+export type EraseScope = { user: string } | { session: string };
+
+/** The moments at which features are called, in the order of the app's list. Higher layers add their own. */
+export interface Hooks {
+  /** Throws unless this user may make the request. */
+  authorize(agent: Agent, user: string, request: object): Promise<void>;
+  /** Runs before a new agent's first transaction, and is the only place where its creation may wait. */
+  beforeCreate(agent: Agent): Promise<void>;
+  /** Runs in that transaction, before any rule. `signal` is the one that called for the agent. */
+  onCreate(agent: Agent, signal: Envelope): void;
+  /** Runs in the transaction of each signal that is not a repeat. */
+  onAccept(agent: Agent, signal: Envelope): void;
+  /** Gives the place of the person who sent this signal, if the feature knows it. */
+  originOf(agent: Agent, signal: Envelope): Contact | undefined;
+  /** Runs when the rules are done with a signal. `fired` says whether a rule on it has fired. */
+  afterSignal(
+    cycle: Cycle,
+    heard: PendingSignal,
+    outcome: { data: unknown; consumed: boolean; fired: boolean },
+  ): void;
+  /** Runs just before a cycle is written to the log. */
+  onClose(cycle: Cycle): void;
+  /** Runs after the commit that has paused or deleted the agent. */
+  onStop(agent: Agent, reason: "paused" | "deleted"): void;
+  /** Runs when an operator, the registry or a deploy wakes the agent, even if it has no storage. */
+  onWake(agent: Agent, pause: FleetPause): Promise<void>;
+  /** Gives the heartbeat of an agent whose own rules and options ask for none. */
+  heartbeat(agent: Agent): HeartbeatStrategy;
+  /** Fills in the feature's part of the agent's status. */
+  onStatus(agent: Agent, status: AgentStatus): void;
+  /** Removes what the feature holds of a person or a session. It alone is called in reverse order, highest layer first. */
+  erase(cycle: Cycle, scope: EraseScope): void;
+}
+
+/** What is known of an agent when its features are chosen. A session that is in no agent has no store. */
+export interface ExtensionUser {
+  readonly type: AgentType;
+  readonly catalog: Catalog;
+  readonly stored?: Store | undefined;
+}
+
+/**
+ * A feature: its operations, its kinds of work, and the hooks that it needs.
+ *
+ * @example
+ * const visits: Extension = {
+ *   onAccept: ({ store }) => store.kv.setSlot("visits", (store.kv.slot<number>("visits") ?? 0) + 1),
+ * };
+ */
+export interface Extension extends Partial<ExtensionTables>, Partial<Hooks> {
+  /** Refuses a mistaken definition at start-up. */
+  checkType?(type: AgentType): void;
+  /** Its hooks are called only if this holds, so that it costs nothing to an agent that does not use it. */
+  isUsed?(user: ExtensionUser, signal?: Envelope): boolean;
+}
+
+/** An app's features, indexed once. */
+export class Extensions {
+  readonly #list: readonly Extension[];
+  readonly #tables = new Map<keyof ExtensionTables, object>();
+  readonly #withHook = new Map<keyof Hooks, Extension[]>();
+
+  constructor(list: readonly Extension[]) {
+    this.#list = list;
+  }
+
+  /** The entries of all features. It has no prototype, since it is asked for names that callers send. */
+  table<K extends keyof ExtensionTables>(name: K): ExtensionTables[K] {
+    return entryOf(this.#tables, name, () =>
+      Object.assign(Object.create(null), ...this.#list.map((extension) => extension[name])),
+    ) as ExtensionTables[K];
+  }
+
+  withHook(name: keyof Hooks): readonly Extension[] {
+    return entryOf(this.#withHook, name, () => this.#list.filter((extension) => extension[name]));
+  }
+}
+
+declare module "../catalog/catalog.ts" {
+  interface Catalog {
+    readonly extensions: Extensions;
+  }
+}
+
+/** The functions that an agent's features have for one hook. */
+export function hooksOf<K extends keyof Hooks>(
+  user: ExtensionUser,
+  name: K,
+  signal?: Envelope,
+): Array<Hooks[K]> {
+  const hooks: Array<Hooks[K]> = [];
+  for (const extension of user.catalog.extensions.withHook(name))
+    if (extension.isUsed?.(user, signal) ?? true) hooks.push(extension[name] as Hooks[K]);
+  return hooks;
+}
+
+/** Undefined for work that is done in a cycle, or that a newer Systole has stored. */
+export const performerOf = ({ catalog }: Agent, { kind }: Work | Pending): Performer | undefined =>
+  catalog.extensions.table("jobs")[kind as keyof JobWork] as Performer | undefined;
+
+const kindOf = (agent: Agent, work: Work | Pending): WorkKind<unknown> | undefined =>
+  performerOf(agent, work) ?? agent.catalog.extensions.table("cycleWork")[work.kind as keyof CycleWork];
+
+export const subjectOf = (agent: Agent, work: Work | Pending): string =>
+  kindOf(agent, work)?.subjectOf(work) ?? work.kind;
+
+export const personBehind = (agent: Agent, work: Pending): string | null | undefined =>
+  kindOf(agent, work)?.personOf?.(work);

@@ -1,0 +1,60 @@
+import { withDeadline } from "../../base/clock.ts";
+import type { Failure } from "../../base/errors.ts";
+import { SystoleError } from "../../base/errors.ts";
+import type { JobRow } from "../store/jobs.ts";
+import type { Agent, Cycle } from "./agent.ts";
+import type { Work } from "./work.ts";
+
+/** One try at a job. Once it is interrupted or finished, its commits are refused. */
+export interface Attempt<W extends Work = Work> {
+  readonly agent: Agent;
+  readonly job: JobRow;
+  readonly work: W;
+  readonly signal: AbortSignal;
+  commit(work: () => void): void;
+  /** Ends the attempt without counting it. The job keeps its place, and is taken again at `due`. */
+  postpone(due: number, work?: () => void): void;
+  /** Removes the job, in the same transaction as `work`. With `through`, the lane's jobs up to that one too. */
+  finish(work?: () => void, through?: number): void;
+}
+
+/** What the dead letters and an erasure need to know of one kind of work. */
+export interface WorkKind<W> {
+  /** The destination, task or session that listings show for it. */
+  subjectOf(work: W): string;
+  /** The person whose words it holds. Erasing them drops it. */
+  personOf?(work: W): string | null | undefined;
+}
+
+/** How one kind of work is done as a job. */
+export interface Performer<W extends Work = Work> extends WorkKind<W> {
+  /** Work in one lane is done in order, and lanes never wait for one another. */
+  laneOf(work: W): string;
+  /** How many jobs may wait in one lane. By default as many as deliveries may. */
+  readonly maxWaiting?: number;
+  /** Set if it runs the app's code. Such a job stops when its agent deletes itself, whereas a delivery still goes out. */
+  readonly isRun?: boolean;
+  /** Called when its dead letter is retried. It gives the work to queue. */
+  onRetry?(cycle: Cycle, work: W): W;
+  /** It ends by calling `finish` or `postpone`, or by throwing. */
+  perform(attempt: Attempt<W>): Promise<void>;
+  /** For how long after it was queued a transient error is retried. */
+  readonly retryFor: number;
+  /** How often in a row it may be cut off, by a crash that it perhaps caused. */
+  readonly maxCutOffs: number;
+  /** An instant that no pause before a retry reaches past. */
+  deadlineOf?(work: W): number;
+  /** Runs in the transaction that removes a job which has failed for good. */
+  giveUp(agent: Agent, work: W, failure: Failure): void;
+  /** Runs after the job has left the queue, either way. */
+  afterwards?(agent: Agent): void;
+}
+
+const DELIVERY_TIMEOUT = 30_000;
+
+/** Runs a call to another agent, a webhook or D1 under a time limit. */
+export function inTime<T>({ agent, signal }: Attempt, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const error = (): Error =>
+    new SystoleError("unavailable", `No answer came in ${DELIVERY_TIMEOUT / 1000} s.`);
+  return withDeadline({ clock: agent.host.clock, milliseconds: DELIVERY_TIMEOUT, error, signal }, work);
+}

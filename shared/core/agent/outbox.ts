@@ -1,0 +1,66 @@
+import { type Failure, quote, SystoleError } from "../../base/errors.ts";
+import { storedJson } from "../../base/json.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { DeadLetter, ListingChange } from "../store/directory.ts";
+import type { Agent } from "./agent.ts";
+import { performerOf, subjectOf } from "./extension.ts";
+import type { Performer } from "./job.ts";
+import { DIRECTORY_LANE, type DirectoryWork, type Pending, type Work } from "./work.ts";
+
+const MAX_PRUNED = 8;
+
+/** Queues a change to the directory. A delay lets later changes share its round trip. */
+export function queueChange(agent: Agent, change: DirectoryWork["change"], delay = 0): void {
+  const work: DirectoryWork = { kind: "directory", change };
+  const now = agent.host.clock.now();
+  const { jobs } = agent.store;
+  const ahead = jobs.add(DIRECTORY_LANE, JSON.stringify(work), now, now + delay);
+  if (ahead > 0) jobs.hasten(DIRECTORY_LANE, now + delay);
+}
+
+/** Queues a change to the agent's listing. It is numbered, so that a write which reaches D1 late loses to newer ones. */
+export function tellDirectory(agent: Agent, change: ListingChange, delay = 0): void {
+  const { incarnation, revision = 0 } = agent.store.record;
+  agent.store.amend({ revision: revision + 1 });
+  queueChange(agent, { ...change, incarnation, revision: revision + 1 }, delay);
+}
+
+export function removeDeadLetter(agent: Agent, id: string): void {
+  agent.store.deadLetters.remove(id);
+  tellDirectory(agent, { change: "unbury", id });
+}
+
+/** Keeps work that was given up, so that it can be seen and retried. */
+export function addDeadLetter(agent: Agent, pending: Pending, error: Failure, rule?: string): void {
+  const { deadLetters } = agent.store;
+  const at = agent.host.clock.now();
+  for (const expired of deadLetters.idsBefore(at - LIMITS.deadLetter, MAX_PRUNED))
+    removeDeadLetter(agent, expired);
+  const { id } = pending;
+  const kind = rule !== undefined ? "rule" : "fact" in pending ? "fact" : pending.kind;
+  const letter: DeadLetter = { id, at, kind, subject: rule ?? subjectOf(agent, pending), error };
+  deadLetters.remove(id);
+  deadLetters.add(letter, JSON.stringify(pending));
+  tellDirectory(agent, { change: "bury", letter });
+  agent.afterCommit(() => agent.observe({ type: "dead-letter", id, kind, code: error.code }));
+}
+
+/** Buries a signal that has come through too many agents without a pause, and says whether it did. */
+export function stopsAtHopLimit(agent: Agent, pending: Pending): boolean {
+  const { maxHops } = agent.catalog;
+  if (!("signal" in pending) || pending.signal.hops <= maxHops) return false;
+  const detail =
+    `${quote(pending.signal.type)} follows from ${maxHops} signals without a pause, which looks like a loop. ` +
+    "Add a condition that ends it, or delay one of the signals by a second or more.";
+  addDeadLetter(agent, pending, { code: "hop_limit", detail });
+  return true;
+}
+
+export function enqueue(agent: Agent, work: Work): void {
+  const now = agent.host.clock.now();
+  const { laneOf, maxWaiting: limit = LIMITS.waitingDeliveries } = performerOf(agent, work) as Performer;
+  const ahead = agent.store.jobs.add(laneOf(work), storedJson(work, `The ${work.kind}`), now, now);
+  if (ahead < limit) return;
+  const message = `${limit} messages are already waiting for ${quote(subjectOf(agent, work))}. Try again later.`;
+  throw new SystoleError("overloaded", message, { retryAfter: 5000 });
+}

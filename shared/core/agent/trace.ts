@@ -1,0 +1,79 @@
+import { entryOf } from "../../base/collections.ts";
+import { fitsBytes } from "../../base/json.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { Refusal } from "../../define/action.ts";
+import type { Envelope } from "../../define/envelope.ts";
+import type { Firing } from "../../rules/situation.ts";
+import type { CompiledRule } from "../../rules/watchers.ts";
+
+export interface TracedRule {
+  name: string;
+  /** The binding and the type of each fact pattern. */
+  facts: Array<[string, string]>;
+  derives?: true;
+}
+
+/** What the log keeps of a cycle. */
+export interface Trace {
+  signal: Envelope;
+  /** How many events it put out. */
+  events?: number;
+  rules?: TracedRule[];
+  /** Each is an index into `rules`, then the id, cycle and firing of each matched fact. */
+  firings?: number[][];
+  /** The step of a run whose outcome this cycle committed. */
+  step?: string;
+  /** What the model chose to do and may not. */
+  refusedActions?: Refusal[] | undefined;
+  held?: true;
+  /** The code of the error with which a run ended in this cycle. */
+  failed?: string | undefined;
+}
+
+/** Larger signal data is left out of the trace. */
+const TRACED_DATA = 16_384;
+/** However many firings an agent allows, this many always fit in a row. */
+const TRACED_FIRINGS = 100_000;
+
+const tracedRules = new WeakMap<CompiledRule, TracedRule>();
+
+function tracedRule({ name, patterns, definition }: CompiledRule): TracedRule {
+  const facts = patterns.flatMap(({ name, type }): TracedRule["facts"] =>
+    type.kind === "fact" ? [[name, type.name]] : [],
+  );
+  return definition.derivation ? { name, facts, derives: true } : { name, facts };
+}
+
+export function traceFirings(firings: readonly Firing[]): Pick<Trace, "rules" | "firings"> {
+  if (firings.length === 0) return {};
+  const positions = new Map<CompiledRule, number>();
+  const traced = firings.slice(0, TRACED_FIRINGS).map(({ rule, members }) => {
+    if (!positions.has(rule)) positions.set(rule, positions.size);
+    const entry = [positions.get(rule) as number];
+    for (const { id, cycle, firing } of members) if (id !== 0) entry.push(id, cycle, firing);
+    return entry;
+  });
+  const rules = [...positions.keys()].map((rule) => entryOf(tracedRules, rule, () => tracedRule(rule)));
+  return { rules, firings: traced };
+}
+
+/** A trace never fails its cycle: one that is too large loses detail. */
+export function encodeTrace(trace: Trace): string {
+  const whole = JSON.stringify(trace);
+  if (whole.length <= TRACED_DATA) return whole;
+  const { signal, firings } = trace;
+  const data = (JSON.stringify(signal.data)?.length ?? 0) > TRACED_DATA ? undefined : signal.data;
+  const slim = { ...trace, signal: { ...signal, data } };
+  const text = data === signal.data ? whole : JSON.stringify(slim);
+  if (fitsBytes(text, LIMITS.storedValue)) return text;
+  return JSON.stringify({ ...slim, firings: firings?.map((entry) => entry.slice(0, 1)) });
+}
+
+export const decodeTrace = (text: string): Trace => JSON.parse(text) as Trace;
+
+export function firedIn({ rules = [], firings = [] }: Pick<Trace, "rules" | "firings">): string[] {
+  return firings.flatMap(([position]) => {
+    const rule = rules[position as number] as TracedRule;
+    return rule.derives ? [] : [rule.name];
+  });
+}

@@ -1,0 +1,231 @@
+import { millisecondsOf } from "../../base/duration.ts";
+import { badDefinition, listOf, quote, SystoleError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { AgentDefinition } from "../../define/agent.ts";
+import { checkOptions, inDefinition, wholeNumber } from "../../define/checks.ts";
+import type { FactType } from "../../define/fact.ts";
+import type { External, Flow } from "../../define/flow-parts.ts";
+import type { Handler } from "../../define/handler.ts";
+import { ActionEnded } from "../../define/handler.ts";
+import type { CompiledPersona } from "../../define/persona-options.ts";
+import { compilePersona } from "../../define/persona-options.ts";
+import { english, type Phrases } from "../../define/phrases.ts";
+import type { Query } from "../../define/rule.ts";
+import { Sensed } from "../../define/senses.ts";
+import {
+  Created,
+  Delivered,
+  Edited,
+  Heartbeat,
+  Message,
+  type SignalType,
+  Undelivered,
+} from "../../define/signal.ts";
+import type { Skill } from "../../define/skill.ts";
+import type { Task } from "../../define/task.ts";
+import { compileRules, type Program } from "../../rules/program.ts";
+import { factTypesIn } from "../../rules/strata.ts";
+import { FactTypes } from "./fact-types.ts";
+
+/** A definition, checked and indexed. */
+export interface AgentType extends CompiledPersona {
+  readonly name: string;
+  readonly definition: AgentDefinition;
+  readonly program: Program;
+  /** Every signal that it can hear, the built-in ones included. */
+  readonly signals: ReadonlyMap<string, SignalType>;
+  /** The fact types that it lists, or that its conditions name. */
+  readonly facts: ReadonlyMap<string, FactType>;
+  /** Those, and the ones that only its actions may use. */
+  readonly factTypes: FactTypes;
+  readonly tasks: ReadonlyMap<string, Task>;
+  readonly queries: ReadonlyMap<string, Query>;
+  readonly flows: ReadonlyMap<string, Flow>;
+  readonly skills: ReadonlyMap<string, Skill>;
+  /** What `apply` can name. */
+  readonly callables: ReadonlyMap<string, Flow | External>;
+  /** The signals that flows wait for. */
+  readonly awaited: ReadonlyMap<string, SignalType>;
+  readonly languages: ReadonlyMap<string, Phrases>;
+  readonly archives: boolean;
+  readonly handlers: ReadonlyMap<string, Handler>;
+  readonly beats: boolean;
+  readonly maxFirings: number;
+  readonly memory: number;
+  readonly history: number;
+}
+
+const DEFAULT_MEMORY = 25;
+
+const ENDINGS: Record<string, string> = {
+  rule: " and ended with do() or derive()",
+  query: " and ended with select()",
+};
+
+function expectKind(owner: string, kind: string, items: readonly { kind: string }[]): void {
+  const wrong = items.findIndex((item) => item?.kind !== kind);
+  if (wrong < 0) return;
+  const item =
+    (items[wrong] as { unfinished?: string } | undefined)?.unfinished ?? `${kind} number ${wrong + 1}`;
+  badDefinition(`${owner}: ${item} must be made by ${kind}()${ENDINGS[kind] ?? ""}.`);
+}
+
+/** Indexes definitions by name. The same one may be listed twice; two of one name may not. */
+export function byName<T extends { kind: string; name: string }>(
+  owner: string,
+  kind: string,
+  items: readonly T[],
+): Map<string, T> {
+  expectKind(owner, kind, items);
+  const named = new Map<string, T>();
+  for (const item of items) {
+    if ((named.get(item.name) ?? item) !== item) {
+      badDefinition(
+        `${owner} has two ${kind} definitions named ${quote(item.name)}. Rename one, or share one.`,
+      );
+    }
+    named.set(item.name, item);
+  }
+  return named;
+}
+
+function signalsOf(
+  owner: string,
+  definition: AgentDefinition,
+  program: Program,
+  awaited: Iterable<SignalType>,
+): Map<string, SignalType> {
+  const outcomes = (definition.tasks ?? []).flatMap(({ done, failed }) => [done, failed]);
+  const raised: SignalType[] = [
+    Created,
+    Heartbeat,
+    Message,
+    Edited,
+    Delivered,
+    Undelivered,
+    Sensed,
+    ActionEnded,
+    ...outcomes,
+  ];
+  const heard = [...program.listeners.keys(), ...awaited];
+  const unraised = heard.find((type) => type.builtIn && !raised.includes(type));
+  if (unraised) badDefinition(`${owner} has a rule on ${quote(unraised.name)}. Add that task to its tasks.`);
+  expectKind(owner, "route", definition.routes ?? []);
+  const unheard = definition.routes?.find(({ signal }) => !heard.includes(signal));
+  if (unheard)
+    badDefinition(`${owner} routes ${quote(unheard.signal.name)} to itself. Add a rule on that signal.`);
+  return byName(owner, "signal", [...raised, ...heard]);
+}
+
+function conversationsOf(
+  owner: string,
+  { root, flows: listed = [], externals = [], languages = { en: english }, archive = true }: AgentDefinition,
+): Pick<AgentType, "flows" | "callables" | "awaited" | "languages" | "archives"> {
+  const flows = byName(owner, "flow", root ? [root, ...listed] : listed);
+  const functions = byName(owner, "external", externals);
+  const shared = [...functions.keys()].find((name) => flows.has(name));
+  if (shared)
+    badDefinition(`${owner} has a flow and an external function named ${quote(shared)}. Rename one.`);
+  for (const [language, phrases] of Object.entries(languages))
+    checkOptions(`${owner}: the language ${quote(language)}`, phrases, Object.keys(english));
+  return {
+    flows,
+    callables: new Map<string, Flow | External>([...flows, ...functions]),
+    awaited: byName(
+      owner,
+      "signal",
+      [...flows.values()].flatMap(({ waitsFor }) => waitsFor),
+    ),
+    languages: new Map(
+      Object.entries(languages).map(([language, phrases]) => [
+        language.toLowerCase(),
+        { ...english, ...phrases },
+      ]),
+    ),
+    archives: archive,
+  };
+}
+
+/** The table for a language such as "pt-BR", else for "pt", else the agent's first. */
+export function phrasesOf({ languages }: AgentType, language = ""): Phrases {
+  const tag = language.trim().toLowerCase();
+  return (
+    languages.get(tag) ??
+    languages.get(tag.split(/[-_]/)[0] as string) ??
+    [...languages.values()][0] ??
+    english
+  );
+}
+
+/** `app` is the number under which its app has claimed the fact types. */
+export function compileAgent(definition: AgentDefinition, app: number = -1): AgentType {
+  const owner = `Agent ${quote(definition.name)}`;
+  const rules = [...byName(owner, "rule", definition.rules ?? []).values()];
+  const tasks = byName(owner, "task", definition.tasks ?? []);
+  const queries = byName(owner, "query", definition.queries ?? []);
+  const program = compileRules(rules);
+
+  const memory = wholeNumber(owner, "memory", definition.memory ?? DEFAULT_MEMORY, 0);
+  const handlers = byName(owner, "handler", definition.handlers ?? []);
+  const persona = compilePersona(owner, definition, memory);
+  const beats = program.listeners.has(Heartbeat) || persona.wills;
+  const { heartbeat } = definition;
+  if (heartbeat && !beats)
+    badDefinition(`${owner} has a heartbeat that nothing hears. Add a rule on Heartbeat.`);
+  if (heartbeat && typeof heartbeat !== "function" && heartbeat.kind !== "heartbeat") {
+    badDefinition(`${owner}: its heartbeat must be every(), cron(), backoff() or a function.`);
+  }
+  const history = inDefinition(() => millisecondsOf(definition.history ?? LIMITS.history), owner);
+  if (history < LIMITS.history)
+    badDefinition(`${owner}: history must be at least "8d", to outlast redeliveries.`);
+
+  const conversations = conversationsOf(owner, definition);
+  const conditions = [...rules, ...queries.values()].flatMap((item) => item.conditions);
+  const facts = byName(owner, "fact", [
+    ...factTypesIn(conditions),
+    ...program.derived,
+    ...(definition.facts ?? []),
+  ]);
+  return {
+    name: definition.name,
+    definition,
+    program,
+    signals: signalsOf(owner, definition, program, conversations.awaited.values()),
+    ...conversations,
+    facts,
+    factTypes: new FactTypes(owner, facts.values(), app),
+    skills: byName(owner, "skill", definition.skills ?? []),
+    tasks,
+    queries,
+    beats,
+    maxFirings: wholeNumber(owner, "maxFirings", definition.maxFirings ?? LIMITS.firings, 1),
+    memory,
+    handlers,
+    ...persona,
+    history,
+  };
+}
+
+/** The signals that callers and other agents may send to a type. */
+export const openSignalsOf = (type: AgentType): SignalType[] =>
+  [...type.signals.values()].filter(({ builtIn }) => !builtIn);
+
+export function openSignal(type: AgentType, name: string): SignalType {
+  const signal = type.signals.get(name);
+  if (signal && !signal.builtIn) return signal;
+  const known = listOf(openSignalsOf(type).map((open) => open.name));
+  throw new SystoleError(
+    "unknown_signal",
+    `${quote(type.name)} has no rule on ${quote(name)}. It hears ${known}.`,
+  );
+}
+
+/** One of a type's named parts, or a 404 that lists the others. */
+export function partOf<T>(type: AgentType, kind: string, parts: ReadonlyMap<string, T>, name: string): T {
+  const part = parts.get(name);
+  if (part) return part;
+  throw new SystoleError(
+    "not_found",
+    `${quote(type.name)} lists no ${kind} ${quote(name)}. It has ${listOf(parts.keys())}.`,
+  );
+}

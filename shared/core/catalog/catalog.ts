@@ -1,0 +1,60 @@
+import { listOf, quote, SystoleError } from "../../base/errors.ts";
+import type { AgentDefinition } from "../../define/agent.ts";
+import type { Channel } from "../../define/channel.ts";
+import type { DailyBudget, ModelSource, SpeechOptions } from "../../define/model.ts";
+import type { ModelMiddleware } from "../../define/model-middleware.ts";
+import type { Observer } from "../../define/observe.ts";
+import type { Route } from "../../define/route.ts";
+import type { Webhook, Webhooks } from "../../define/webhook.ts";
+import type { AgentType } from "./agent-type.ts";
+
+export interface AppOptions {
+  agents: readonly AgentDefinition[];
+  channels?: readonly Channel[];
+  webhooks?: readonly Webhook[];
+  /** The model of agents that name none. */
+  model?: ModelSource;
+  /** For each agent whose type states none. */
+  dailyBudget?: DailyBudget;
+  /** Sees each model call before and after, and may refuse it. */
+  modelMiddleware?: readonly ModelMiddleware[];
+  /** The voice of agents that name none. */
+  speech?: SpeechOptions;
+  /** Gets a structured record of each request, cycle, wake, job, model call and error. */
+  observe?: Observer;
+  /** How many signals may follow from one another without a pause. 64 by default. */
+  maxHops?: number;
+}
+
+export interface TypeRoute extends Route {
+  readonly type: AgentType;
+}
+
+/** Everything that an app defines. */
+export interface Catalog {
+  readonly options: AppOptions;
+  readonly types: ReadonlyMap<string, AgentType>;
+  readonly channels: ReadonlyMap<string, Channel>;
+  readonly webhooks: Webhooks;
+  /** By the channel's name. */
+  readonly channelRoutes: ReadonlyMap<string, TypeRoute>;
+  /** By the signal's name. */
+  readonly routes: ReadonlyMap<string, readonly TypeRoute[]>;
+  readonly maxHops: number;
+}
+
+export function typeNamed(catalog: Catalog, name: string): AgentType {
+  const type = catalog.types.get(name);
+  if (type) return type;
+  const known = listOf(catalog.types.keys());
+  throw new SystoleError("unknown_type", `There is no agent type ${quote(name)}. The types are ${known}.`);
+}
+
+export function routesOf(catalog: Catalog, signal: string): readonly TypeRoute[] {
+  const routes = catalog.routes.get(signal);
+  if (routes) return routes;
+  throw new SystoleError(
+    "no_route",
+    `No route takes ${quote(signal)}. Address it to "type/id", or add a route. Routed are ${listOf(catalog.routes.keys())}.`,
+  );
+}

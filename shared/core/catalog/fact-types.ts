@@ -1,0 +1,69 @@
+// Nothing in an agent's definition names a fact type that only its actions use, yet a deploy must follow that type's
+// key and expiry before any action has run. So `fact()` registers every type by its name.
+
+import { quote, SystoleError } from "../../base/errors.ts";
+import type { FactType } from "../../define/fact.ts";
+import { definedFactNames, definitionsOf, nextApp } from "../../define/fact.ts";
+
+/** How well an agent type knows a name. Higher is surer. */
+export const STANDING = { unknown: 0, definedElsewhere: 1, defined: 2, used: 3 } as const;
+
+/** The fact types that one agent type uses or may use. */
+export class FactTypes {
+  /** Those that it lists, that its conditions name, or that its code has used so far. */
+  readonly #used = new Map<string, FactType>();
+  readonly #owner: string;
+  readonly #app: number;
+
+  constructor(owner: string, listed: Iterable<FactType>, app: number) {
+    this.#owner = owner;
+    this.#app = app;
+    for (const type of listed) this.use(type);
+  }
+
+  /** Notes that the code uses a type. A former name cannot be in use too, since its facts would belong to both. */
+  use(type: FactType): void {
+    if (this.#used.has(type.name)) return;
+    const names = [type.name, ...type.formerly];
+    for (const other of this.#used.values()) {
+      const shared = [other.name, ...other.formerly].find((name) => names.includes(name));
+      if (shared === undefined) continue;
+      throw new SystoleError(
+        "bad_definition",
+        `${this.#owner} uses the facts ${quote(other.name)} and ${quote(type.name)}, which both claim the name ` +
+          `${quote(shared)}. Remove it from formerly, or stop using the old type.`,
+      );
+    }
+    this.#used.set(type.name, type);
+  }
+
+  /** The definitions that a name may stand for. There are several only if the code defines the name several times. */
+  named(name: string): FactType[] {
+    const used = this.#used.get(name);
+    if (used) return [used];
+    const own = this.#definitions(name, (app) => app === this.#app);
+    return own.length > 0 ? own : this.#definitions(name, (app) => app < this.#app || app === nextApp());
+  }
+
+  standingOf(name: string): number {
+    if (this.#used.has(name)) return STANDING.used;
+    if (this.#definitions(name, (app) => app === this.#app).length > 0) return STANDING.defined;
+    return this.named(name).length > 0 ? STANDING.definedElsewhere : STANDING.unknown;
+  }
+
+  /** Whether the code could yet turn out to mean another definition than `named` gives. */
+  isCertain(name: string): boolean {
+    return this.#used.has(name) || definitionsOf(name).length === 1;
+  }
+
+  /** Every definition that it may use. */
+  all(): FactType[] {
+    return definedFactNames().flatMap((name) => this.named(name));
+  }
+
+  #definitions(name: string, wanted: (app: number) => boolean): FactType[] {
+    return definitionsOf(name)
+      .filter(({ app }) => wanted(app))
+      .map(({ type }) => type);
+  }
+}

@@ -1,0 +1,143 @@
+import { objectName } from "../../base/address.ts";
+import { durationSetting, LAST_INSTANT } from "../../base/duration.ts";
+import { setting } from "../../base/env.ts";
+import { hashFraction } from "../../base/hash.ts";
+import { sameValue } from "../../base/json.ts";
+import type { Moment } from "../../define/conditions.ts";
+import {
+  type DueBeat,
+  every,
+  fromFacts,
+  type HeartbeatStrategy,
+  MIN_INTERVAL_MS,
+} from "../../define/heartbeat.ts";
+import { Heartbeat } from "../../define/signal.ts";
+import type { Agent, Cycle } from "../agent/agent.ts";
+import { hooksOf } from "../agent/extension.ts";
+import { AgentView, presentOf } from "../facts/view.ts";
+import type { Beat } from "../store/record.ts";
+
+const DEFAULT_INTERVAL = 30_000;
+/** A strategy that throws is asked again after this long, so that it cannot stop the heart for good. */
+const AFTER_ERROR = 60_000;
+/** A time that stays in the past must not spin the agent. */
+const AFTER_STALE_TIME = 1000;
+const MAX_COUNTED = 10_000;
+
+/** Whether an agent beats only because a feature needs it to, in which case that feature plans the beats. */
+const beatsForFeature = ({ type }: Agent): boolean =>
+  type.beats && !type.definition.heartbeat && !type.program.listeners.has(Heartbeat);
+
+function strategyOf(agent: Agent): HeartbeatStrategy {
+  const { type, host } = agent;
+  const [supplied] = beatsForFeature(agent) ? hooksOf(agent, "heartbeat") : [];
+  if (supplied) return supplied(agent);
+  const { heartbeat } = type.definition;
+  if (heartbeat) return typeof heartbeat === "function" ? fromFacts(heartbeat) : heartbeat;
+  const name = "SYSTOLE_HEARTBEAT";
+  return every(durationSetting(name, setting(host.env, name), DEFAULT_INTERVAL, MIN_INTERVAL_MS));
+}
+
+function askStrategy(agent: Agent, { idle, last }: Beat, moment: Moment, after: number): number {
+  const phase = hashFraction(objectName(agent.address));
+  const view = new AgentView(agent, moment);
+  return strategyOf(agent).next({ after, phase, idle, lastBeat: last, view }) ?? Infinity;
+}
+
+function nextBeat(agent: Agent, beat: Beat, moment: Moment, after = moment.now): number | null {
+  try {
+    const time = askStrategy(agent, beat, moment, after);
+    if (time >= LAST_INSTANT) return null;
+    // A time that passed only because this beat ran late is not stale.
+    return Math.max(after, time > moment.now ? time : (beat.last ?? -Infinity) + AFTER_STALE_TIME);
+  } catch (error) {
+    agent.report("planning a heartbeat", error);
+    return moment.wall + AFTER_ERROR;
+  }
+}
+
+function keep(agent: Agent, beat: Beat | undefined): void {
+  if (!sameValue(beat, agent.store.record.beat)) agent.store.amend({ beat });
+}
+
+function plan(agent: Agent, beat: Beat, moment: Moment): void {
+  keep(agent, { ...beat, next: beat.paused ? null : nextBeat(agent, beat, moment) });
+}
+
+const replansOn = ({ type: { definition } }: Agent): HeartbeatStrategy["replansOn"] =>
+  typeof definition.heartbeat === "function" ? "facts" : (definition.heartbeat?.replansOn ?? "nothing");
+
+const FIRST: Beat = { next: null, last: null, idle: 0 };
+
+/** Follows the beats that would have come, had each of them been idle. */
+function countBeats(agent: Agent, beat: Beat, due: number, wall: number): DueBeat {
+  let at = due;
+  for (let missed = 0; missed < MAX_COUNTED; missed++) {
+    const next = askStrategy(
+      agent,
+      { ...beat, last: at, idle: beat.idle + missed + 1 },
+      { now: at, wall },
+      at,
+    );
+    if (next <= at || next > wall) return { at, missed };
+    at = next;
+  }
+  return { at: wall, missed: MAX_COUNTED };
+}
+
+/** The one beat that stands for all those due by `wall`. */
+export function dueBeat(agent: Agent, wall: number): DueBeat | undefined {
+  const { beat = FIRST } = agent.store.record;
+  if (beat.next === null || beat.next > wall) return undefined;
+  try {
+    return strategyOf(agent).catchUp?.(beat.next, wall) ?? countBeats(agent, beat, beat.next, wall);
+  } catch {
+    // Planning the beat after this one meets the same error, and reports it.
+    return { at: wall, missed: 0 };
+  }
+}
+
+export function planAfterBeat(agent: Agent, moment: Moment, changed: boolean): void {
+  const before = agent.store.record.beat ?? FIRST;
+  const beat = { ...before, last: moment.now, idle: changed ? 0 : before.idle + 1 };
+  let next = beat.paused ? null : nextBeat(agent, beat, moment);
+  // This beat stood for all that were due, also where a deploy has since moved them.
+  if (next !== null && next <= moment.wall) next = nextBeat(agent, beat, moment, moment.wall);
+  keep(agent, { ...beat, next });
+}
+
+/** Plans again, and keeps the beat that was planned if it comes sooner. */
+function hasten(agent: Agent, beat: Beat, moment: Moment): void {
+  if (beat.paused) return;
+  const next = Math.min(beat.next ?? Infinity, nextBeat(agent, beat, moment) ?? Infinity);
+  keep(agent, { ...beat, next: next === Infinity ? null : next });
+}
+
+export function planAfterCycle({ agent, signal, moment }: Cycle, factsChanged: boolean): void {
+  if (!agent.type.beats || (signal.type === Heartbeat.name && signal.from.kind === "runtime")) return;
+  const { beat } = agent.store.record;
+  if (!beat || beatsForFeature(agent)) plan(agent, beat ?? FIRST, moment);
+  else if (replansOn(agent) === "facts" && factsChanged) plan(agent, beat, moment);
+  else if (replansOn(agent) === "activity" && beat.idle > 0) hasten(agent, { ...beat, idle: 0 }, moment);
+}
+
+/** A feature that plans the beats calls this when its plan has changed outside a cycle of rules. */
+export function replanBeat(agent: Agent, moment: Moment = presentOf(agent)): void {
+  if (beatsForFeature(agent)) plan(agent, agent.store.record.beat ?? FIRST, moment);
+}
+
+/** A beat that is overdue stays, so a deploy neither swallows nor doubles it. */
+export function planAfterDeploy(agent: Agent, moment: Moment): void {
+  const beat = agent.store.record.beat ?? FIRST;
+  if (!agent.type.beats) keep(agent, undefined);
+  else if (replansOn(agent) === "activity" && !beat.paused) hasten(agent, beat, moment);
+  else if (beat.next === null || beat.next > moment.wall) plan(agent, beat, moment);
+}
+
+export function setBeatPaused(cycle: Cycle, pause: boolean): void {
+  const { agent, moment } = cycle;
+  const { paused = false, ...beat } = agent.store.record.beat ?? FIRST;
+  if (!agent.type.beats || paused === pause) return;
+  cycle.acted = true;
+  plan(agent, pause ? { ...beat, paused: true } : { ...beat, idle: 0 }, moment);
+}

@@ -1,0 +1,191 @@
+// Carries what an agent knows of its rules over to new code.
+
+import { LAST_INSTANT } from "../../base/duration.ts";
+import { listOf } from "../../base/errors.ts";
+import { sameValue } from "../../base/json.ts";
+import type { Engine } from "../../rules/engine.ts";
+import { nextFiring } from "../../rules/next-firing.ts";
+import type { RulePrint } from "../../rules/rule-print.ts";
+import { matchKey } from "../../rules/situation.ts";
+import type { CompiledRule } from "../../rules/watchers.ts";
+import type { Agent, Cycle } from "../agent/agent.ts";
+import { matchTimer } from "../agent/timer-keys.ts";
+import { manifestOf } from "../facts/manifest.ts";
+import { memoryOf } from "../facts/view.ts";
+import type { KnownRule, Manifest } from "../store/manifest.ts";
+import {
+  judgeMatches,
+  type MatchVerdict,
+  matchTimers,
+  retimeRule,
+  type Succession,
+} from "./deploy-matches.ts";
+import { FiringHistory } from "./firing-history.ts";
+import { absenceFrom, resumeRule } from "./returning-rules.ts";
+import { continuing, forebearsOf, knownIn } from "./rule-lineage.ts";
+
+/** Bounds the manifest. A rule that is removed before this many others counts as new if it returns. */
+const MAX_ABSENT_RULES = 100;
+
+export interface RulePlan {
+  manifest: Pick<Manifest, "rules" | "known" | "suspects">;
+  /** The rules that are new or have returned. They sleep until everything that was overdue has run. */
+  waiting: string[];
+  forebears: ReadonlyMap<string, KnownRule>;
+}
+
+const printsOf = ({ type }: Agent): Map<string, RulePrint> =>
+  new Map(manifestOf(type).known?.map(({ name, print }) => [name, print as RulePrint]));
+
+/** Renames the timers of renamed rules, and parks those of absent ones. A parked timer goes once one of its facts has. */
+function moveTimers(agent: Agent, heirs: ReadonlyMap<string, string>, absent: ReadonlySet<string>): void {
+  const { timers, facts } = agent.store;
+  const types = [...facts.types()];
+  const exists = (id: number): boolean => types.some((type) => facts.withId(type, id));
+  const moves = matchTimers(agent).flatMap(({ key, due, rule, ids }) => {
+    const name = heirs.get(rule) ?? rule;
+    const to = {
+      key: matchTimer(JSON.stringify([name, ...ids])),
+      due: absent.has(name) ? LAST_INSTANT : due,
+      rank: 0,
+    };
+    // A name that another rule has taken over must not bring its own past along.
+    const isReplaced = !heirs.has(rule) && [...heirs.values()].includes(rule);
+    if (isReplaced || (due === LAST_INSTANT && !ids.every(exists))) timers.remove(key);
+    else if (to.key !== key || to.due !== due) return [{ key, to, payload: timers.get(key)?.payload }];
+    return [];
+  });
+  for (const { key, to } of moves) if (key !== to.key) timers.remove(key);
+  for (const { to, payload } of moves) timers.set(to, payload);
+}
+
+/** `facts` is the manifest once the fact types have been followed. */
+export function planRules(agent: Agent, before: Manifest, facts: Manifest): RulePlan {
+  const { store, type } = agent;
+  const { rules, known: present = [] } = manifestOf(type);
+  const stillWaiting = store.record.newRules ?? [];
+  const earlier = knownIn(before, stillWaiting);
+  // A name from version 0.1.0 that is still in use belongs to a rule on a signal, or to one that derives.
+  const free = earlier.filter(
+    ({ name, print }) => print || !rules.includes(name) || present.some((rule) => rule.name === name),
+  );
+  const forebears = forebearsOf(present, free, [before, facts]);
+  const taken = new Set(forebears.values());
+  const left = free.filter((rule) => !taken.has(rule) && !present.some(({ name }) => name === rule.name));
+  const removed = left.filter(({ absence }) => !absence);
+  const absence = removed.length > 0 ? absenceFrom(agent) : undefined;
+  const absent = [...removed.map((rule) => ({ ...rule, absence })), ...left.filter((rule) => rule.absence)];
+
+  const known = present.map((rule): KnownRule => {
+    const forebear = forebears.get(rule.name);
+    if (!forebear?.absence) return forebear ? continuing(rule, forebear) : rule;
+    // Until it has seen the facts again, it is remembered as it was when it left.
+    const { lastFactAtReturn = store.log.head.lastFact } = forebear.absence;
+    return {
+      ...continuing(rule, forebear),
+      print: forebear.print,
+      absence: { ...forebear.absence, lastFactAtReturn },
+    };
+  });
+  const hasRun = (name: string): boolean => before.rules.includes(name) && !stillWaiting.includes(name);
+  const waiting = known.flatMap(({ name, absence }) => {
+    const { formerly = [], skipExisting } = (type.program.rules.get(name) as CompiledRule).definition;
+    const isNew = !forebears.has(name) && !skipExisting && ![name, formerly].flat().some(hasRun);
+    return isNew || absence ? [name] : [];
+  });
+
+  const heirs = new Map([...forebears].map(([name, forebear]) => [forebear.name, name]));
+  const kept = [...known, ...absent.slice(0, MAX_ABSENT_RULES)];
+  moveTimers(agent, heirs, new Set(kept.filter((rule) => rule.absence).map(({ name }) => name)));
+  const suspects = [
+    ...(before.suspects ?? []),
+    ...removed.filter(({ print }) => !print).map(({ name }) => name),
+  ];
+  const isSuspect = waiting.length > 0 && suspects.length > 0;
+  return { manifest: { rules, known: kept, ...(isSuspect && { suspects }) }, waiting, forebears };
+}
+
+/** Works out the due times of the rules that stay, as of the cycle's instant. */
+export function retimeRules(cycle: Cycle, engine: Engine, { waiting, forebears }: RulePlan): void {
+  const { agent } = cycle;
+  const history = new FiringHistory(agent);
+  const prints = printsOf(agent);
+  const timers = Map.groupBy(matchTimers(agent), ({ rule }) => rule);
+  for (const rule of agent.type.program.rules.values()) {
+    if (waiting.includes(rule.name) || !(rule.timed || timers.has(rule.name))) continue;
+    const [print, forebear] = [prints.get(rule.name), forebears.get(rule.name)];
+    if (!print || !forebear) {
+      engine.review(rule, () => false);
+      continue;
+    }
+    const isGuess =
+      ![rule.name, rule.definition.formerly].flat().includes(forebear.name) &&
+      !forebear.formerly?.includes(rule.name) &&
+      [...prints].some(([name, other]) => name !== rule.name && sameValue(other, print));
+    const matches = retimeRule({ cycle, engine, history, rule, print, forebear }, isGuess);
+    if (sameValue(print, forebear.print)) continue;
+    // The new conditions leave these out. If a rollback takes them in again, they are still owed.
+    const kept = new Set(matches.map((match) => matchTimer(matchKey(match))));
+    for (const { key, due } of timers.get(rule.name) ?? []) {
+      if (kept.has(key) || due === LAST_INSTANT) continue;
+      agent.store.timers.set({ key, due: LAST_INSTANT, rank: 0 }, agent.store.timers.get(key)?.payload);
+    }
+  }
+}
+
+/** Shows the facts to rules that are new or have returned. */
+export function introduceRules(
+  cycle: Cycle,
+  engine: Engine,
+  names: readonly string[],
+  manifest: Manifest,
+): void {
+  const { agent } = cycle;
+  const history = new FiringHistory(agent);
+  const prints = printsOf(agent);
+  const { suspects, known } = manifest;
+  for (const rule of names.flatMap((name) => agent.type.program.rules.get(name) ?? [])) {
+    const [print, forebear] = [prints.get(rule.name), known?.find(({ name }) => name === rule.name)];
+    if (print && forebear?.absence)
+      resumeRule({ cycle, engine, history, rule, print, forebear }, manifest, forebear.absence);
+    else if (known?.some(({ formerly }) => formerly?.includes(rule.name)))
+      introduceAgain({ cycle, engine, history, rule }, [rule.name], "has come back", "leave");
+    else if (suspects) {
+      const reason = `is new in a deploy that removed ${listOf(suspects)}`;
+      introduceAgain({ cycle, engine, history, rule }, suspects, reason, "doubt");
+    } else engine.introduce(rule);
+  }
+}
+
+/** Introduces a rule that may have run under one of these names. `ifFired` is the verdict where the log shows a firing. */
+function introduceAgain(
+  succession: Pick<Succession, "cycle" | "engine" | "history" | "rule">,
+  names: readonly string[],
+  reason: string,
+  ifFired: MatchVerdict,
+): void {
+  const { agent, moment } = succession.cycle;
+  judgeMatches(succession, reason, (match, { holds, members }) => {
+    const evidence = succession.history.of(names, members);
+    if (holds) return evidence === "never" ? "fire" : evidence === "unknown" ? "doubt" : ifFired;
+    const due = nextFiring(match, { facts: memoryOf(agent), moment, signal: undefined });
+    if (evidence !== "fired" || due >= LAST_INSTANT) return "leave";
+    agent.store.timers.setSpent(matchTimer(matchKey(match)), due);
+    return ifFired;
+  });
+}
+
+/** The manifest once these rules have seen the facts. */
+export function afterIntroduction(
+  agent: Agent,
+  { suspects, ...manifest }: Manifest,
+  names: readonly string[],
+): Manifest {
+  const prints = printsOf(agent);
+  const known = manifest.known?.map(({ absence, ...rule }) =>
+    names.includes(rule.name)
+      ? { ...rule, print: prints.get(rule.name) }
+      : { ...rule, ...(absence && { absence }) },
+  );
+  return { ...manifest, ...(known && { known }) };
+}

@@ -1,0 +1,118 @@
+import { sameValue } from "../../base/json.ts";
+import type { FactType } from "../../define/fact.ts";
+import type { Engine } from "../../rules/engine.ts";
+import { matchAt } from "../../rules/situation.ts";
+import type { Agent } from "../agent/agent.ts";
+import { runtimeEnvelope } from "../agent/cycle.ts";
+import { planAfterDeploy } from "../cycles/heartbeat.ts";
+import { runUnattended, type Unattended } from "../cycles/unattended.ts";
+import { followFacts, renameFacts } from "../facts/deploy-facts.ts";
+import { readable } from "../facts/fact-rows.ts";
+import { memoryOf, presentOf } from "../facts/view.ts";
+import { noteWithdrawals } from "../facts/withdrawals.ts";
+import { afterIntroduction, introduceRules, planRules, retimeRules } from "./deploy-rules.ts";
+
+const DEPLOY = "$deploy";
+
+/**
+ * Takes the supports from facts of types that nothing derives any more. It gives the facts that rules
+ * must see go, and deletes those that no rule can read.
+ */
+function dropUnderived(agent: Agent): Array<[FactType, number]> {
+  const { store, type } = agent;
+  const visible: Array<[FactType, number]> = [];
+  for (const support of store.supports.all()) {
+    const factType = type.facts.get(support.type);
+    if (factType && type.program.derived.has(factType)) continue;
+    store.supports.remove(support.match);
+    const row = store.facts.withKey(support.type, support.value);
+    if (row && factType && readable(factType, row)) visible.push([factType, row.id]);
+    else if (row) store.facts.remove(support.type, row.id);
+    store.dropMemory();
+  }
+  return visible;
+}
+
+/** Facts that were inserted before their type was derived. No support holds them, so none would take them away. */
+function unsupported({ store, type }: Agent): Array<[FactType, number]> {
+  return [...type.program.derived].flatMap((factType) =>
+    store.facts
+      .ofType(factType.name)
+      .filter(({ key }) => key === null || !store.supports.upholds({ type: factType.name, value: key }))
+      .map(({ id }): [FactType, number] => [factType, id])
+      .toArray(),
+  );
+}
+
+function rederive(agent: Agent, engine: Engine): void {
+  const { program, facts } = agent.type;
+  for (const support of agent.store.supports.all()) {
+    const match = matchAt(program, support.match);
+    if (match?.rule.definition.derivation?.type.name === support.type) engine.retry(match);
+    else engine.disown(support.match, facts.get(support.type) as FactType);
+  }
+  for (const { rules } of program.strata) for (const rule of rules) engine.introduce(rule);
+}
+
+const nothingToRetry: Unattended["remains"] = ({ id }) => ({ kind: "refire", id, matches: [] });
+
+/**
+ * Works out due times and derived facts for new code, as of the agent's last cycle. What held then counts as fired,
+ * unless it was still waiting for a deadline, and what has fallen due since is still to come.
+ */
+export function adoptDeploy(agent: Agent): void {
+  runUnattended(agent, {
+    take() {
+      const { store, host } = agent;
+      const before = store.manifest;
+      const renamed = renameFacts(agent, before);
+      const supports = store.supports.all();
+      let parkWithdrawn = (): void => {};
+      const underived = [...dropUnderived(agent), ...unsupported(agent)];
+      const facts = followFacts(agent, before, renamed);
+      const plan = planRules(agent, before, { rules: [], ...facts });
+      const manifest = { ...facts, ...plan.manifest };
+      if (!sameValue(before, JSON.parse(JSON.stringify(manifest)))) store.manifest = manifest;
+      store.amend({ version: host.version, newRules: plan.waiting.length > 0 ? plan.waiting : undefined });
+      const now = store.log.head.clock || store.record.createdAt;
+      return {
+        signal: runtimeEnvelope(agent, DEPLOY, now),
+        now,
+        hindsight: true,
+        optional: true,
+        begin(engine, cycle) {
+          parkWithdrawn = noteWithdrawals(agent, supports, cycle.moment);
+          const memory = memoryOf(agent);
+          for (const [factType, id] of underived) {
+            const fact = memory.get(factType, id);
+            if (fact) memory.replace(fact, undefined);
+          }
+          rederive(agent, engine);
+          retimeRules(cycle, engine, plan);
+        },
+        end: () => parkWithdrawn(),
+      };
+    },
+    finish: () => planAfterDeploy(agent, presentOf(agent)),
+    remains: nothingToRetry,
+  });
+}
+
+/** Shows the facts to the rules that a deploy added or brought back, once everything that was overdue has run. */
+export function introduceNewRules(agent: Agent): void {
+  runUnattended(agent, {
+    take() {
+      const { store, host } = agent;
+      const { manifest } = store;
+      const names = store.record.newRules ?? [];
+      const after = afterIntroduction(agent, manifest, names);
+      if (!sameValue(manifest, after)) store.manifest = after;
+      store.amend({ newRules: undefined });
+      return {
+        signal: runtimeEnvelope(agent, DEPLOY, host.clock.now()),
+        begin: (engine, cycle) => introduceRules(cycle, engine, names, manifest),
+      };
+    },
+    remains: nothingToRetry,
+  });
+}

@@ -1,0 +1,62 @@
+// An agent whose type the deployed code lacks is opened as a paused one. It keeps its data, and can be deleted.
+
+import { quote } from "../../base/errors.ts";
+import type { Agent } from "../agent/agent.ts";
+import { addDeadLetter, removeDeadLetter } from "../agent/outbox.ts";
+import type { Operation } from "../agent/protocol.ts";
+import { DIRECTORY_LANE } from "../agent/work.ts";
+import type { AgentType } from "../catalog/agent-type.ts";
+import { compileAgent } from "../catalog/agent-type.ts";
+
+const HOUR = 3_600_000;
+const [MIN_WAIT_MS, MAX_WAIT_MS] = [HOUR, 24 * HOUR];
+
+/** Stands in for a type that the app no longer has. */
+export const removedType = (name: string): AgentType => compileAgent({ kind: "agent", name });
+
+export const isRemoved = ({ catalog, type }: Agent): boolean => !catalog.types.has(type.name);
+
+/** All else is refused as for any unknown type. */
+export const WITHOUT_TYPE: readonly Operation[] = [
+  "delete",
+  "forget",
+  "wake",
+  "deadLetters",
+  "settleDeadLetter",
+];
+
+function firstDue({ store: { timers, record, jobs } }: Agent): number {
+  if (record.paused || record.fleetPause.paused) return Infinity;
+  const job = jobs.hasTaken() ? 0 : jobs.earliestOutside(DIRECTORY_LANE);
+  return Math.min(timers.earliest?.due ?? Infinity, record.beat?.next ?? Infinity, job);
+}
+
+/** When to look whether the type is back. The wait is as long as the work is overdue, so it doubles and needs no row. */
+export function nextLook(agent: Agent): number {
+  const now = agent.host.clock.now();
+  const due = firstDue(agent);
+  if (due > now) return due;
+  const { log } = agent.store;
+  const overdue = now - Math.max(due, log.at(log.head.seq)?.at ?? 0);
+  return now + Math.min(MAX_WAIT_MS, Math.max(MIN_WAIT_MS, overdue));
+}
+
+const letterId = ({ store }: Agent): string => `${store.record.stem}-removed`;
+
+/** Raises one dead letter, once the agent has something to do and cannot. */
+export function reportRemoved(agent: Agent): void {
+  const id = letterId(agent);
+  if (!agent.alive || firstDue(agent) > agent.host.clock.now() || agent.store.deadLetters.workOf(id)) return;
+  const detail =
+    `The app no longer has the agent type ${quote(agent.type.name)}, so this agent cannot do what is due. Its data is kept. ` +
+    "Deploy the type again under that name, or delete the agent.";
+  agent.commit(() =>
+    addDeadLetter(agent, { kind: "refire", id, matches: [] }, { code: "unknown_type", detail }),
+  );
+}
+
+/** Withdraws that letter. It is called when the agent meets new code that has its type. */
+export function noteTypeBack(agent: Agent): void {
+  const id = letterId(agent);
+  if (agent.store.deadLetters.workOf(id)) agent.commit(() => removeDeadLetter(agent, id));
+}

@@ -1,0 +1,67 @@
+// Works out which of the rules that an agent has known each rule of new code continues.
+import { sameValue } from "../../base/json.ts";
+import { isSameType } from "../facts/manifest.ts";
+import type { KnownRule, Manifest } from "../store/manifest.ts";
+
+type Likeness = (rule: KnownRule, earlier: KnownRule) => boolean;
+
+const namesOf = ({ name, formerly = [] }: KnownRule): string[] => [name, ...formerly];
+
+/** The rules that have seen the agent's facts. Version 0.1.0 stored only names, those of rules on signals among them. */
+export function knownIn({ known, rules }: Manifest, waiting: readonly string[]): KnownRule[] {
+  const all = known ?? rules.map((name): KnownRule => ({ name }));
+  return all.filter(({ name, absence }) => absence || !waiting.includes(name));
+}
+
+/** Pairs each rule with at most one earlier rule, by the surest likeness first. `names` tells renamed fact types. */
+export function forebearsOf(
+  rules: readonly KnownRule[],
+  earlier: readonly KnownRule[],
+  names: readonly Manifest[],
+): Map<string, KnownRule> {
+  const sameButForLengths: Likeness = ({ print }, { print: old }) =>
+    !!print &&
+    print.conditions === old?.conditions &&
+    print.types.every((type, at) =>
+      names.some((manifest) => isSameType(manifest, type, old.types[at] ?? "")),
+    );
+  const sameConditions: Likeness = (rule, old) =>
+    sameButForLengths(rule, old) && sameValue(rule.print?.lengths, old.print?.lengths);
+  const likenesses: Likeness[] = [
+    (rule, old) => rule.name === old.name && !old.absence,
+    (rule, old) => !old.absence && (namesOf(rule).includes(old.name) || namesOf(old).includes(rule.name)),
+    (rule, old) => sameConditions(rule, old) && rule.print?.action === old.print?.action && !old.absence,
+    (rule, old) => rule.name === old.name,
+    (rule, old) => namesOf(rule).includes(old.name) || namesOf(old).includes(rule.name),
+    (rule, old) => sameConditions(rule, old) && rule.print?.action === old.print?.action,
+    // Long after a removal, the same conditions with another action are more likely another rule.
+    (rule, old) => sameConditions(rule, old) && !old.absence,
+    // An agent that sleeps through a rename and a change of length meets both at once.
+    (rule, old) => sameButForLengths(rule, old) && rule.print?.action === old.print?.action && !old.absence,
+  ];
+  const forebears = new Map<string, KnownRule>();
+  const free = new Set(earlier);
+  for (const isLike of likenesses) {
+    for (const rule of rules.filter(({ name }) => !forebears.has(name))) {
+      const old = free.values().find((each) => isLike(rule, each));
+      if (!old) continue;
+      forebears.set(rule.name, old);
+      free.delete(old);
+    }
+  }
+  return forebears;
+}
+
+/** A rule with every name that it has had, so that a rollback to any of them finds it. */
+export function continuing(rule: KnownRule, forebear: KnownRule): KnownRule {
+  const formerly = [...new Set([...namesOf(forebear), ...namesOf(rule)])].filter(
+    (name) => name !== rule.name,
+  );
+  return { ...rule, ...(formerly.length > 0 && { formerly }) };
+}
+
+/** What a rule is called now, for work that was stored under an earlier name. */
+export function presentName({ known = [], rules }: Manifest, name: string): string {
+  if (rules.includes(name)) return name;
+  return known.find(({ formerly, absence }) => !absence && formerly?.includes(name))?.name ?? name;
+}

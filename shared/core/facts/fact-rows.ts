@@ -1,0 +1,96 @@
+// Brings the stored rows of one fact type in line with its definition. Call these only before the type is loaded.
+
+import { LAST_INSTANT } from "../../base/duration.ts";
+import type { Data } from "../../base/json.ts";
+import type { FactType } from "../../define/fact.ts";
+import { parseStored } from "../../define/stored.ts";
+import { expiryOf } from "../../rules/engine.ts";
+import { type FactRow, keyOf } from "../../rules/working-memory.ts";
+import type { Agent } from "../agent/agent.ts";
+import { expiryTimer } from "../agent/timer-keys.ts";
+
+const ROWS_AT_ONCE = 200;
+
+/** Reads a page at a time, so that the caller may change the rows. */
+function* rowsOf({ store }: Agent, name: string): Generator<FactRow> {
+  for (let after = 0; ; ) {
+    const page = store.facts.after(name, after, ROWS_AT_ONCE).toArray();
+    yield* page;
+    if (page.length < ROWS_AT_ONCE) return;
+    after = (page.at(-1) as FactRow).id;
+  }
+}
+
+export function setExpiry({ store: { timers } }: Agent, type: string, id: number, due: number): void {
+  const key = expiryTimer(type, id);
+  const stored = timers.dueOf(key);
+  if (due < LAST_INSTANT && due !== stored) timers.set({ key, due, rank: 0 });
+  else if (due >= LAST_INSTANT && stored !== Infinity) timers.remove(key);
+}
+
+/** A fact that its schema rejects must not hold up the rest of a deploy. Rules that read it will report it. */
+export function readable(type: FactType, row: FactRow): Data | undefined {
+  try {
+    return parseStored(type, JSON.parse(row.data)) as Data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Rewrites the keys, and says whether every fact could be read. A lookup by the stored values meets the error of one that cannot. */
+export function rekeyFacts(agent: Agent, type: FactType): boolean {
+  let finished = true;
+  for (const row of rowsOf(agent, type.name)) {
+    const data = readable(type, row);
+    if (!data) finished = false;
+    const key = keyOf(type, data ?? JSON.parse(row.data));
+    if (key !== row.key) agent.store.facts.rekey(type.name, row.id, key);
+  }
+  return finished;
+}
+
+/**
+ * Works out the expiries again, and removes the facts that have expired by `now`. Where the name may stand for several
+ * types the latest expiry counts, since a fact that goes too early cannot be brought back.
+ */
+export function retimeFacts(
+  agent: Agent,
+  name: string,
+  types: readonly FactType[],
+  now: number = -Infinity,
+): void {
+  for (const row of rowsOf(agent, name)) {
+    const expiries = types.flatMap((type) => {
+      const data = readable(type, row);
+      return data ? [expiryOf({ ...row, type, data })] : [];
+    });
+    const due = expiries.length > 0 ? expiries.reduce((a, b) => Math.max(a, b)) : Infinity;
+    if (due <= now) agent.store.facts.remove(name, row.id);
+    setExpiry(agent, name, row.id, due <= now ? Infinity : due);
+  }
+}
+
+/**
+ * Gives facts a new type name. They keep their ids, so no match on them is new. It says whether all have moved:
+ * one stays behind if a fact that was stored under the new name has its key.
+ */
+export function moveFacts(agent: Agent, from: string, type: FactType): boolean {
+  const { facts, timers, supports } = agent.store;
+  const isDerived = agent.type.program.derived.has(type);
+  const movedKeys = new Set<string | null>([null]);
+  let all = true;
+  if (!isDerived) rekeyFacts(agent, type);
+  for (const row of rowsOf(agent, from)) {
+    const isSupported = row.key !== null && supports.upholds({ type: from, value: row.key });
+    const key = isSupported ? row.key : keyOf(type, readable(type, row) ?? JSON.parse(row.data));
+    if (!movedKeys.has(key) && facts.hasKey(type.name, key as string)) {
+      all = false;
+      continue;
+    }
+    movedKeys.add(key);
+    facts.retype(from, row.id, type.name, key);
+    timers.remove(expiryTimer(from, row.id));
+  }
+  supports.retype(from, type.name);
+  return all;
+}

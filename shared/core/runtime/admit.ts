@@ -1,0 +1,166 @@
+// The one way into an agent. Every request that changes it passes `admit`.
+
+import { quote } from "../../base/errors.ts";
+import type { Envelope } from "../../define/envelope.ts";
+import { dedupeKey } from "../../define/envelope.ts";
+import { parseSent } from "../../define/stored.ts";
+import type { Agent, Cycle } from "../agent/agent.ts";
+import type { SignalResult } from "../agent/answers.ts";
+import { hooksOf } from "../agent/extension.ts";
+import { wasDeliveredLongAgo } from "../agent/last-deliveries.ts";
+import { tellDirectory } from "../agent/outbox.ts";
+import type { RequestOf } from "../agent/protocol.ts";
+import { decodeTrace, firedIn } from "../agent/trace.ts";
+import type { PendingSignal } from "../agent/work.ts";
+import { openSignal } from "../catalog/agent-type.ts";
+import { runCycle } from "../cycles/rule-cycle.ts";
+import { signalCycle } from "../cycles/signal-cycle.ts";
+import type { Connection, FleetPause } from "../store/directory.ts";
+import type { LogRow } from "../store/log.ts";
+import { eventOf } from "../store/log.ts";
+import { catchUp } from "./catch-up.ts";
+import { createAgent, hold } from "./lifecycle.ts";
+
+/** The first answer to a signal whose id is known, and its row in the log unless that has expired. */
+export interface Repeat {
+  result: SignalResult;
+  row: LogRow | undefined;
+}
+
+export interface Admission<T> {
+  /** What a repeat is recognised by. By default the signal's sender and id. */
+  key?: string;
+  /** The connection that a route has claimed for this agent in order to deliver the signal. */
+  connection?: Connection | undefined;
+  /** For an agent that this signal creates: whether its type or space is paused. By default the directory is asked. */
+  pause?: FleetPause;
+  /** Has the rules on `Created` run after this commit, and not in it. */
+  holdCreated?: boolean;
+  repeat(repeat: Repeat): T;
+  /** Runs before anything is stored. It may throw, or give an answer in place of `apply`. */
+  check?(): T | undefined;
+  /** Runs in the commit. `ready` is false if the agent is paused or catching up, so that no rule may run yet. */
+  apply(ready: boolean, key: string): T;
+}
+
+function firstAnswer(agent: Agent, id: string, row: LogRow | undefined): SignalResult {
+  // A deleted agent has kept the id and nothing else.
+  if (!row?.trace) return { id, duplicate: true, fired: [], events: [] };
+  const trace = decodeTrace(row.trace);
+  const count = trace.events ?? 0;
+  const events = count > 0 ? [...agent.store.log.eventsAfter(row.lastEvent - count, count)].map(eventOf) : [];
+  return { id, duplicate: true, fired: firedIn(trace), events, ...(trace.held && { held: true }) };
+}
+
+export function findRepeat(
+  agent: Agent,
+  signal: Envelope,
+  key: string = dedupeKey(signal),
+): Repeat | undefined {
+  const row = agent.stored?.log.withKey(key);
+  if (!row && !(signal.from.kind === "agent" && wasDeliveredLongAgo(agent, signal))) return undefined;
+  return {
+    row,
+    get result() {
+      return firstAnswer(agent, signal.id, row);
+    },
+  };
+}
+
+/** The only wait on a signal's way in, and only a new agent's. */
+async function prepareCreation(agent: Agent, known: FleetPause | undefined): Promise<FleetPause> {
+  const pause = known ?? (await agent.host.fleet.pauseOf(agent.address));
+  for (const beforeCreate of hooksOf(agent, "beforeCreate")) await beforeCreate(agent);
+  return pause;
+}
+
+/**
+ * Asks whether a signal is a repeat, whether the agent exists, and whether it is paused or has overdue work.
+ * It then commits what the signal brings, together with the agent's creation if that is needed.
+ */
+export async function admit<T>(agent: Agent, signal: Envelope, admission: Admission<T>): Promise<T> {
+  const { key = dedupeKey(signal), connection } = admission;
+  const pause = agent.alive ? agent.store.record.fleetPause : await prepareCreation(agent, admission.pause);
+  // Nothing below awaits, so no other request can come between the check for a repeat and the commit.
+  const repeat = findRepeat(agent, signal, key);
+  if (repeat) {
+    // A redelivery must not leave a connection claimed for an agent that stays deleted.
+    if (connection && !agent.alive)
+      agent.commit(() => tellDirectory(agent, { change: "disconnect", ...connection }));
+    return admission.repeat(repeat);
+  }
+  const answer = admission.check?.();
+  if (answer !== undefined) return answer;
+  const ready = agent.alive ? catchUp(agent) : !pause.paused;
+  return agent.commit(() => {
+    if (!agent.alive) {
+      createAgent(agent, signal, pause, admission.holdCreated ?? false);
+      // The claim is in D1 already, but the erasure of an earlier incarnation may yet remove it.
+      if (connection) tellDirectory(agent, { change: "connect", ...connection });
+    }
+    for (const onAccept of hooksOf(agent, "onAccept", signal)) onAccept(agent, signal);
+    return admission.apply(ready, key);
+  });
+}
+
+/** The result of a signal that is stored and has fired no rule. */
+export const storedResult = ({ id }: Envelope): SignalResult => ({
+  id,
+  duplicate: false,
+  fired: [],
+  events: [],
+});
+
+/** Admits a signal for the rules, or holds it until they can run. `parse` checks its data, unless it is a repeat. */
+export function admitSignal(
+  agent: Agent,
+  signal: Envelope,
+  parse: () => unknown,
+  connection?: Connection,
+): Promise<SignalResult> {
+  let data: unknown;
+  return admit(agent, signal, {
+    connection,
+    repeat: ({ result }) => result,
+    check() {
+      data = parse();
+      return undefined;
+    },
+    apply(ready, key) {
+      const { record, log } = agent.store;
+      const heard: PendingSignal = { kind: "hear", id: `${record.stem}-${log.head.seq + 1}`, signal };
+      if (!ready) {
+        hold(agent, heard, key);
+        return { ...storedResult(signal), held: true };
+      }
+      const { cycle } = runCycle(agent, { ...signalCycle(agent, heard, { data }), key });
+      return { id: signal.id, duplicate: false, fired: firedIn(cycle.details), events: cycle.events };
+    },
+  });
+}
+
+/** Admits a request that runs no rule, so that a pause does not hold it up. `work` gets a cycle of its own. */
+export const admitChange = (
+  agent: Agent,
+  signal: Envelope,
+  work: (cycle: Cycle) => void,
+): Promise<SignalResult> =>
+  admit(agent, signal, {
+    repeat: ({ result }) => result,
+    apply(_ready, key) {
+      agent.cycle(signal, work, { key });
+      return storedResult(signal);
+    },
+  });
+
+export function receiveSignal(
+  agent: Agent,
+  { signal, create, connection }: RequestOf<"signal">,
+): Promise<SignalResult> | null {
+  if (!create && !agent.alive) return null;
+  function parse(): unknown {
+    const type = openSignal(agent.type, signal.type);
+    return parseSent(type, signal.data, `Signal ${quote(type.name)}`);
+  }
+  return admitSignal(agent, signal, parse, connection);
+}

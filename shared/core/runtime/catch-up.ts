@@ -1,0 +1,165 @@
+import { Heartbeat } from "../../define/signal.ts";
+import { matchAt, matchKey } from "../../rules/situation.ts";
+import type { Agent } from "../agent/agent.ts";
+import { runtimeEnvelope } from "../agent/cycle.ts";
+import { expiryIn, matchKeyIn, matchTimer } from "../agent/timer-keys.ts";
+import type { CycleWork, Pending, PendingMatches, PendingSignal } from "../agent/work.ts";
+import { dueBeat, planAfterBeat } from "../cycles/heartbeat.ts";
+import type { CycleInput } from "../cycles/rule-cycle.ts";
+import { signalCycle } from "../cycles/signal-cycle.ts";
+import { runUnattended } from "../cycles/unattended.ts";
+import { adoptDeploy, introduceNewRules } from "../deploy/deploy.ts";
+import { noteTypeBack } from "../deploy/removed-type.ts";
+import { presentName } from "../deploy/rule-lineage.ts";
+import { overdueWindows } from "../facts/due-times.ts";
+import { memoryOf } from "../facts/view.ts";
+import type { Timer } from "../store/timers.ts";
+
+/** After this many cycles the object takes a breath, and the alarm brings it back. */
+const CYCLES_AT_ONCE = 1000;
+
+/** The cycle of an instant at which conditions turn and facts expire. */
+function runInstant(agent: Agent, now: number): void {
+  const timers = agent.store.timers.conditionsAt(now);
+  const matches = timers.flatMap(({ key }) => matchKeyIn(key) ?? []);
+  const spent = new Set(
+    timers.filter(({ key }) => agent.store.timers.isSpent(key)).flatMap(({ key }) => matchKeyIn(key) ?? []),
+  );
+  const expiries = timers.map(({ key }) => expiryIn(key)).filter((expiry) => expiry !== undefined);
+  const { program, facts } = agent.type;
+  runUnattended(agent, {
+    take() {
+      const { store } = agent;
+      for (const { key } of timers) store.timers.remove(key);
+      return {
+        signal: runtimeEnvelope(agent, "$time", now),
+        now,
+        // A spent deadline loses its mark here. The log's clock must pass it, or the next deploy would take it for one still to come.
+        optional: spent.size === 0,
+        prepare() {
+          // No condition names these types, so no rule needs to see them go.
+          for (const [type, id] of expiries.filter(([type]) => !facts.has(type))) {
+            store.facts.remove(type, id);
+            store.dropMemory();
+          }
+        },
+        begin(engine) {
+          engine.reach(
+            matches.flatMap((key) => matchAt(program, key) ?? []),
+            spent,
+          );
+          const memory = memoryOf(agent);
+          for (const [name, id] of expiries) {
+            const type = facts.get(name);
+            const fact = type && memory.get(type, id);
+            if (fact) memory.replace(fact, undefined);
+          }
+        },
+      };
+    },
+    remains: ({ id }) => ({
+      kind: "refire",
+      id: `${id}-${now}`,
+      matches: matches.filter((key) => !spent.has(key)),
+    }),
+  });
+}
+
+function refiring(agent: Agent, { matches, unjudged, origin }: PendingMatches, now: number): CycleInput {
+  return {
+    signal: { ...runtimeEnvelope(agent, "$retry", now), origin },
+    begin(engine) {
+      const { manifest, timers } = agent.store;
+      const { rules } = agent.type.program;
+      for (const [name, ...ids] of matches.map((key) => JSON.parse(key) as [string, ...number[]])) {
+        const rule = rules.get(presentName(manifest, name));
+        if (!rule || rule.onSignal) continue;
+        // The letter shows that the match has not fired, whatever a deploy has assumed since.
+        const timer = matchTimer(matchKey({ rule, ids }));
+        if (timers.isSpent(timer)) timers.remove(timer);
+        engine.retry({ rule, ids });
+      }
+      const rule = unjudged && rules.get(presentName(manifest, unjudged.rule));
+      if (rule) engine.introduce(rule, new Set(unjudged.facts));
+    },
+  };
+}
+
+function cycleFor(agent: Agent, pending: Pending, now: number): CycleInput {
+  if (pending.kind === "hear") return signalCycle(agent, pending);
+  if (pending.kind === "refire") return refiring(agent, pending, now);
+  const run = agent.catalog.extensions.table("cycleWork")[pending.kind as keyof CycleWork]?.run;
+  if (run)
+    return {
+      signal: runtimeEnvelope(agent, "$retry", now),
+      begin: (_engine, cycle) => run(cycle, pending as never),
+    };
+  return { signal: runtimeEnvelope(agent, "$delayed", now), begin: (_engine, cycle) => cycle.post(pending) };
+}
+
+/** Closes the windows that a late cycle would find closed, so that what follows from it has no person as its origin. */
+function closeWindows(agent: Agent, now: number): void {
+  if (overdueWindows(agent, { now, wall: agent.host.clock.now() }).length === 0) return;
+  runUnattended(agent, {
+    take: () => ({ signal: runtimeEnvelope(agent, "$time", now), now, optional: true, begin() {} }),
+    remains: ({ id }) => ({ kind: "refire", id: `${id}-${now}`, matches: [] }),
+  });
+}
+
+function runPending(agent: Agent, { key, due }: Timer): void {
+  closeWindows(agent, due);
+  const timer = agent.store.timers.get(key);
+  // A rule that the closing fired may have cancelled or replaced it.
+  if (timer?.due !== due) return;
+  const pending = JSON.parse(timer.payload as string) as Pending;
+  runUnattended(agent, {
+    take() {
+      agent.store.timers.remove(key);
+      return { ...cycleFor(agent, pending, due), now: due };
+    },
+    remains: () => pending,
+  });
+}
+
+function runBeat(agent: Agent, { at, missed }: { at: number; missed: number }, wall: number): void {
+  const id = `${agent.store.record.stem}-beat`;
+  const heard: PendingSignal = {
+    kind: "hear",
+    id,
+    signal: runtimeEnvelope(agent, Heartbeat.name, at, { missed }),
+  };
+  runUnattended(agent, {
+    take: () => ({ ...signalCycle(agent, heard), now: at, optional: true }),
+    finish: (outcome) => planAfterBeat(agent, { now: at, wall }, outcome?.cycle.discarded === false),
+    remains: () => heard,
+    letterId: id,
+  });
+}
+
+/**
+ * Runs every cycle that has fallen due, in order, each at its own instant. It says whether the
+ * agent has reached the present. Until it has, a new signal must wait its turn.
+ */
+export function catchUp(agent: Agent): boolean {
+  if (!agent.alive || agent.paused) return false;
+  const { host } = agent;
+  if (agent.store.record.version !== host.version) {
+    noteTypeBack(agent);
+    adoptDeploy(agent);
+  }
+  const wall = host.clock.now();
+  let beat = dueBeat(agent, wall);
+  let plannedFor = agent.store.record.beat?.next;
+  for (let cycles = 0; cycles < CYCLES_AT_ONCE; cycles++) {
+    const { timers, record } = agent.store;
+    if (record.beat?.next !== plannedFor) [beat, plannedFor] = [dueBeat(agent, wall), record.beat?.next];
+    const timer = timers.earliest;
+    if (timer && timer.due <= (beat?.at ?? wall)) {
+      if (timer.rank === 0) runInstant(agent, timer.due);
+      else runPending(agent, timer);
+    } else if (beat) runBeat(agent, beat, wall);
+    else if (record.newRules) introduceNewRules(agent);
+    else return true;
+  }
+  return false;
+}

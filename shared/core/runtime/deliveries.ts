@@ -1,0 +1,111 @@
+import { addressAt } from "../../base/address.ts";
+import { messageOf, quote, SystoleError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { RUNTIME_EVENTS } from "../../define/envelope.ts";
+import type { Agent } from "../agent/agent.ts";
+import type { Performer } from "../agent/job.ts";
+import { inTime } from "../agent/job.ts";
+import { inLane } from "../agent/last-deliveries.ts";
+import { addDeadLetter } from "../agent/outbox.ts";
+import type { DeferredChange, Delivery, DirectoryWork } from "../agent/work.ts";
+import { DIRECTORY_LANE } from "../agent/work.ts";
+import type { DirectoryChange, FleetPause } from "../store/directory.ts";
+import { setPause } from "./lifecycle.ts";
+
+const CHANGES_PER_BATCH = 25;
+const BATCH_TEXT = 2_000_000;
+
+function deliver({ host, address, catalog }: Agent, work: Delivery, signal: AbortSignal): Promise<unknown> {
+  switch (work.kind) {
+    case "webhook": {
+      const webhook = catalog.webhooks.outbound.get(work.webhook);
+      if (!webhook)
+        throw new SystoleError("not_found", `The app no longer has the webhook ${quote(work.webhook)}.`);
+      const context = { env: host.env, now: host.clock.now(), fetch: host.fetch, signal };
+      return webhook.send(work.id, work.payload, context);
+    }
+    case "publish":
+      return host.fleet.route(address.space, work.signal, signal);
+    case "signal":
+      return host.fleet.call(
+        addressAt(address.space, work.to),
+        "signal",
+        {
+          signal: work.signal,
+          create: work.create,
+        },
+        signal,
+      );
+    default:
+      return host.fleet.call(addressAt(address.space, work.to), work.kind, { signal: work.signal }, signal);
+  }
+}
+
+function destinationOf(work: Delivery): [kind: string, name: string] {
+  if (work.kind === "webhook") return ["webhook", work.webhook];
+  return work.kind === "publish" ? ["route", work.signal.type] : ["agent", work.to];
+}
+
+export const deliveryPerformer: Performer<Delivery> = {
+  laneOf: (work) => destinationOf(work).join(":"),
+  subjectOf: (work) => destinationOf(work)[1],
+  personOf(work) {
+    // The data of an event that the app defined is the app's own, whatever its fields are called.
+    if (work.kind !== "webhook" || !RUNTIME_EVENTS.includes(work.payload.type)) return undefined;
+    const { user, speech } = Object(work.payload.data);
+    return speech?.user ?? user;
+  },
+  retryFor: LIMITS.retrying,
+  maxCutOffs: Infinity,
+  async perform(attempt) {
+    const { agent, job, work } = attempt;
+    const delivery = work.kind === "webhook" ? work : { ...work, signal: inLane(work.signal, job) };
+    await inTime(attempt, (signal) => deliver(agent, delivery, signal));
+    attempt.finish();
+  },
+  giveUp(agent, work, failure) {
+    if (agent.alive) addDeadLetter(agent, work, failure);
+  },
+};
+
+/** The directory is a copy that has to catch up in the end, so it is never given up. */
+export const directoryPerformer: Performer<DirectoryWork> = {
+  laneOf: () => DIRECTORY_LANE,
+  subjectOf: () => DIRECTORY_LANE,
+  retryFor: Infinity,
+  maxCutOffs: Infinity,
+  async perform(attempt) {
+    const { agent, job } = attempt;
+    const batch = agent.store.jobs.inLane(job.lane, CHANGES_PER_BATCH);
+    const queued = batch.map(({ payload }) => (JSON.parse(payload) as DirectoryWork).change);
+    const changes: DirectoryChange[] = [];
+    const writes: Array<{ done(): void }> = [];
+    const writers = agent.catalog.extensions.table("deferredChanges");
+    let through = job.position;
+    const send = async (): Promise<FleetPause> => {
+      for (const change of queued) await writers[change.change]?.load(agent, (change as DeferredChange).name);
+      let size = 0;
+      for (const [position, change] of queued.entries()) {
+        if (size > BATCH_TEXT) break;
+        through = job.position + position;
+        const writer = writers[change.change];
+        if (!writer) changes.push(change as DirectoryChange);
+        else {
+          const prepared = writer.prepare(agent, (change as DeferredChange).name);
+          writes.push(prepared);
+          if (prepared.write) changes.push(prepared.write);
+          size += prepared.size;
+        }
+      }
+      return agent.host.fleet.record(agent.address, changes);
+    };
+    const fleetPause = await inTime(attempt, send).catch((cause) => {
+      throw new SystoleError("unavailable", messageOf(cause), { cause });
+    });
+    attempt.finish(() => {
+      for (const write of writes) write.done();
+      if (agent.alive) setPause(agent, { fleetPause });
+    }, through);
+  },
+  giveUp() {},
+};

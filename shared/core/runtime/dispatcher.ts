@@ -1,0 +1,209 @@
+import { failureOf } from "../../base/env.ts";
+import { type ErrorCode, isTransient, SystoleError } from "../../base/errors.ts";
+import { hashFraction } from "../../base/hash.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { Agent } from "../agent/agent.ts";
+import { performerOf } from "../agent/extension.ts";
+import type { Attempt, Performer } from "../agent/job.ts";
+import { DIRECTORY_LANE, type Work } from "../agent/work.ts";
+import type { JobRow } from "../store/jobs.ts";
+
+/** While a job runs, the alarm is never further off than this. If the object dies, that alarm revives it. */
+const RECOVERY = 10_000;
+const FIRST_PAUSE = 1000;
+const MAX_PAUSE_MS = 3_600_000;
+/** Made once, since every attempt ends with it and a stack is costly. */
+const ENDED = new SystoleError("unavailable", "The work has ended.");
+
+interface Running {
+  readonly job: JobRow;
+  readonly work: Work;
+  readonly controller: AbortController;
+  readonly ended: PromiseWithResolvers<void>;
+}
+
+/** Runs the first job of each lane when it falls due, and retries or gives up those that fail. */
+export class Dispatcher {
+  readonly #agent: Agent;
+
+  #running = new Map<string, Running>();
+  /** `#running` as it was before the present transaction changed it. */
+  #committed: Map<string, Running> | undefined;
+  /** Whether storage marks jobs as taken that nothing here is running. */
+  #cutOff: boolean;
+
+  constructor(agent: Agent, cutOff: boolean) {
+    this.#agent = agent;
+
+    this.#cutOff = cutOff;
+  }
+
+  nextDue(): number {
+    const now = this.#agent.host.clock.now();
+    if (this.#cutOff) return now;
+    return Math.min(this.#firstWaiting(), this.#running.size > 0 ? now + RECOVERY : Infinity);
+  }
+
+  hasDue(): boolean {
+    return this.nextDue() <= this.#agent.host.clock.now();
+  }
+
+  /** Ends every transaction. Taking a job there saves the commit that would otherwise count its attempt. */
+  takeDue(): void {
+    const agent = this.#agent;
+    const { jobs } = agent.store;
+    const { clock, version } = agent.host;
+    const now = clock.now();
+    if (this.#cutOff) {
+      jobs.releaseTaken(now, version);
+      for (const { job } of this.#running.values()) jobs.keepTaken(job);
+    }
+    while (this.#firstWaiting() <= now) {
+      const job = (agent.paused ? jobs.firstIn(DIRECTORY_LANE) : jobs.soonest()) as JobRow;
+      const work = JSON.parse(job.payload) as Work;
+      if (this.#mustWaitItsTurn(job, work)) {
+        jobs.setDue(job, now + FIRST_PAUSE);
+        continue;
+      }
+      jobs.take(job, version);
+      const running = { job, work, controller: new AbortController(), ended: Promise.withResolvers<void>() };
+      this.#change().set(job.lane, running);
+      agent.afterCommit(() => agent.host.background(this.#attempt(running)));
+    }
+  }
+
+  interrupt(inLane: (lane: string) => boolean): void {
+    const agent = this.#agent;
+    for (const [lane, { job, controller }] of [...this.#running]) {
+      if (!inLane(lane)) continue;
+      agent.store.jobs.setDue(job, agent.host.clock.now());
+      agent.store.jobs.setAttempts(job, job.attempts - 1);
+      this.#change().delete(lane);
+      agent.afterCommit(() => controller.abort(new SystoleError("unavailable", "The work was interrupted.")));
+    }
+  }
+
+  async quiet(lane: string): Promise<void> {
+    for (let running = this.#running.get(lane); running; running = this.#running.get(lane))
+      await running.ended.promise;
+  }
+
+  /** The transaction's changes to what is running stand or fall with it. */
+  ended(committed: boolean): void {
+    if (!committed && this.#committed) this.#running = this.#committed;
+    if (committed) this.#cutOff = false;
+    this.#committed = undefined;
+  }
+
+  #change(): Map<string, Running> {
+    this.#committed ??= new Map(this.#running);
+    return this.#running;
+  }
+
+  #isFull(): boolean {
+    let held = 0;
+    for (const { job } of this.#running.values()) held += job.payload.length;
+    return this.#running.size >= LIMITS.jobsAtOnce || held >= LIMITS.workInMemory;
+  }
+
+  /** Nothing tells which job killed the object. So last attempts are made one at a time, and only the culprit's fails. */
+  #mustWaitItsTurn({ attempts }: JobRow, work: Work): boolean {
+    const isLast = (attempt: number, other: Work): boolean =>
+      attempt === performerOf(this.#agent, other)?.maxCutOffs;
+    return (
+      isLast(attempts + 1, work) &&
+      [...this.#running.values()].some((other) => isLast(other.job.attempts, other.work))
+    );
+  }
+
+  #firstWaiting(): number {
+    if (this.#isFull()) return Infinity;
+    const { store, paused } = this.#agent;
+    return paused ? store.jobs.dueIn(DIRECTORY_LANE) : store.jobs.earliest;
+  }
+
+  async #attempt(running: Running): Promise<void> {
+    const agent = this.#agent;
+    const { clock } = agent.host;
+    const started = clock.now();
+    const { job, controller } = running;
+    const { attempts } = job;
+    const attempt = this.#attemptOf(running);
+    const performer = performerOf(agent, attempt.work);
+    try {
+      // The commit that took the job is still on the stack.
+      await Promise.resolve();
+      let code: ErrorCode | null = null;
+      try {
+        controller.signal.throwIfAborted();
+        if (!performer) throw new SystoleError("unavailable", "This job was queued by a newer Systole.");
+        if (attempts > performer.maxCutOffs) {
+          const message = `It was cut off ${performer.maxCutOffs} times without finishing a step. It may use too much memory or CPU.`;
+          throw new SystoleError("out_of_attempts", message);
+        }
+        await performer.perform(attempt);
+      } catch (error) {
+        if (this.#running.get(job.lane) !== running) return;
+        code = failureOf(agent.host.env, error).code;
+        this.#fail(attempt, performer, error);
+      }
+      agent.observe({
+        type: "job",
+        kind: attempt.work.kind,
+        attempt: attempts,
+        duration: clock.now() - started,
+        code,
+      });
+      performer?.afterwards?.(agent);
+    } catch (error) {
+      agent.report("a job", error);
+      // Storage still marks the job as taken. The recovery alarm finds it there.
+      if (this.#running.get(job.lane) === running) this.#cutOff = this.#running.delete(job.lane);
+    } finally {
+      controller.abort(ENDED);
+      running.ended.resolve();
+    }
+  }
+
+  #attemptOf(running: Running): Attempt {
+    const agent = this.#agent;
+    const { job, work, controller } = running;
+    const commit = (work: () => void): void => {
+      if (this.#running.get(job.lane) !== running) throw ENDED;
+      agent.commit(work);
+    };
+    const finish: Attempt["finish"] = (work, position = job.position) =>
+      commit(() => {
+        this.#change().delete(job.lane);
+        agent.store.jobs.removeThrough({ ...job, position }, agent.host.clock.now());
+        work?.();
+      });
+    const postpone: Attempt["postpone"] = (due, work) =>
+      commit(() => {
+        this.#change().delete(job.lane);
+        agent.store.jobs.setDue(job, due);
+        agent.store.jobs.setAttempts(job, 0);
+        work?.();
+      });
+    return { agent, job, work, signal: controller.signal, commit, finish, postpone };
+  }
+
+  #fail(
+    { agent, job, work, commit, finish }: Attempt,
+    performer: Performer | undefined,
+    error: unknown,
+  ): void {
+    const spread = 0.75 + hashFraction(`${agent.store.record.stem}${job.lane}${job.attempts}`) / 4;
+    const backoff = Math.min(MAX_PAUSE_MS, FIRST_PAUSE * 2 ** (job.attempts - 1)) * spread;
+    const pause = Math.ceil(Math.max(backoff, (error instanceof SystoleError && error.retryAfter) || 0));
+    const due = Math.min(agent.host.clock.now() + pause, performer?.deadlineOf?.(work) ?? Infinity);
+    if (performer && (!isTransient(error) || due > job.since + performer.retryFor)) {
+      finish(() => performer.giveUp(agent, work, failureOf(agent.host.env, error, "unavailable")));
+      return;
+    }
+    commit(() => {
+      this.#change().delete(job.lane);
+      agent.store.jobs.setDue(job, due);
+    });
+  }
+}

@@ -1,0 +1,118 @@
+import { pathOf } from "../../base/address.ts";
+import { SystoleError } from "../../base/errors.ts";
+import type { Cause } from "../../define/envelope.ts";
+import { matchAt, matchKey } from "../../rules/situation.ts";
+import type { Agent } from "../agent/agent.ts";
+import type { Link } from "../agent/answers.ts";
+import type { RequestOf, ResultOf } from "../agent/protocol.ts";
+import { decodeTrace, type Trace } from "../agent/trace.ts";
+import type { TypedFactRow } from "../store/facts.ts";
+
+/** A fact that is updated often has a chain as long as its history. The nearest links are the ones shown. */
+const MAX_LINKS = 20;
+
+/** A cause to follow. With `held`, the question is why that fact is there now. */
+type Lead = Cause & { held?: TypedFactRow };
+
+const leadTo = (held: TypedFactRow): Lead => ({ cycle: held.cycle, firing: held.firing, held });
+
+function startOf({ store }: Agent, request: RequestOf<"why">): Lead {
+  if ("cause" in request) return request.cause;
+  if ("event" in request) {
+    const [event] = store.log.eventsAfter(request.event - 1, 1);
+    if (event?.seq === request.event) return event;
+    throw new SystoleError(
+      "not_found",
+      `There is no event ${request.event}. It may be older than the agent's history.`,
+    );
+  }
+  for (const type of store.facts.types()) {
+    const fact = store.facts.withId(type, request.fact);
+    if (fact) return leadTo(fact);
+  }
+  throw new SystoleError("not_found", `There is no fact ${request.fact}. It may have been retracted.`);
+}
+
+function firingIn(agent: Agent, trace: Trace, firing: number): [Pick<Link, "rule" | "facts">, Cause[]] {
+  const [position = -1, ...matched] = trace.firings?.[firing] ?? [];
+  const rule = trace.rules?.[position];
+  if (!rule) return [{}, []];
+  const causes: Cause[] = [];
+  const facts = rule.facts.slice(0, matched.length / 3).map(([name, type], slot) => {
+    const [id, cycle, firing] = matched.slice(slot * 3) as [number, number, number];
+    causes.push({ cycle, firing });
+    const row = agent.store.facts.withId(type, id);
+    const unchanged = row?.cycle === cycle && row.firing === firing;
+    return { name, type, id, cycle, ...(unchanged && { data: JSON.parse(row.data) }) };
+  });
+  return [{ rule: rule.name, facts }, causes];
+}
+
+/** A derived fact outlives the match that made it, so it is explained by one that supports it now. */
+function supportOf(
+  { store, type }: Agent,
+  held: TypedFactRow,
+  first: Pick<Link, "rule" | "facts">,
+): [Pick<Link, "rule" | "facts">, Lead[], isFirst: boolean] | undefined {
+  const anyKey = held.key === null ? undefined : store.supports.anyFor({ type: held.type, value: held.key });
+  if (anyKey === undefined) return undefined;
+  const firstRule = type.program.rules.get(first.rule ?? "");
+  const firstKey = firstRule && matchKey({ rule: firstRule, ids: (first.facts ?? []).map(({ id }) => id) });
+  const isFirst = firstKey !== undefined && store.supports.of(firstKey)?.value === held.key;
+  const match = matchAt(type.program, isFirst ? firstKey : anyKey);
+  if (!match) return undefined;
+  const leads: Lead[] = [];
+  const facts = match.rule.patterns.flatMap(({ name, type: { name: type } }, slot) => {
+    const row = store.facts.withId(type, match.ids[slot] ?? -1);
+    if (!row) return [];
+    leads.push(leadTo(row));
+    return { name, type, id: row.id, cycle: row.cycle, data: JSON.parse(row.data) };
+  });
+  return [{ rule: match.rule.name, facts }, leads, isFirst];
+}
+
+/** Walks back from a fact or an event, nearest causes first. Those in other agents are left to the caller. */
+export function explain(agent: Agent, request: RequestOf<"why">): ResultOf<"why"> {
+  const { log, record } = agent.store;
+  const path = pathOf(agent.address);
+  const queue = [startOf(agent, request)];
+  const chain: Link[] = [];
+  const elsewhere: Cause[] = [];
+  const seen = new Set<string>();
+  const traces = new Map<number, { at: number; trace: Trace } | undefined>();
+
+  for (const cause of queue) {
+    const { cycle, firing, incarnation = record.incarnation } = cause;
+    if (seen.size === seen.add(`${cause.agent ?? path} ${cycle} ${firing}`).size) continue;
+    if (cause.agent !== undefined && cause.agent !== path) {
+      elsewhere.push(cause);
+      continue;
+    }
+    if (chain.length === MAX_LINKS) return { chain, elsewhere, truncated: true };
+    if (!traces.has(cycle)) {
+      const row = log.at(cycle);
+      traces.set(cycle, row?.trace ? { at: row.at, trace: decodeTrace(row.trace) } : undefined);
+    }
+    const entry = incarnation === record.incarnation && traces.get(cycle);
+    const [fired, causes] = entry ? firingIn(agent, entry.trace, firing) : [{}, []];
+    const [support, leads = [], isFirst] = (cause.held && supportOf(agent, cause.held, fired)) ?? [];
+    if (!entry || (support && !isFirst)) {
+      chain.push({ agent: path, cycle, ...(support ?? { expired: true }) });
+      queue.push(...leads);
+      continue;
+    }
+    const { at, trace } = entry;
+    const { cause: sender, ...signal } = trace.signal;
+    chain.push({
+      agent: path,
+      cycle,
+      at,
+      ...(support ?? fired),
+      ...(trace.step && { step: trace.step }),
+      ...(trace.refusedActions && { refusedActions: trace.refusedActions }),
+      signal,
+    });
+    queue.push(...(sender ? [sender] : []), ...(support ? leads : causes));
+  }
+  return { chain, elsewhere, truncated: false };
+}

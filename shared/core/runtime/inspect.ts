@@ -1,0 +1,107 @@
+import { type Page, pageOf } from "../../base/collections.ts";
+import { asJson } from "../../base/json.ts";
+import { numberedCursor, validate } from "../../base/validate.ts";
+import { asSignal, runQuery, type WhyNot, whyNot } from "../../rules/inspect.ts";
+import { ruleFailed } from "../../rules/rule-error.ts";
+import type { Agent } from "../agent/agent.ts";
+import type { AgentStatus, FactItem } from "../agent/answers.ts";
+import { hooksOf } from "../agent/extension.ts";
+import type { RequestOf, ResultOf } from "../agent/protocol.ts";
+import { DIRECTORY_LANE } from "../agent/work.ts";
+import { partOf } from "../catalog/agent-type.ts";
+import { followFactsForReading } from "../facts/deploy-facts.ts";
+import { firstDeadline } from "../facts/due-times.ts";
+import { memoryOf, presentOf } from "../facts/view.ts";
+import type { TypedFactRow } from "../store/facts.ts";
+import { eventOf } from "../store/log.ts";
+import { deadLetters, facts, jobs } from "../store/schema.ts";
+import { rowCounter } from "../store/statement.ts";
+
+const countFacts = rowCounter(facts);
+const countJobs = rowCounter(jobs);
+const countDeadLetters = rowCounter(deadLetters);
+
+/** The next thing that the agent has to do. Keeping the directory in step is not the agent's own doing. */
+function nextWakeOf(agent: Agent): number | null {
+  if (agent.paused) return null;
+  const { jobs, record } = agent.store;
+  const retry = jobs.earliestOutside(DIRECTORY_LANE);
+  const next = Math.min(firstDeadline(agent, agent.host.clock.now()), record.beat?.next ?? Infinity, retry);
+  return next === Infinity ? null : next;
+}
+
+export function readStatus(agent: Agent): AgentStatus {
+  const { store, address, paused, spending } = agent;
+  const { incarnation, createdAt } = store.record;
+  const counts: AgentStatus["counts"] = {
+    facts: countFacts(store.tables),
+    cycles: store.log.head.seq,
+    events: store.log.head.lastEvent,
+    sessions: 0,
+    jobs: countJobs(store.tables),
+    deadLetters: countDeadLetters(store.tables),
+  };
+  const status: AgentStatus = {
+    type: address.type,
+    id: address.id,
+    incarnation,
+    createdAt,
+    paused,
+    owner: null,
+    nextWake: nextWakeOf(agent),
+    counts,
+    usage: spending.total,
+    ...(spending.budget && { today: spending.today }),
+  };
+  for (const onStatus of hooksOf(agent, "onStatus")) onStatus(agent, status);
+  return status;
+}
+
+/** Lists by type, then oldest first. The data is as stored, so a fact that its schema rejects still shows. */
+export function listFacts(agent: Agent, { type, after, limit }: RequestOf<"facts">): Page<FactItem> {
+  followFactsForReading(agent);
+  const { store } = agent;
+  const [afterId, afterType] = numberedCursor(after) ?? [0, ""];
+  function* rows(): Generator<TypedFactRow> {
+    if (type !== undefined || after) yield* store.facts.after(type ?? afterType, afterId, limit + 1);
+    if (type === undefined)
+      for (const next of store.facts.types(afterType)) yield* store.facts.after(next, 0, limit + 1);
+  }
+  const { items, next } = pageOf(
+    rows(),
+    limit,
+    (row) => `${row.id}:${row.type}`,
+    (row) => row.data.length,
+  );
+  return { items: items.map((row) => ({ id: row.id, type: row.type, data: JSON.parse(row.data) })), next };
+}
+
+export function listEvents({ store }: Agent, { after = 0, limit }: RequestOf<"events">): ResultOf<"events"> {
+  const { items, next } = pageOf(
+    store.log.eventsAfter(after, limit + 1),
+    limit,
+    (row) => row.seq,
+    (row) => row.data.length,
+  );
+  return { items: items.map(eventOf), next };
+}
+
+export function answerQuery(agent: Agent, { name, args }: RequestOf<"query">): ResultOf<"query"> {
+  followFactsForReading(agent);
+  const query = partOf(agent.type, "query", agent.type.queries, name);
+  return {
+    items: asJson(runQuery(query, args, { facts: memoryOf(agent), moment: presentOf(agent) })) as unknown[],
+  };
+}
+
+export function explainSilence(agent: Agent, request: RequestOf<"whyNot">): WhyNot {
+  followFactsForReading(agent);
+  const rule = partOf(agent.type, "rule", agent.type.program.rules, request.rule);
+  const schema = rule.onSignal && request.signal !== undefined ? rule.patterns[0]?.type.schema : undefined;
+  const signal = schema && asSignal(validate(schema, request.signal, "The signal", ["signal"]));
+  try {
+    return asJson(whyNot(rule, { facts: memoryOf(agent), moment: presentOf(agent), signal })) as WhyNot;
+  } catch (error) {
+    throw ruleFailed(rule.name, error);
+  }
+}

@@ -1,0 +1,147 @@
+import { type Address, unknownAgent } from "../../base/address.ts";
+import { failureOf } from "../../base/env.ts";
+import { SystoleError, statusOf } from "../../base/errors.ts";
+import { RuleError } from "../../rules/rule-error.ts";
+import type { Hub } from "../agent/agent.ts";
+import type { OperationHandler } from "../agent/extension.ts";
+import { hooksOf } from "../agent/extension.ts";
+import type { Host } from "../agent/host.ts";
+import type { Call, Operation, Reply, RequestOf, ResultOf } from "../agent/protocol.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import { typeNamed } from "../catalog/catalog.ts";
+import { isRemoved, reportRemoved, WITHOUT_TYPE } from "../deploy/removed-type.ts";
+import { Store } from "../store/store.ts";
+import { catchUp } from "./catch-up.ts";
+import { HUB_TYPE, LiveHub } from "./hub.ts";
+import { LiveAgent } from "./live-agent.ts";
+import { RateLimiter } from "./rate-limit.ts";
+
+/** The wait after a wake that failed, so that a lasting fault cannot spin the object. */
+const AFTER_FAILED_WAKE = 10_000;
+/** The wait of an agent that this code cannot open, such as one that a newer Systole has stored. */
+const AFTER_FAILED_OPEN = 3_600_000;
+
+/** What a host runs: calls and the alarm go in, and everything else follows from them. */
+export class AgentRuntime {
+  readonly #host: Host;
+  readonly #catalog: Catalog;
+  #agent: LiveAgent | undefined;
+  #hub: LiveHub | undefined;
+  readonly #rateLimiter = new RateLimiter();
+
+  constructor(host: Host, catalog: Catalog) {
+    this.#host = host;
+    this.#catalog = catalog;
+  }
+
+  async handle<K extends Operation>({ address, operation, request, user }: Call<K>): Promise<Reply<K>> {
+    try {
+      // Any object can count requests, and needs neither an agent nor storage for it.
+      if (operation === "spend")
+        return {
+          result: this.#rateLimiter.spend(
+            request as RequestOf<"spend">,
+            this.#host.clock.now(),
+          ) as ResultOf<K>,
+        };
+      const { extensions } = this.#catalog;
+      const onHub = extensions.table("hubOperations")[operation] as OperationHandler<K, Hub> | undefined;
+      if (onHub && address.type === HUB_TYPE) return { result: await onHub(this.#hubAt(address), request) };
+      const open = extensions.table("openOperations")[operation];
+      const handler = (open ?? extensions.table("operations")[operation]) as OperationHandler<K> | undefined;
+      if (!handler)
+        throw new SystoleError(
+          "unavailable",
+          "This agent still runs older code. Try again in a few minutes.",
+        );
+      const agent = this.agentAt(address);
+      if (!WITHOUT_TYPE.includes(operation) && isRemoved(agent)) typeNamed(this.#catalog, address.type);
+      if (!agent.alive && !open) throw unknownAgent(address);
+      if (user !== undefined)
+        for (const authorize of hooksOf(agent, "authorize")) await authorize(agent, user, request);
+      return { result: await handler(agent, request) };
+    } catch (error) {
+      const failure = failureOf(this.#host.env, error);
+      if (error instanceof RuleError || statusOf(failure.code) === 500) this.#agent?.report(operation, error);
+      return { failure };
+    } finally {
+      // A read fills caches too, and commits nothing.
+      this.#agent?.weighCaches();
+    }
+  }
+
+  /** The agent that this object holds, or would hold once it is created. */
+  agentAt(address: Address): LiveAgent {
+    this.#agent ??= new LiveAgent(this.#host, this.#catalog, address, Store.open(this.#host.storage));
+    return this.#agent;
+  }
+
+  /** Runs what is due, starts jobs, sets the next alarm and returns. It never waits for a job. */
+  async alarm(): Promise<void> {
+    const host = this.#host;
+    const now = host.clock.now();
+    this.#open(now);
+    if (this.#hub) return this.#wakeHub(this.#hub);
+    const agent = this.#agent;
+    if (!agent) return;
+    agent.observe({ type: "wake", late: Math.max(0, now - agent.nextDue()) });
+    if (agent.wipeAt <= now) {
+      this.#agent = undefined;
+      return host.wipe();
+    }
+
+    // If storage itself is broken this throws, and the platform runs the alarm again.
+    agent.alarm.wake(() => {
+      let failed = false;
+      for (const stage of [
+        () => (isRemoved(agent) ? reportRemoved(agent) : catchUp(agent)),
+        () => agent.hasJobsDue && agent.commit(() => {}),
+      ]) {
+        try {
+          stage();
+        } catch (error) {
+          agent.report("a wake", error);
+          failed = true;
+        }
+      }
+      return failed ? now + AFTER_FAILED_WAKE : agent.nextDue();
+    });
+  }
+
+  /** Makes the alarm go off as soon as it can. */
+  requestAlarm(): void {
+    this.#agent?.alarm.ensure(this.#host.clock.now());
+  }
+
+  /** Whether something is due that has not run. */
+  get isBehind(): boolean {
+    return (this.#agent?.nextDue() ?? this.#hub?.expiresAt ?? Infinity) <= this.#host.clock.now();
+  }
+
+  #hubAt(address: Address): LiveHub {
+    this.#hub ??= new LiveHub(this.#host, address, Store.open(this.#host.storage));
+    return this.#hub;
+  }
+
+  async #wakeHub(hub: LiveHub): Promise<void> {
+    if (hub.expiresAt > this.#host.clock.now()) return hub.alarm.wake(() => hub.expiresAt);
+    this.#hub = undefined;
+    await this.#host.wipe();
+  }
+
+  /** An alarm comes with no address, so a cold object learns from its storage what it holds. */
+  #open(now: number): void {
+    const host = this.#host;
+    try {
+      const store = this.#agent || this.#hub ? undefined : Store.open(host.storage);
+      if (!store) return;
+      const { address } = store.record;
+      if (address.type === HUB_TYPE) this.#hub = new LiveHub(host, address, store);
+      else this.#agent = new LiveAgent(host, this.#catalog, address, store);
+    } catch (error) {
+      if (!(error instanceof SystoleError)) throw error;
+      host.log(`An agent woke and could not be opened: ${error.message}`);
+      host.setAlarm(now + AFTER_FAILED_OPEN);
+    }
+  }
+}

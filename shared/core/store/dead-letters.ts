@@ -1,0 +1,73 @@
+import { eq, gt, lt, sql } from "drizzle-orm";
+import type { DeadLetter } from "./directory.ts";
+import { deadLetters } from "./schema.ts";
+import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
+
+const theLetter = eq(deadLetters.id, param("id"));
+
+const selectWork = read(deadLetters, (db) =>
+  db.select({ work: deadLetters.work }).from(deadLetters).where(theLetter),
+);
+const selectAfter = read(deadLetters, (db) =>
+  db
+    .select({ letter: deadLetters.letter })
+    .from(deadLetters)
+    .where(gt(deadLetters.id, param("after")))
+    .orderBy(deadLetters.id)
+    .limit(LIMIT),
+);
+const selectBefore = read(deadLetters, (db) =>
+  db
+    .select({ id: deadLetters.id })
+    .from(deadLetters)
+    .where(lt(deadLetters.at, param("at")))
+    .limit(LIMIT),
+);
+const selectOfKind = read(deadLetters, (db) =>
+  db
+    .select({ id: deadLetters.id })
+    .from(deadLetters)
+    .where(
+      sql`letter ->> 'kind' = ${param("kind")} and coalesce(letter ->> 'subject' = ${param("subject")}, true)`,
+    ),
+);
+const insertOne = write(deadLetters, (db) =>
+  db.insert(deadLetters).values(params("id", "at", "letter", "work")),
+);
+const deleteOne = write(deadLetters, (db) => db.delete(deadLetters).where(theLetter));
+
+export class DeadLetterStore {
+  readonly #storage: LazyTables;
+
+  constructor(storage: LazyTables) {
+    this.#storage = storage;
+  }
+
+  add(letter: DeadLetter, work: string): void {
+    insertOne(this.#storage, { id: letter.id, at: letter.at, letter: JSON.stringify(letter), work });
+  }
+
+  workOf(id: string): string | undefined {
+    return selectWork.first(this.#storage, { id })?.work;
+  }
+
+  after(after: string, limit: number): DeadLetter[] {
+    return selectAfter
+      .all(this.#storage, { after, limit })
+      .map(({ letter }) => JSON.parse(letter) as DeadLetter);
+  }
+
+  /** It passes over every letter, but keeps none in memory. */
+  idsOf(kind: DeadLetter["kind"], subject: string | null = null): string[] {
+    return selectOfKind.all(this.#storage, { kind, subject }).map(({ id }) => id);
+  }
+
+  idsBefore(at: number, limit: number): string[] {
+    return selectBefore.all(this.#storage, { at, limit }).map(({ id }) => id);
+  }
+
+  remove(id: string): void {
+    deleteOne(this.#storage, { id });
+  }
+}

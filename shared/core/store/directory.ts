@@ -1,0 +1,48 @@
+import type { Failure } from "../../base/errors.ts";
+
+/** Whether an agent's type or space is paused. Of two answers, the one with the higher revision is true. */
+export interface FleetPause {
+  paused: boolean;
+  revision: number;
+}
+
+export const NEVER_PAUSED: FleetPause = Object.freeze({ paused: false, revision: 0 });
+
+export interface Connection {
+  name: string;
+  value: string;
+}
+
+/** What is listed of work that was given up. The work itself stays in the agent. */
+export interface DeadLetter {
+  id: string;
+  at: number;
+  kind: string;
+  /** The destination, rule, task or session concerned. */
+  subject: string;
+  error: Failure;
+}
+
+/** Orders an agent's changes to its listing, its connections and its dead letters. */
+export interface Stamp {
+  incarnation: number;
+  revision: number;
+}
+
+export type ListingChange =
+  | { change: "list"; createdAt: number; paused: boolean }
+  | { change: "erase" }
+  | ({ change: "connect" | "disconnect" } & Connection)
+  | { change: "bury"; letter: DeadLetter }
+  | { change: "unbury"; id: string };
+
+/** Features add their kinds of change to this interface. */
+export interface DirectoryChanges {
+  listing: ListingChange & Stamp;
+}
+
+/** A change to what the directory knows about one agent. Each can safely be applied twice, or late. */
+export type DirectoryChange = DirectoryChanges[keyof DirectoryChanges];
+
+/** How long a new agent waits before it writes to the directory, to keep that off its first requests. */
+export const DIRECTORY_DELAY = 1000;

@@ -1,0 +1,184 @@
+import { and, desc, eq, gt, isNotNull, isNull, lt, lte, sql } from "drizzle-orm";
+import { storedJson } from "../../base/json.ts";
+import type { AgentEvent, Audience, Cause } from "../../define/envelope.ts";
+import { events, log } from "./schema.ts";
+import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
+
+/** The counters. They ride on the newest log row, so that no cycle writes a row just for them. */
+export interface LogHead {
+  seq: number;
+  /** The instant of the latest cycle that ran rules. It never goes back. */
+  clock: number;
+  lastFact: number;
+  lastEvent: number;
+}
+
+export type LogRow = typeof log.$inferSelect;
+export type EventRow = typeof events.$inferSelect;
+
+export interface PrunedRow {
+  key: string | null;
+  lane: string | null;
+}
+
+const PRUNE_EVERY = 8;
+const MAX_PRUNED = 64;
+
+const headColumns = { seq: log.seq, clock: log.clock, lastFact: log.lastFact, lastEvent: log.lastEvent };
+const selectHead = read(log, (db) => db.select(headColumns).from(log).orderBy(desc(log.seq)).limit(1));
+const selectByKey = read(log, (db) =>
+  db
+    .select()
+    .from(log)
+    .where(eq(log.key, param("key"))),
+);
+const selectBySeq = read(log, (db) =>
+  db
+    .select()
+    .from(log)
+    .where(eq(log.seq, param("seq"))),
+);
+const selectTraced = read(log, (db) =>
+  db
+    .select()
+    .from(log)
+    .where(and(lt(log.seq, param("seq")), isNotNull(log.trace)))
+    .orderBy(desc(log.seq))
+    .limit(LIMIT),
+);
+/** Only the key of another agent's signal starts with a text that has a slash, so no other trace is parsed. */
+const LANE = sql<string | null>`iif(key like '["%/%', trace ->> '$.signal.lane', null)`;
+const selectOldest = read(log, (db) =>
+  db
+    .select({ seq: log.seq, at: log.at, lastEvent: log.lastEvent, key: log.key, lane: LANE })
+    .from(log)
+    .orderBy(log.seq)
+    .limit(LIMIT),
+);
+const insertRow = write(log, (db) =>
+  db.insert(log).values(params("seq", "at", "clock", "lastFact", "lastEvent", "key", "trace")),
+);
+const deleteThrough = write(log, (db) => db.delete(log).where(lte(log.seq, param("seq"))));
+const deleteUnkeyed = write(log, (db) => db.delete(log).where(isNull(log.key)));
+const blankTraces = write(log, (db) => db.update(log).set({ trace: null }));
+
+const selectEvents = read(events, (db) =>
+  db
+    .select()
+    .from(events)
+    .where(gt(events.seq, param("after")))
+    .orderBy(events.seq)
+    .limit(LIMIT),
+);
+const insertEvent = write(events, (db) =>
+  db.insert(events).values(params("seq", "at", "cycle", "firing", "type", "audience", "data")),
+);
+const deleteEvents = write(events, (db) => db.delete(events).where(lte(events.seq, param("lastEvent"))));
+
+const blankEventsOf = write(events, (db) =>
+  db
+    .update(events)
+    .set({ type: "erased", audience: '"private"', data: "{}" })
+    .where(
+      sql`${param("user")} in (audience ->> '$.user', data ->> '$.speech.user', case type when 'chain' then data ->> '$.user' end)`,
+    ),
+);
+const blankTracesOf = write(log, (db) =>
+  db
+    .update(log)
+    .set({ trace: sql`json_remove(trace, '$.signal.data', '$.signal.origin')` })
+    .where(sql`${param("user")} in (trace ->> '$.signal.data.user', trace ->> '$.signal.origin.user')`),
+);
+
+export const eventOf = ({ seq, at, type, data, audience }: EventRow): AgentEvent => ({
+  seq,
+  at,
+  type,
+  data: JSON.parse(data),
+  audience: JSON.parse(audience) as Audience,
+});
+
+/** The log of cycles and the event feed. They expire together. */
+export class Log {
+  readonly #storage: LazyTables;
+  #head: LogHead | undefined;
+  /** No row is older than this. */
+  #oldest = -Infinity;
+
+  constructor(storage: LazyTables, empty: boolean) {
+    this.#storage = storage;
+    if (empty) this.#head = { seq: 0, clock: 0, lastFact: 0, lastEvent: 0 };
+  }
+
+  get head(): LogHead {
+    this.#head ??= selectHead.first(this.#storage) as LogHead;
+    return this.#head;
+  }
+
+  withKey(key: string): LogRow | undefined {
+    return selectByKey.first(this.#storage, { key });
+  }
+
+  at(seq: number): LogRow | undefined {
+    return selectBySeq.first(this.#storage, { seq });
+  }
+
+  /** Newest first, and without the rows of which only an id is left. */
+  tracedBefore(seq: number, limit: number): Generator<LogRow> {
+    return selectTraced.each(this.#storage, { seq, limit });
+  }
+
+  /** Writes the next row. Now and then it also prunes rows from before `keepFrom`, and gives them, oldest first. */
+  append(at: number, key: string | null, trace: string | null, keepFrom: number): PrunedRow[] {
+    const { head } = this;
+    head.seq++;
+    insertRow(this.#storage, { ...head, at, key, trace });
+    return head.seq % PRUNE_EVERY === 0 ? this.#prune(keepFrom) : [];
+  }
+
+  addEvent(event: Omit<AgentEvent, "seq">, { cycle, firing }: Cause): AgentEvent {
+    const seq = ++this.head.lastEvent;
+    const data = storedJson(event.data, "An event");
+    insertEvent(this.#storage, {
+      ...event,
+      seq,
+      cycle,
+      firing,
+      data,
+      audience: JSON.stringify(event.audience),
+    });
+    return { seq, ...event };
+  }
+
+  eventsAfter(after: number, limit: number): Generator<EventRow> {
+    return selectEvents.each(this.#storage, { after, limit });
+  }
+
+  /** Leaves only the ids, so that a redelivery is still recognised. */
+  eraseContent(): void {
+    deleteEvents(this.#storage, this.head);
+    deleteUnkeyed(this.#storage);
+    blankTraces(this.#storage);
+  }
+
+  /** Blanks what a user wrote and was told. The rows stay, so the feed has no gap. */
+  eraseWordsOf(user: string): void {
+    blankEventsOf(this.#storage, { user });
+    blankTracesOf(this.#storage, { user });
+  }
+
+  #prune(keepFrom: number): PrunedRow[] {
+    if (this.#oldest >= keepFrom) return [];
+    this.#oldest = selectOldest.first(this.#storage, { limit: 1 })?.at ?? -Infinity;
+    if (this.#oldest >= keepFrom) return [];
+    const rows = selectOldest.all(this.#storage, { limit: MAX_PRUNED });
+    const kept = rows.findIndex(({ at }) => at >= keepFrom);
+    const pruned = kept < 0 ? rows : rows.slice(0, kept);
+    const last = pruned.at(-1);
+    if (!last) return [];
+    deleteThrough(this.#storage, last);
+    deleteEvents(this.#storage, last);
+    return pruned;
+  }
+}

@@ -1,0 +1,149 @@
+import { and, eq, lt, sql } from "drizzle-orm";
+import { LAST_INSTANT } from "../../base/duration.ts";
+import { SmallCache } from "../../base/small-cache.ts";
+import { timers } from "./schema.ts";
+import { LIMIT, param, params, read, write } from "./statement.ts";
+import type { LazyTables } from "./tables.ts";
+
+export interface Timer {
+  key: string;
+  due: number;
+  /** The order within one instant. Conditions and expiry have 0, and share a cycle. */
+  rank: number;
+}
+
+const columns = { key: timers.key, due: timers.due, rank: timers.rank };
+const theTimer = eq(timers.key, param("key"));
+
+const selectInOrder = read(timers, (db) =>
+  db
+    .select(columns)
+    .from(timers)
+    .where(lt(timers.due, LAST_INSTANT))
+    .orderBy(timers.due, timers.rank)
+    .limit(LIMIT),
+);
+const selectRankless = read(timers, (db) => db.select(columns).from(timers).where(eq(timers.rank, 0)));
+const selectOne = read(timers, (db) => db.select().from(timers).where(theTimer));
+const selectConditions = read(timers, (db) =>
+  db
+    .select(columns)
+    .from(timers)
+    .where(and(eq(timers.due, param("due")), eq(timers.rank, 0))),
+);
+const selectDueSignals = read(timers, (db) =>
+  db
+    .select({ key: timers.key, payload: timers.payload })
+    .from(timers)
+    .where(sql`due <= ${param("due")} and payload ->> 'kind' = 'hear'`),
+);
+const upsert = write(timers, (db) =>
+  db
+    .insert(timers)
+    .values(params("key", "due", "rank", "payload"))
+    .onConflictDoUpdate({ target: timers.key, set: params("due", "rank", "payload") }),
+);
+const deleteOne = write(timers, (db) => db.delete(timers).where(theTimer));
+const deleteAll = write(timers, (db) => db.delete(timers));
+
+const DUES_KEPT = 16;
+
+/** When a timer is due, and whether it has a payload. */
+interface Due {
+  due: number;
+  marked: boolean;
+}
+
+const NO_TIMER: Due = { due: Infinity, marked: false };
+
+/** A timer that is due at `LAST_INSTANT` is parked: it is kept, and never comes up. */
+export class TimerStore {
+  readonly #storage: LazyTables;
+  /** Null when no timer will come up; undefined when that is not known. */
+  #earliest: Timer | null | undefined;
+  /** Set while the table is known to have no row. */
+  #empty: boolean;
+  /** A signal that postpones a deadline asks for the same few timers each time. */
+  #dues = new SmallCache<Due>(DUES_KEPT);
+
+  constructor(storage: LazyTables, empty: boolean) {
+    this.#storage = storage;
+    this.#empty = empty;
+    if (empty) this.#earliest = null;
+  }
+
+  get earliest(): Timer | null {
+    if (this.#earliest === undefined)
+      this.#earliest = selectInOrder.first(this.#storage, { limit: 1 }) ?? null;
+    return this.#earliest;
+  }
+
+  inOrder(limit: number): Timer[] {
+    return selectInOrder.all(this.#storage, { limit });
+  }
+
+  /** The timers of matches and expiries, parked ones included. */
+  ofConditions(): Timer[] {
+    return selectRankless.all(this.#storage);
+  }
+
+  conditionsAt(due: number): Timer[] {
+    return selectConditions.all(this.#storage, { due });
+  }
+
+  /** The signals for the agent's own rules that are due by this time, and have yet to be heard. */
+  dueSignals(due: number): Generator<{ key: string; payload: string | null }> {
+    return selectDueSignals.each(this.#storage, { due });
+  }
+
+  get(key: string): (Timer & { payload: string | null }) | undefined {
+    return this.#empty ? undefined : selectOne.first(this.#storage, { key });
+  }
+
+  /** Infinity if there is no such timer. */
+  dueOf(key: string): number {
+    return this.#lookUp(key).due;
+  }
+
+  /** Whether a match's timer stands for a deadline that has fired already, before a deploy moved it. */
+  isSpent(key: string): boolean {
+    return this.#lookUp(key).marked;
+  }
+
+  /** The payload repeats the deadline, which parking would otherwise lose. */
+  setSpent(key: string, due: number): void {
+    this.set({ key, due, rank: 0 }, String(due));
+  }
+
+  set(timer: Timer, payload: string | null = null): void {
+    upsert(this.#storage, { ...timer, payload });
+    this.#empty = false;
+    this.#dues.set(timer.key, { due: timer.due, marked: payload !== null });
+    const earliest = this.#earliest;
+    if (timer.due >= LAST_INSTANT) this.#earliest = undefined;
+    else if (earliest === null || (earliest && timer.due < earliest.due)) this.#earliest = timer;
+    else if (earliest?.key === timer.key || earliest?.due === timer.due) this.#earliest = undefined;
+  }
+
+  clear(): void {
+    deleteAll(this.#storage);
+    this.#dues = new SmallCache(DUES_KEPT);
+    this.#earliest = null;
+  }
+
+  remove(key: string): void {
+    deleteOne(this.#storage, { key });
+    this.#dues.set(key, NO_TIMER);
+    if (this.#earliest?.key === key) this.#earliest = undefined;
+  }
+
+  #lookUp(key: string): Due {
+    let known = this.#dues.get(key);
+    if (!known) {
+      const timer = this.get(key);
+      known = timer ? { due: timer.due, marked: timer.payload !== null } : NO_TIMER;
+    }
+    this.#dues.set(key, known);
+    return known;
+  }
+}

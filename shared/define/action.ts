@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { entryOf } from "../base/collections.ts";
+import { listOf, quote, SystoleError } from "../base/errors.ts";
+import { wordsOf } from "../base/spelling.ts";
+
+/** Something that an agent may do: a name, and other words for it. */
+export interface Action {
+  readonly name: string;
+  readonly synonyms?: readonly string[] | undefined;
+  /** Tells the model what it does. */
+  readonly description?: string | undefined;
+}
+
+export const ActSchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    target: z.string().nullable(),
+    source: z.enum(["model", "request", "rule", "policy", "handler"]).describe("What chose it"),
+  })
+  .meta({ id: "Act" });
+
+/** An action that an agent has taken. It is the data of an `action` event. */
+export type Act = z.output<typeof ActSchema>;
+
+/** An action as someone named it, before it is looked up. */
+export interface Choice {
+  name: string;
+  target: string | null;
+}
+
+/** A name without case or punctuation, so that "Pick_Up!" is "pick up". */
+export const spellingOf = (name: string): string => wordsOf(name).join(" ");
+
+const spellings = new WeakMap<readonly Action[], ReadonlyMap<string, Action>>();
+
+/** Names come before synonyms, and an earlier action before a later one. */
+function bySpelling(actions: readonly Action[]): ReadonlyMap<string, Action> {
+  const words = [
+    ...actions.map((action) => [action.name, action] as const),
+    ...actions.flatMap((action) => (action.synonyms ?? []).map((word) => [word, action] as const)),
+  ];
+  return new Map(words.map(([word, action]) => [spellingOf(word), action] as const).reverse());
+}
+
+export function findAction(actions: readonly Action[], word: string): Action | undefined {
+  const named = actions.find(({ name }) => name === word);
+  if (named) return named;
+  const spelling = spellingOf(word);
+  return spelling === "" ? undefined : entryOf(spellings, actions, () => bySpelling(actions)).get(spelling);
+}
+
+export function actionNamed(actions: readonly Action[], word: string, path: string): Action {
+  const action = findAction(actions, word);
+  if (action) return action;
+  const message = `This agent may not do ${quote(word)}. Its actions are ${listOf(actions.map(({ name }) => name))}.`;
+  throw new SystoleError("invalid", message, { issues: [{ path, message }] });
+}
+
+export const markOf = ({ name, target }: Choice): string =>
+  `[[${name}${target === null ? "" : `: ${defused(target)}`}]]`;
+
+/** Breaks up whatever would start a mark, so that a model which repeats the text chooses nothing by it. */
+export const defused = (text: string): string => text.replace(/\[(?=\[)/g, "[ ");
+
+/** A choice of the model's that was not carried out. It is the data of an `action.refused` event. */
+export interface Refusal extends Choice {
+  reason: "not_allowed" | "queue_full" | "too_many";
+}

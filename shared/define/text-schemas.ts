@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { millisecondsOf } from "../base/duration.ts";
+import { LIMITS } from "../base/limits.ts";
+
+export const BoundedText = z
+  .string()
+  .max(LIMITS.messageCharacters)
+  .overwrite((text) => text.toWellFormed());
+
+export const NoteText = BoundedText.refine((text) => text.trim() !== "", "It is empty");
+
+function lasts(duration: number | string, least: number, most: number): boolean {
+  try {
+    const length = millisecondsOf(duration);
+    return length >= least && length <= most;
+  } catch {
+    return false;
+  }
+}
+
+/** A duration within bounds, kept as it was written. */
+export const DurationText = (least: number, most: number): z.ZodType<number | string, number | string> =>
+  z
+    .union([z.number(), z.string().max(64)])
+    .refine(
+      (duration) => lasts(duration, least, most),
+      `Give milliseconds, or a duration such as "30s", from ${least} ms up to ${most / 3_600_000} h`,
+    );

@@ -1,0 +1,19 @@
+import type { LanguageModel } from "ai";
+import type { Clock } from "../base/clock.ts";
+import type { Env } from "../base/env.ts";
+
+/** What a model call needs of its surroundings. A session that is in no agent has only this much. */
+export interface ModelHost {
+  readonly clock: Clock;
+  readonly env: Env;
+  readonly fetch: typeof fetch;
+  /** Takes the place of every other model. */
+  readonly model: LanguageModel | undefined;
+  /** A model that the platform itself serves, if it can. */
+  hostedModel(name: string): LanguageModel | undefined;
+  uuid(): string;
+  /** From 0 up to 1. */
+  random(): number;
+  /** For errors that no caller is told of. Secrets are removed before it is called. */
+  log(message: string): void;
+}
