@@ -1,9 +1,9 @@
 export type { Address, AgentPath } from "./shared/base/address.ts";
 export type { Page } from "./shared/base/collections.ts";
-export type { Duration } from "./shared/base/duration.ts";
 export type { Env } from "./shared/base/env.ts";
 export { type ErrorCode, type Failure, type FieldIssue, SystoleError } from "./shared/base/errors.ts";
 export type { Problem } from "./shared/base/problem.ts";
+export type { Duration } from "./shared/base/time.ts";
 export { type Weekday, type WeeklyWindow, weeklyWindowSchema } from "./shared/base/weekly-window.ts";
 export type { MemoryItem } from "./shared/characters/operations.ts";
 export { type CharacterOptions, characters } from "./shared/characters/registration.ts";
@@ -109,7 +109,7 @@ export type {
   Press,
   Template,
 } from "./shared/define/message.ts";
-export type { SpeechOptions } from "./shared/define/model.ts";
+export type { SpeechOptions, Units, Usage } from "./shared/define/model.ts";
 export {
   type DailyBudget,
   type DescribedModel,
@@ -162,9 +162,8 @@ export {
   skill,
 } from "./shared/define/skill.ts";
 export { type Task, task } from "./shared/define/task.ts";
-export type { Units, Usage } from "./shared/define/usage.ts";
 export type { View } from "./shared/define/view.ts";
-export { offlineModel } from "./shared/models/offline.ts";
+export { offlineModel } from "./shared/models/text-model.ts";
 export { query, rule } from "./shared/rules/builder.ts";
 export type { Builder as RuleBuilder, RuleStart } from "./shared/rules/builder-types.ts";
 export type { WhyNot } from "./shared/rules/inspect.ts";

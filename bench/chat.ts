@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ARCHIVE_DELAY } from "../shared/chat/people/touch.ts";
+import { ARCHIVE_DELAY } from "../shared/chat/people/places.ts";
 import { rateOf } from "./load.ts";
 import { type Comparison, compare, interleave } from "./measure.ts";
 import { floorWorker, systoleWorker, withWorkerd } from "./servers.ts";

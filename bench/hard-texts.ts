@@ -1,8 +1,8 @@
 // For each parser, texts that repeat what makes it look back, look ahead or start again.
 import { english } from "systole";
 import { z } from "zod";
-import { millisecondsOf } from "../shared/base/duration.ts";
 import { LIMITS } from "../shared/base/limits.ts";
+import { millisecondsOf } from "../shared/base/time.ts";
 import { takeActions } from "../shared/characters/marks.ts";
 import { hear, matchPhrase } from "../shared/chat/skills/match-phrase.ts";
 import { readAnswer } from "../shared/chat/steps/read-answer.ts";

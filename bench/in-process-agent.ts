@@ -6,7 +6,7 @@ import { compileCatalog } from "../shared/core/runtime/compile-app.ts";
 import { SimulatedD1 } from "../testing/simulated-d1.ts";
 import { Sqlite } from "../testing/sqlite.ts";
 import { objectCore } from "../workers/object-core.ts";
-import type { ObjectState } from "../workers/object-host.ts";
+import type { ObjectState } from "../workers/object-state.ts";
 
 function stateInMemory(): ObjectState {
   const sqlite = new Sqlite();

@@ -1,9 +1,9 @@
 import { errorFrom, messageOf, SystoleError } from "../shared/base/errors.ts";
 import type { Problem } from "../shared/base/problem.ts";
-import { readServerSent } from "../shared/base/server-sent.ts";
 import type { ChatAnswer } from "../shared/chat/state/answer.ts";
 import type { SkillEntry } from "../shared/chat/state/state.ts";
 import type { ResultOf } from "../shared/core/agent/protocol.ts";
+import { readServerSent } from "./server-sent.ts";
 import { route, type Transport } from "./transport.ts";
 
 export interface TriggeredSkill extends SkillEntry {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { AgentPath } from "../shared/base/address.ts";
 import type { Page } from "../shared/base/collections.ts";
-import type { Duration } from "../shared/base/duration.ts";
+import type { Duration } from "../shared/base/time.ts";
 import type { ActionEntry, CharacterEntry, ModelEntry } from "../shared/characters/entries.ts";
 import type { GraphNode } from "../shared/chat/chains/graph.ts";
 import type { GraphFormat } from "../shared/chat/chains/render-graph.ts";

@@ -1,6 +1,6 @@
 import type { Page } from "../shared/base/collections.ts";
-import type { Duration } from "../shared/base/duration.ts";
 import { messageOf, SystoleError } from "../shared/base/errors.ts";
+import type { Duration } from "../shared/base/time.ts";
 import type { HandlerItem } from "../shared/characters/operations.ts";
 import type { Act } from "../shared/define/action.ts";
 import type { AgentEvent } from "../shared/define/envelope.ts";

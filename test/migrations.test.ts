@@ -9,8 +9,7 @@ import { app } from "../examples/app.ts";
 import { Checkin, Join, Profile } from "../examples/member.ts";
 import { OBJECT_MIGRATIONS } from "../migrations/object/index.ts";
 import { objectMigrationsModule } from "../scripts/migration-files.ts";
-import { params, read, write } from "../shared/core/store/statement.ts";
-import { LazyTables } from "../shared/core/store/tables.ts";
+import { LazyTables, params, read, write } from "../shared/core/store/statement.ts";
 import { Sqlite } from "../testing/sqlite.ts";
 import { storageOn } from "./store/storage.ts";
 

@@ -1,5 +1,5 @@
 import type { AgentPath } from "../shared/base/address.ts";
-import type { Clock } from "../shared/base/clock.ts";
+import type { Clock } from "../shared/base/time.ts";
 
 export type Service = "agent" | "d1" | "queue";
 

@@ -1,8 +1,12 @@
-import type { Clock } from "../shared/base/clock.ts";
-import { type Duration, millisecondsOf } from "../shared/base/duration.ts";
 import type { JsonSchema } from "../shared/base/json-schema.ts";
-import { offlineAnswer } from "../shared/models/offline.ts";
-import { type ProviderModel, type TextMessage, textModel } from "../shared/models/text-model.ts";
+import type { Clock } from "../shared/base/time.ts";
+import { type Duration, millisecondsOf } from "../shared/base/time.ts";
+import {
+  offlineAnswer,
+  type ProviderModel,
+  type TextMessage,
+  textModel,
+} from "../shared/models/text-model.ts";
 
 /** What a model was asked. */
 export interface ModelCall {

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import type { SqlValue } from "../shared/core/store/tables.ts";
+import type { SqlValue } from "../shared/core/store/statement.ts";
 import type { SavedD1 } from "./saved.ts";
 import { Sqlite } from "./sqlite.ts";
 

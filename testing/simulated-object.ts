@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import type { AgentPath } from "../shared/base/address.ts";
-import { type Clock, sleepOn, untilAborted } from "../shared/base/clock.ts";
 import type { Env } from "../shared/base/env.ts";
+import { type Clock, sleepOn, untilAborted } from "../shared/base/time.ts";
 import type { Call, Reply } from "../shared/core/agent/protocol.ts";
 import type { Catalog } from "../shared/core/catalog/catalog.ts";
 import { eventOf, Log } from "../shared/core/store/log.ts";
-import type { SqlValue } from "../shared/core/store/tables.ts";
-import { LazyTables } from "../shared/core/store/tables.ts";
+import type { SqlValue } from "../shared/core/store/statement.ts";
+import { LazyTables } from "../shared/core/store/statement.ts";
 import type { AgentEvent } from "../shared/define/envelope.ts";
 import {
   type Bindings,
@@ -18,7 +18,7 @@ import {
 import { isOpen } from "../workers/live/broadcast.ts";
 import { answerOpening } from "../workers/live/opening.ts";
 import { type ObjectCore, objectCore } from "../workers/object-core.ts";
-import type { ObjectState } from "../workers/object-host.ts";
+import type { ObjectState } from "../workers/object-state.ts";
 import { type Counts, type Tally, zeroCounts } from "./counts.ts";
 import type { Faults, Travel } from "./faults.ts";
 import { guardingPurity } from "./purity-guard.ts";

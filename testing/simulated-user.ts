@@ -2,7 +2,7 @@ import { generateText, type LanguageModel } from "ai";
 import { listOf, quote, SystoleError } from "../shared/base/errors.ts";
 import type { ChatAnswer, SessionStatus } from "../shared/chat/state/answer.ts";
 import { messagesOf } from "../shared/chat/state/model-context.ts";
-import { DEFAULT_USER } from "../shared/define/channel.ts";
+import { DEFAULT_USER } from "../shared/define/names.ts";
 import type { AgentHandle } from "./agent-handle.ts";
 
 interface Utterance {

@@ -1,6 +1,6 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { fitsBytes } from "../shared/base/json.ts";
-import type { SqlValue } from "../shared/core/store/tables.ts";
+import type { SqlValue } from "../shared/core/store/statement.ts";
 
 const MAX_PARAMETERS = 100;
 const MAX_STATEMENT_LENGTH = 100_000;

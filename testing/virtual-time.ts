@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { type Clock, sleepOn } from "../shared/base/clock.ts";
-import { Heap } from "../shared/base/heap.ts";
+import { Heap } from "../shared/base/collections.ts";
+import { type Clock, sleepOn } from "../shared/base/time.ts";
 
 interface Appointment {
   readonly at: number;

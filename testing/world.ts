@@ -1,11 +1,11 @@
 import { type AgentPath, addressAt, DEFAULT_SPACE, objectName } from "../shared/base/address.ts";
 import { entryOf } from "../shared/base/collections.ts";
-import { type Duration, millisecondsOf } from "../shared/base/duration.ts";
 import { type Env, setting } from "../shared/base/env.ts";
 import { errorFrom } from "../shared/base/errors.ts";
 import { hashFraction } from "../shared/base/hash.ts";
 import type { Problem } from "../shared/base/problem.ts";
 import { retryAfterIn } from "../shared/base/retry-after.ts";
+import { type Duration, millisecondsOf } from "../shared/base/time.ts";
 import { checkOptions } from "../shared/define/checks.ts";
 import type { SignalType } from "../shared/define/signal.ts";
 import { type App, catalogOf } from "../workers/app.ts";

@@ -1,7 +1,7 @@
 import type { LanguageModel } from "ai";
-import { type Clock, systemClock } from "../shared/base/clock.ts";
 import type { Env } from "../shared/base/env.ts";
 import { SystoleError } from "../shared/base/errors.ts";
+import { type Clock, systemClock } from "../shared/base/time.ts";
 import type { Call, Reply } from "../shared/core/agent/protocol.ts";
 
 /** What Systole needs of the Worker's bindings. They are described by shape, so the simulator can stand in. */

@@ -1,8 +1,9 @@
 import { type Address, objectName, pathOf } from "../shared/base/address.ts";
 import type { Env } from "../shared/base/env.ts";
 import { errorFrom, messageOf, quote, SystoleError } from "../shared/base/errors.ts";
+import { untilAborted } from "../shared/base/time.ts";
 import type { Operation, Reply, RequestOf, ResultOf } from "../shared/core/agent/protocol.ts";
-import { binding, surroundingsOf } from "./bindings.ts";
+import { type Bindings, binding, surroundingsOf } from "./bindings.ts";
 
 const RETRY_PAUSES = [50, 250];
 
@@ -42,5 +43,58 @@ export async function callAgent<K extends Operation>(
     }
     if ("failure" in reply) throw errorFrom(reply.failure);
     return reply.result;
+  }
+}
+
+/** The platform allows about 16. The rest is left for D1, for `fetch`, and for Workers in front of the app. */
+const MAX_DEPTH = 8;
+
+/**
+ * Keeps an object's calls to other objects within the platform's limit on nested requests.
+ *
+ * The platform counts a call under the caller's newest incoming request, whichever request caused it.
+ * So two agents that only answer each other go one deeper with each signal. An alarm starts afresh,
+ * and a call that would go too deep waits for one. Its job stays at the head of its lane meanwhile.
+ */
+export class CallDepth {
+  readonly #requestAlarm: () => void;
+  #depth = 1;
+  #room: PromiseWithResolvers<void> | undefined;
+
+  constructor(requestAlarm: () => void) {
+    this.#requestAlarm = requestAlarm;
+  }
+
+  /** Whether a call waits for the alarm. */
+  get waiting(): boolean {
+    return this.#room !== undefined;
+  }
+
+  /** Notes the object's newest request. An alarm, like a call from the Worker, has a depth of 1. */
+  enter(depth = 1): void {
+    this.#depth = depth;
+    if (depth >= MAX_DEPTH) return;
+    this.#room?.resolve();
+    this.#room = undefined;
+  }
+
+  /** An env in which each call to an object waits for room, unless `ended` aborts, and states its depth. */
+  limit(env: Env, ended: AbortSignal): Env {
+    const agents = binding(env, "SYSTOLE_AGENTS");
+    const SYSTOLE_AGENTS: Bindings["SYSTOLE_AGENTS"] = {
+      getByName: (name) => ({
+        fetch: (request) => agents.getByName(name).fetch(request),
+        call: async (call) => {
+          while (this.#depth >= MAX_DEPTH) {
+            ended.throwIfAborted();
+            this.#room ??= Promise.withResolvers();
+            this.#requestAlarm();
+            await untilAborted(this.#room.promise, ended);
+          }
+          return agents.getByName(name).call({ ...call, depth: this.#depth + 1 });
+        },
+      }),
+    };
+    return { ...env, SYSTOLE_AGENTS } as Env;
   }
 }

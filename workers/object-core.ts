@@ -1,10 +1,55 @@
 import type { Env } from "../shared/base/env.ts";
+import type { Host } from "../shared/core/agent/host.ts";
 import type { Call, Reply } from "../shared/core/agent/protocol.ts";
 import type { Catalog } from "../shared/core/catalog/catalog.ts";
 import { AgentRuntime } from "../shared/core/runtime/runtime.ts";
-import { CallDepth } from "./call-depth.ts";
+import { binding, endingWith, surroundingsOf } from "./bindings.ts";
+import { CallDepth, callAgent } from "./call-agent.ts";
+import { applyChanges } from "./directory/agents.ts";
+import { recentPauseOf } from "./directory/pauses.ts";
+import { archivedSession, archivedSessions } from "./directory/sessions.ts";
+import { broadcast, CHANGES_TAG, tellChanged } from "./live/broadcast.ts";
 import { Sockets } from "./live/sockets.ts";
-import { type ObjectState, objectHost } from "./object-host.ts";
+import { modelHost } from "./model-host.ts";
+import type { ObjectState } from "./object-state.ts";
+import { agentsAt, routeSignal } from "./queue/routing.ts";
+import { resolveCharacter } from "./registry/entries.ts";
+import { openCopiedKey } from "./registry/model-keys.ts";
+
+export function objectHost(state: ObjectState, env: Env, catalog: Catalog, depth: CallDepth): Host {
+  const { storage } = state;
+  const outgoing = (ended: AbortSignal): Env => depth.limit(endingWith(env, ended), ended);
+  return {
+    ...modelHost(env),
+    storage,
+    get version() {
+      return binding(env, "SYSTOLE_VERSION").id;
+    },
+    fleet: {
+      call: (address, operation, request, ended) => callAgent(outgoing(ended), address, operation, request),
+      route: (space, signal, ended) => routeSignal(outgoing(ended), catalog, space, signal),
+      agentsAt: (contact, text, create) => agentsAt(env, catalog, contact, text, create),
+      record: (address, changes) => applyChanges(env, address, changes),
+      archivedSessions: (address) => archivedSessions(env, address),
+      archivedSession: (address, name) => archivedSession(env, address, name),
+      character: (space, name) => resolveCharacter(env, space, name),
+      modelKey: (space, model, ended) => openCopiedKey(outgoing(ended), space, model),
+      pauseOf: (address) => recentPauseOf(env, address),
+    },
+    // A write that fails resets the object and withholds its replies, so there is nothing to await.
+    setAlarm: (at) => void (at === null ? storage.deleteAlarm() : storage.setAlarm(at)),
+    broadcast(events) {
+      const sockets = state.getWebSockets();
+      if (sockets.length > 0) broadcast(sockets, events, surroundingsOf(env).clock.now());
+    },
+    changed() {
+      const sockets = state.getWebSockets(CHANGES_TAG);
+      if (sockets.length > 0) tellChanged(sockets, surroundingsOf(env).clock.now());
+    },
+    background: (work) => state.waitUntil(work),
+    wipe: () => storage.deleteAll(),
+  };
+}
 
 /** What one object holds in memory, on the platform or in the simulator. */
 export interface ObjectCore {

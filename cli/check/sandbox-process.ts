@@ -6,7 +6,7 @@ import { rehearseDeploy } from "../../shared/app/rehearsal/rehearse-deploy.ts";
 import { type Env, failureOf } from "../../shared/base/env.ts";
 import { type Failure, SystoleError } from "../../shared/base/errors.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
-import type { SqlStorage } from "../../shared/core/store/tables.ts";
+import type { SqlStorage } from "../../shared/core/store/statement.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
 import { catalogOf } from "../../workers/app.ts";
 import { cutOffNetwork, inert, useVirtualDate } from "./isolate.ts";

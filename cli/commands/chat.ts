@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { AgentClient, AgentEvent, Answer } from "../../client/index.ts";
 import { messageOf, SystoleError } from "../../shared/base/errors.ts";
-import { DEFAULT_USER } from "../../shared/define/channel.ts";
+import { DEFAULT_USER } from "../../shared/define/names.ts";
 import { AnswerView, type Shown, showMessage } from "../answer-view.ts";
 import { agentAt } from "../connect.ts";
 import { EXIT } from "../exit-codes.ts";

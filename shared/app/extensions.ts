@@ -4,7 +4,7 @@ import { chatExtension } from "../chat/extension.ts";
 import type { Extension, ExtensionUser } from "../core/agent/extension.ts";
 import { coreExtension } from "../core/runtime/operations.ts";
 import { liveExtension } from "../live/extension.ts";
-import { memoryExtension } from "../memory/recall.ts";
+import { memoryExtension } from "../memory/memory.ts";
 import { tasksExtension } from "../runs/task-run.ts";
 import { speechExtension } from "../speech/speech.ts";
 import { copyAgent } from "./rehearsal/copy.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { SmallCache } from "./collections.ts";
 import { messageOf, quote, SystoleError } from "./errors.ts";
-import { SmallCache } from "./small-cache.ts";
 import { DAY, instantAt, wallTime } from "./zone.ts";
 
 const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];

@@ -1,5 +1,5 @@
+import { SmallCache } from "./collections.ts";
 import { quote, SystoleError } from "./errors.ts";
-import { SmallCache } from "./small-cache.ts";
 
 export const DAY = 86_400_000;
 

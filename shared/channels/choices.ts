@@ -1,4 +1,4 @@
-import { buttonIds } from "../chat/state/identity.ts";
+import { buttonIds } from "../chat/state/shown.ts";
 import type { Channel, OutgoingMessage } from "../define/channel.ts";
 import { canShow, isNumbered } from "../define/channel.ts";
 import type { MessageWork } from "./work.ts";

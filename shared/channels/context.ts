@@ -1,5 +1,5 @@
-import { withDeadline } from "../base/clock.ts";
 import { SystoleError } from "../base/errors.ts";
+import { withDeadline } from "../base/time.ts";
 import type { Host } from "../core/agent/host.ts";
 import type { ChannelContext } from "../define/channel.ts";
 

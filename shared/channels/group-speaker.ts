@@ -3,14 +3,14 @@
 
 import type { Address } from "../base/address.ts";
 import { DEFAULT_SPACE } from "../base/address.ts";
-import { withDeadline } from "../base/clock.ts";
 import { fingerprint } from "../base/hash.ts";
 import { LIMITS } from "../base/limits.ts";
+import { withDeadline } from "../base/time.ts";
 import { readShown } from "../chat/people/boards.ts";
 import { groupKey } from "../chat/people/places.ts";
 import type { ChatMessage } from "../chat/state/message.ts";
 import { isGroup } from "../chat/state/message.ts";
-import { sessionsIn } from "../chat/state/session-table.ts";
+import { sessionsIn } from "../chat/state/tables.ts";
 import type { Agent, Hub } from "../core/agent/agent.ts";
 import type { RequestOf } from "../core/agent/protocol.ts";
 import { hubAddress } from "../core/runtime/hub.ts";

@@ -1,9 +1,9 @@
 import { sameValue } from "../base/json.ts";
 import { readShown, saveShown } from "../chat/people/boards.ts";
-import { sessionsIn } from "../chat/state/session-table.ts";
 import { withLine } from "../chat/state/shown.ts";
+import { sessionsIn } from "../chat/state/tables.ts";
 import type { Agent, Cycle } from "../core/agent/agent.ts";
-import { sessionAt } from "../define/channel.ts";
+import { sessionAt } from "../define/names.ts";
 import type { MessageWork } from "./work.ts";
 
 /** A question that never reached its person must not take the next thing that they type. */

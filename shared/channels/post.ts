@@ -1,11 +1,11 @@
 import { checkContact } from "../chat/people/places.ts";
 import { isRoutedHere, relayEnvelope } from "../chat/people/relay.ts";
 import type { OutgoingLine } from "../chat/state/extension.ts";
-import { asSaid } from "../chat/state/identity.ts";
 import { heardIn, isGroup } from "../chat/state/message.ts";
+import { asSaid } from "../chat/state/shown.ts";
 import type { Cycle } from "../core/agent/agent.ts";
 import { signalOrigin } from "../core/agent/cycle.ts";
-import { sessionAt } from "../define/channel.ts";
+import { sessionAt } from "../define/names.ts";
 
 /** Queues the delivery of a line that a cycle has said. */
 export function postLine(

@@ -1,9 +1,9 @@
 import { isGroup } from "../chat/state/message.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import type { OutgoingMessage } from "../define/channel.ts";
-import { sessionAt } from "../define/channel.ts";
 import type { Envelope } from "../define/envelope.ts";
 import type { Contact } from "../define/message.ts";
+import { sessionAt } from "../define/names.ts";
 
 export interface MessageWork {
   kind: "message";

@@ -1,8 +1,8 @@
 // Which characters know an interactor, so that removing one can reach them all.
 import type { Agent } from "../core/agent/agent.ts";
 import { tellDirectory } from "../core/agent/outbox.ts";
-import { NOBODY } from "../define/channel.ts";
-import { amendPerson, readPerson } from "../memory/windows.ts";
+import { NOBODY } from "../define/names.ts";
+import { amendPerson, readPerson } from "../memory/memory.ts";
 
 /** The connection by which the registry finds them. */
 export const MET = "$interactor";

@@ -1,6 +1,5 @@
-import { withDeadline } from "../base/clock.ts";
-import { millisecondsOf } from "../base/duration.ts";
 import { quote } from "../base/errors.ts";
+import { millisecondsOf, withDeadline } from "../base/time.ts";
 import { validate } from "../base/validate.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import type { Attempt, Performer } from "../core/agent/job.ts";

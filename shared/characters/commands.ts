@@ -3,9 +3,9 @@
 import { sayLine } from "../chat/people/say.ts";
 import type { Cycle } from "../core/agent/agent.ts";
 import type { SignalHandler } from "../core/agent/extension.ts";
-import { CHAT_CHANNEL, NOBODY_CONTACT } from "../define/channel.ts";
+import { CHAT_CHANNEL, NOBODY_CONTACT } from "../define/names.ts";
 import { Sensed } from "../define/senses.ts";
-import { addNote, clearMemory } from "../memory/windows.ts";
+import { addNote, clearMemory } from "../memory/memory.ts";
 import { meet } from "./acquaintance.ts";
 import { act, callOf } from "./act.ts";
 import { bind, unbind } from "./bindings.ts";

@@ -1,7 +1,7 @@
 import type { CurrentTurn, PromptPart } from "../chat/state/extension.ts";
 import { escaperFor, speakerNote } from "../chat/state/model-context.ts";
-import { NOBODY } from "../define/channel.ts";
-import { readPerson } from "../memory/windows.ts";
+import { NOBODY } from "../define/names.ts";
+import { readPerson } from "../memory/memory.ts";
 import { offerOf } from "./marks.ts";
 import { readSenses } from "./senses.ts";
 

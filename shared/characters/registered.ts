@@ -1,9 +1,8 @@
 // A character keeps a copy of its resolved definition. It reads the registry when it is created or woken, never on a turn.
 
 import { pathOf } from "../base/address.ts";
-import { withDeadline } from "../base/clock.ts";
-import { millisecondsOf } from "../base/duration.ts";
 import { quote, SystoleError } from "../base/errors.ts";
+import { millisecondsOf, withDeadline } from "../base/time.ts";
 import { waitingLine } from "../base/waiting-line.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import { runtimeEnvelope } from "../core/agent/cycle.ts";

@@ -1,10 +1,10 @@
 import { sayLine } from "../chat/people/say.ts";
 import type { Agent, Cycle } from "../core/agent/agent.ts";
 import type { JobPlace } from "../core/store/jobs.ts";
-import { NOBODY_CONTACT } from "../define/channel.ts";
 import type { Decision, HandlerCall } from "../define/handler.ts";
 import { ActionEnded, type HandlerOutcome } from "../define/handler.ts";
 import type { Contact } from "../define/message.ts";
+import { NOBODY_CONTACT } from "../define/names.ts";
 import { Sensed } from "../define/senses.ts";
 import type { SignalType } from "../define/signal.ts";
 import { act } from "./act.ts";

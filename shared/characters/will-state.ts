@@ -1,5 +1,5 @@
-import { millisecondsOf } from "../base/duration.ts";
 import { sameValue } from "../base/json.ts";
+import { millisecondsOf } from "../base/time.ts";
 import { DAY } from "../base/zone.ts";
 import { personaOf } from "../chat/state/extension.ts";
 import type { Agent, Cycle } from "../core/agent/agent.ts";

@@ -11,9 +11,10 @@ import { Message } from "../define/signal.ts";
 import { checkLoop } from "./chains/check-loop.ts";
 import { unindexSession } from "./completions/conversation-index.ts";
 import { receiveCompletion, streamCompletion } from "./completions/operations.ts";
-import { writerOf } from "./people/origin.ts";
 import { nameOwner, noteFounder, ownerIn, readPeople } from "./people/owner.ts";
+import { writerOf } from "./people/places.ts";
 import { relayedIn, routedBy } from "./people/relay.ts";
+import { saveOpenTurns } from "./people/say.ts";
 import { prepareWrite } from "./sessions/archive.ts";
 import { executeSkill } from "./sessions/execute-skill.ts";
 import { forgetPerson } from "./sessions/forget.ts";
@@ -37,8 +38,7 @@ import { messageHandler, passTurnOn } from "./sessions/turn.ts";
 import { waitersOf } from "./sessions/waiters.ts";
 import { keepMail } from "./sessions/waits.ts";
 import type { ChatMessage } from "./state/message.ts";
-import { saveOpenTurns } from "./state/open-turns.ts";
-import { countSessions } from "./state/session-table.ts";
+import { countSessions } from "./state/tables.ts";
 
 /** Rules on `Created` run before the first message is stored, and must already reach the owner that it shows. */
 function noteFirstWriter(agent: Agent, reason: Envelope): void {

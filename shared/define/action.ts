@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { entryOf } from "../base/collections.ts";
 import { listOf, quote, SystoleError } from "../base/errors.ts";
-import { wordsOf } from "../base/spelling.ts";
+import { wordsOf } from "../base/text.ts";
 
 /** Something that an agent may do: a name, and other words for it. */
 export interface Action {

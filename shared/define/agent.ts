@@ -1,5 +1,5 @@
-import type { Duration } from "../base/duration.ts";
 import { badDefinition, quote } from "../base/errors.ts";
+import type { Duration } from "../base/time.ts";
 import type { LoopOptions } from "./chain.ts";
 import { checkDefinitionName, checkOptions } from "./checks.ts";
 import type { FactType } from "./fact.ts";

@@ -1,10 +1,9 @@
 // The parts of an agent's loop. They are plain values, so anyone can write their own. Like a flow, a part
 // runs again after a crash: what touches the world, or could differ a second time, belongs in a step of `run`.
 
-import type { Duration } from "../base/duration.ts";
-import type { ModelSource } from "./model.ts";
+import type { Duration } from "../base/time.ts";
+import type { ModelSource, Units } from "./model.ts";
 import type { ChainMessage, SessionRun, Skill } from "./skill.ts";
-import type { Units } from "./usage.ts";
 
 /** What a loop may use. Units of your own are counted by a skill's `spend`. */
 export interface Budget {

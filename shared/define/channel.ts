@@ -2,12 +2,6 @@ import type { Env } from "../base/env.ts";
 import type { Attachment, Contact, Extras } from "./message.ts";
 import type { Route, RouteBuilder } from "./route.ts";
 
-/** The built-in channel of the chat route. Its recipient is a user, and its thread a session. */
-export const CHAT_CHANNEL = "chat";
-
-/** Who writes, when a caller names nobody. */
-export const DEFAULT_USER = "user";
-
 /** A person's message, as the platform knows it. */
 export interface Source {
   /** The platform's id of it. */
@@ -17,16 +11,6 @@ export interface Source {
   /** Whatever else the channel needs to answer it. It is stored and traced, so it must hold no bare secret. */
   readonly handle?: string | undefined;
 }
-
-/** The user and the session of what is said to nobody in particular, which anyone may hear. */
-export const NOBODY = "$self";
-
-export const NOBODY_CONTACT: Contact = { channel: CHAT_CHANNEL, recipient: NOBODY, thread: NOBODY };
-
-/** Starts the name of each caller of the OpenAI endpoint who gave none. */
-export const ANONYMOUS = `${NOBODY}:`;
-
-export const isAnonymous = (user: string): boolean => user.startsWith(ANONYMOUS);
 
 export interface OutgoingMessage extends Readonly<Omit<Extras, "buttons">> {
   /** The same on every attempt. */
@@ -143,27 +127,6 @@ export interface Typing {
   show(to: Contact, source: Source, context: ChannelContext): Promise<unknown>;
   /** For a platform where it does not fade by itself. */
   hide?(to: Contact, source: Source, context: ChannelContext): Promise<unknown>;
-}
-
-const qualified = (...parts: Array<string | undefined>): string =>
-  parts.map((part = "") => encodeURIComponent(part).replaceAll("%2B", "+")).join(":");
-
-export const userAt = ({ channel, recipient }: Contact): string =>
-  channel === CHAT_CHANNEL ? recipient : qualified(channel, recipient);
-
-export const sessionAt = ({ channel, account, recipient, thread }: Contact): string =>
-  channel === CHAT_CHANNEL ? (thread ?? recipient) : qualified(channel, account, recipient, thread);
-
-/** The channel's contact that a session is named after, if its name has that form. */
-export function contactNamed(session: string): Contact | undefined {
-  const parts = session.split(":");
-  if (parts.length !== 4) return undefined;
-  try {
-    const [channel, account, recipient, thread] = parts.map((part) => decodeURIComponent(part) || undefined);
-    return channel && recipient ? { channel, account, recipient, thread } : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 export const canShow = ({ buttons: most }: Channel, labels: readonly string[]): boolean =>

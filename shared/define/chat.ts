@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Duration } from "../base/duration.ts";
+import type { Duration } from "../base/time.ts";
 import type { Budget, Chain, Loop, LoopResult } from "./chain.ts";
 import type { ArgsThen, Flow, Variable } from "./flow-parts.ts";
 import type { Contact, Extras } from "./message.ts";

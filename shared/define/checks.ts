@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { badDefinition, messageOf, quote } from "../base/errors.ts";
-import { nearest } from "../base/spelling.ts";
+import { nearest } from "../base/text.ts";
 import { isName } from "../base/validate.ts";
 
 /** A zod schema as an argument. From `z.ZodType<Data, Input>` itself, `Input` would be inferred as `any`. */

@@ -1,5 +1,5 @@
-import type { Duration } from "../base/duration.ts";
 import type { Data } from "../base/json.ts";
+import type { Duration } from "../base/time.ts";
 import type { FactType } from "./fact.ts";
 import type { SignalType } from "./signal.ts";
 

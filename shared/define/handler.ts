@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Address } from "../base/address.ts";
-import type { Duration } from "../base/duration.ts";
 import { badDefinition, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import type { Duration } from "../base/time.ts";
 import { Name, validate } from "../base/validate.ts";
 import type { Act } from "./action.ts";
 import { checkDefinitionName, inDefinition } from "./checks.ts";

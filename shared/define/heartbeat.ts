@@ -1,6 +1,6 @@
 import { Cron, CronPattern } from "croner";
-import { type Duration, instantOf, millisecondsOf } from "../base/duration.ts";
 import { badDefinition, messageOf, quote } from "../base/errors.ts";
+import { type Duration, instantOf, millisecondsOf } from "../base/time.ts";
 import { instantAt, wallTime } from "../base/zone.ts";
 import { checkOptions, inDefinition } from "./checks.ts";
 import type { View } from "./view.ts";

@@ -3,7 +3,7 @@ import type { AgentPath } from "../base/address.ts";
 import type { Env } from "../base/env.ts";
 import { badDefinition, type ErrorCode } from "../base/errors.ts";
 import { checkOptions } from "./checks.ts";
-import type { Usage } from "./usage.ts";
+import type { Usage } from "./model.ts";
 
 /** On whose behalf a model is called. */
 export interface ModelCaller {

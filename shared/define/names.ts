@@ -1,7 +1,44 @@
 import type { z } from "zod";
 import { invalid, quote } from "../base/errors.ts";
 import { checkName, Name } from "../base/validate.ts";
-import { NOBODY } from "./channel.ts";
+import type { Contact } from "./message.ts";
+
+/** The built-in channel of the chat route. Its recipient is a user, and its thread a session. */
+export const CHAT_CHANNEL = "chat";
+
+/** Who writes, when a caller names nobody. */
+export const DEFAULT_USER = "user";
+
+/** The user and the session of what is said to nobody in particular, which anyone may hear. */
+export const NOBODY = "$self";
+
+export const NOBODY_CONTACT: Contact = { channel: CHAT_CHANNEL, recipient: NOBODY, thread: NOBODY };
+
+/** Starts the name of each caller of the OpenAI endpoint who gave none. */
+export const ANONYMOUS = `${NOBODY}:`;
+
+export const isAnonymous = (user: string): boolean => user.startsWith(ANONYMOUS);
+
+const qualified = (...parts: Array<string | undefined>): string =>
+  parts.map((part = "") => encodeURIComponent(part).replaceAll("%2B", "+")).join(":");
+
+export const userAt = ({ channel, recipient }: Contact): string =>
+  channel === CHAT_CHANNEL ? recipient : qualified(channel, recipient);
+
+export const sessionAt = ({ channel, account, recipient, thread }: Contact): string =>
+  channel === CHAT_CHANNEL ? (thread ?? recipient) : qualified(channel, account, recipient, thread);
+
+/** The channel's contact that a session is named after, if its name has that form. */
+export function contactNamed(session: string): Contact | undefined {
+  const parts = session.split(":");
+  if (parts.length !== 4) return undefined;
+  try {
+    const [channel, account, recipient, thread] = parts.map((part) => decodeURIComponent(part) || undefined);
+    return channel && recipient ? { channel, account, recipient, thread } : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 const RESERVED = `Names that start with "${NOBODY}" are Systole's own. Choose another`;
 

@@ -1,6 +1,6 @@
 import type { Address } from "../base/address.ts";
 import type { ErrorCode } from "../base/errors.ts";
-import type { Usage } from "./usage.ts";
+import type { Usage } from "./model.ts";
 
 /** What happened, without any message body or signal data. Durations and lateness are milliseconds. */
 export type ObservedEvent =

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Duration } from "../base/duration.ts";
 import { badDefinition, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import type { Duration } from "../base/time.ts";
 import { Name, validate } from "../base/validate.ts";
 import { type Action, findAction, spellingOf } from "./action.ts";
 import { inDefinition } from "./checks.ts";

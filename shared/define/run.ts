@@ -1,11 +1,10 @@
 import type { ToolSet } from "ai";
 import type { z } from "zod";
 import type { Address } from "../base/address.ts";
-import type { Duration } from "../base/duration.ts";
 import type { Env } from "../base/env.ts";
 import { badDefinition, quote } from "../base/errors.ts";
-import type { ModelSource } from "./model.ts";
-import type { Units } from "./usage.ts";
+import type { Duration } from "../base/time.ts";
+import type { ModelSource, Units } from "./model.ts";
 
 export interface StepContext {
   /** The same whenever this step runs again. Pass it on as an idempotency key. */

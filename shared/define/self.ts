@@ -1,5 +1,5 @@
 import type { AgentPath } from "../base/address.ts";
-import type { Duration } from "../base/duration.ts";
+import type { Duration } from "../base/time.ts";
 import type { Audience, Envelope } from "./envelope.ts";
 import type { Fact, FactType, Immutable } from "./fact.ts";
 import type { ArgsThen, Flow, NamedSkill } from "./flow-parts.ts";

@@ -1,5 +1,5 @@
-import { type Duration, millisecondsOf } from "../base/duration.ts";
 import { badDefinition, quote } from "../base/errors.ts";
+import { type Duration, millisecondsOf } from "../base/time.ts";
 import {
   checkDefinitionName,
   checkOptions,
@@ -11,10 +11,9 @@ import {
 } from "./checks.ts";
 import type { Variable } from "./flow-parts.ts";
 import type { Contact } from "./message.ts";
-import type { ModelSource } from "./model.ts";
+import type { ModelSource, Units } from "./model.ts";
 import type { Renamed, Run, StepOptions } from "./run.ts";
 import type { Self } from "./self.ts";
-import type { Units } from "./usage.ts";
 import type { View } from "./view.ts";
 
 /** The steps that work within a session and never wait for anyone. */

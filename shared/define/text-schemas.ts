@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { millisecondsOf } from "../base/duration.ts";
 import { LIMITS } from "../base/limits.ts";
+import { millisecondsOf } from "../base/time.ts";
 
 export const BoundedText = z
   .string()

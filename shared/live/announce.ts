@@ -70,7 +70,7 @@ declare module "../core/agent/work.ts" {
   }
 }
 
-declare module "../core/store/record.ts" {
+declare module "../core/store/store.ts" {
   interface AgentRecord {
     /** The feeds that it tells of its events, oldest first. */
     feeds?: string[] | undefined;

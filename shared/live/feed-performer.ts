@@ -1,6 +1,6 @@
 import { pathOf } from "../base/address.ts";
-import { withDeadline } from "../base/clock.ts";
 import { messageOf, SystoleError } from "../base/errors.ts";
+import { withDeadline } from "../base/time.ts";
 import type { Performer } from "../core/agent/job.ts";
 import { hubAddress } from "../core/runtime/hub.ts";
 import type { FeedWork } from "./announce.ts";

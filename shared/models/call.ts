@@ -1,16 +1,67 @@
 import { failureOf } from "../base/env.ts";
-import { quote, SystoleError } from "../base/errors.ts";
-import type { ModelCaller, ModelMiddleware } from "../define/model-middleware.ts";
+import { messageOf, quote, SystoleError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { withDeadline } from "../base/time.ts";
+import { FREE, NO_USAGE, type Usage, usageOfCall } from "../define/model.ts";
+import type {
+  ModelCaller,
+  ModelCallInfo,
+  ModelMiddleware,
+  ModelOutcome,
+} from "../define/model-middleware.ts";
 import type { ObservedEvent } from "../define/observe.ts";
-import { FREE, NO_USAGE, type Usage, usageOfCall } from "../define/usage.ts";
 import type { ChosenModel } from "./choose.ts";
 import { failureOfModel, ModelFailure, statusIn } from "./failure.ts";
+import { estimateTokens, type FullPrompt, likelyTokens, mostTokens } from "./fit.ts";
 import type { ModelRequest } from "./generate.ts";
 import type { ModelHost } from "./host.ts";
-import { Passage } from "./middleware.ts";
 import { askProvider, type ModelAnswer, type Received } from "./provider.ts";
 import type { Hold, Spending } from "./spending.ts";
-import { estimateTokens, type FullPrompt, likelyTokens, mostTokens } from "./tokens.ts";
+
+/** One call's way through the app's middleware: inwards in the order listed, and outwards in reverse. */
+export class Passage {
+  readonly #host: ModelHost;
+  readonly #call: ModelCallInfo;
+  readonly #entered: ModelMiddleware[] = [];
+
+  constructor(host: ModelHost, call: ModelCallInfo) {
+    this.#host = host;
+    this.#call = call;
+  }
+
+  async enter(list: readonly ModelMiddleware[]): Promise<void> {
+    for (const middleware of list) {
+      await this.#run(() => middleware.before?.(this.#call));
+      this.#entered.unshift(middleware);
+    }
+  }
+
+  /** Every hook runs, even after one has refused the answer, so that none misses what the call cost. */
+  async leave(outcome: ModelOutcome): Promise<void> {
+    let refusal: unknown;
+    for (const middleware of this.#entered.splice(0)) {
+      await this.#run(() => middleware.after?.(this.#call, outcome)).catch((error) => {
+        if (outcome.error || refusal)
+          this.#host.log(`A model middleware failed: ${failureOf(this.#host.env, error).detail}`);
+        else refusal = error;
+      });
+    }
+    if (refusal) throw refusal;
+  }
+
+  async #run(hook: () => unknown): Promise<void> {
+    const milliseconds = LIMITS.modelMiddleware;
+    const error = (): Error => new Error(`it took more than ${milliseconds / 1000} s.`);
+    try {
+      await withDeadline({ clock: this.#host.clock, milliseconds, error }, hook);
+    } catch (cause) {
+      if (cause instanceof SystoleError) throw cause;
+      throw new SystoleError("model_refused", `Middleware refused the model call: ${messageOf(cause)}`, {
+        cause,
+      });
+    }
+  }
+}
 
 /** Where model calls are made from. */
 export interface CallSite {

@@ -1,9 +1,10 @@
 import type { LanguageModel } from "ai";
-import { durationSetting, millisecondsOf } from "../base/duration.ts";
 import { type Env, setting } from "../base/env.ts";
 import { quote, SystoleError } from "../base/errors.ts";
+import { durationSetting, millisecondsOf } from "../base/time.ts";
 import {
   checkModel,
+  FREE,
   isDescribed,
   isFallback,
   isLanguageModel,
@@ -11,10 +12,9 @@ import {
   type ModelSource,
   type PlainModel,
 } from "../define/model.ts";
-import { FREE } from "../define/usage.ts";
 import { compatibleModel } from "./compatible.ts";
 import type { ModelHost } from "./host.ts";
-import { offlineModel } from "./offline.ts";
+import { offlineModel } from "./text-model.ts";
 
 export interface ChosenModel extends ModelSettings {
   readonly name: string;

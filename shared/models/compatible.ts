@@ -1,7 +1,6 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel } from "ai";
-import { entryOf } from "../base/collections.ts";
-import { SmallCache } from "../base/small-cache.ts";
+import { entryOf, SmallCache } from "../base/collections.ts";
 
 interface Server {
   url: string;

@@ -1,8 +1,7 @@
 // What a run asks of the model path, and what it gets. generator.ts is the path itself.
 import type { ModelMessage, ToolSet } from "ai";
 import type { JsonSchema } from "../base/json-schema.ts";
-import type { ModelSource } from "../define/model.ts";
-import type { Usage } from "../define/usage.ts";
+import type { ModelSource, Usage } from "../define/model.ts";
 
 /** Takes provisional text. `reset` withdraws all of it. */
 export interface TextListener {

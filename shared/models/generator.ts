@@ -1,14 +1,13 @@
 import { quote, SystoleError } from "../base/errors.ts";
 import type { ModelSource } from "../define/model.ts";
+import { addUsage, NO_USAGE, type Usage } from "../define/model.ts";
 import type { ModelMiddleware } from "../define/model-middleware.ts";
-import { addUsage, NO_USAGE, type Usage } from "../define/usage.ts";
 import { type CallSite, callModel, type FittedRequest } from "./call.ts";
 import { type ChosenModel, chooseModels } from "./choose.ts";
 import { ModelFailure } from "./failure.ts";
-import { fitPrompt } from "./fit.ts";
+import { declarationsOf, fitPrompt, likelyTokens } from "./fit.ts";
 import type { Generate, TextListener } from "./generate.ts";
 import type { ModelAnswer } from "./provider.ts";
-import { declarationsOf, likelyTokens } from "./tokens.ts";
 
 const RETRY_PAUSES = [500, 2000];
 /** A longer wait would keep the object awake and the person waiting, so the error is passed on. */

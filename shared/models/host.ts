@@ -1,6 +1,6 @@
 import type { LanguageModel } from "ai";
-import type { Clock } from "../base/clock.ts";
 import type { Env } from "../base/env.ts";
+import type { Clock } from "../base/time.ts";
 
 /** What a model call needs of its surroundings. A session that is in no agent has only this much. */
 export interface ModelHost {

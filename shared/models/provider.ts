@@ -1,8 +1,8 @@
 // The only place that calls the AI SDK's text functions.
 import { generateText, type LanguageModelUsage, Output, streamText } from "ai";
-import { type Clock, withDeadline } from "../base/clock.ts";
 import { messageOf, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import { type Clock, withDeadline } from "../base/time.ts";
 import type { ChosenModel } from "./choose.ts";
 import { ModelFailure } from "./failure.ts";
 import type { Generation, ModelRequest, ToolCall } from "./generate.ts";

@@ -1,5 +1,4 @@
-import { entryOf } from "../base/collections.ts";
-import { Heap } from "../base/heap.ts";
+import { entryOf, Heap } from "../base/collections.ts";
 import type { CompiledRule } from "./watchers.ts";
 
 /** A rule and the ids of its facts. */

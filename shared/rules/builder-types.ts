@@ -1,4 +1,4 @@
-import type { Duration } from "../base/duration.ts";
+import type { Duration } from "../base/time.ts";
 import type { WeeklyWindow } from "../base/weekly-window.ts";
 import type { Fact, FactType, Immutable } from "../define/fact.ts";
 import type { Query, Rule } from "../define/rule.ts";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { type Duration, instantOf } from "../base/duration.ts";
 import { badDefinition, quote } from "../base/errors.ts";
 import type { Data } from "../base/json.ts";
+import { type Duration, instantOf } from "../base/time.ts";
 import { validate } from "../base/validate.ts";
 import type { WeeklyWindow } from "../base/weekly-window.ts";
 import {

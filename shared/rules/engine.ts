@@ -1,6 +1,6 @@
-import { instantOf } from "../base/duration.ts";
 import { messageOf, quote, SystoleError } from "../base/errors.ts";
 import type { Data } from "../base/json.ts";
+import { instantOf } from "../base/time.ts";
 import type { Moment, StoredFact } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
 import type { SignalType } from "../define/signal.ts";

@@ -1,6 +1,6 @@
-import { instantOf } from "../base/duration.ts";
 import { quote, SystoleError } from "../base/errors.ts";
 import type { Data } from "../base/json.ts";
+import { instantOf } from "../base/time.ts";
 import type {
   Bindings,
   Condition,

@@ -1,5 +1,5 @@
-import { instantOf, LAST_INSTANT } from "../base/duration.ts";
 import { sameValue } from "../base/json.ts";
+import { instantOf, LAST_INSTANT } from "../base/time.ts";
 import type { Match } from "./agenda.ts";
 import { type Reading, read, type Scene } from "./evaluate.ts";
 import type { CompiledRule } from "./watchers.ts";

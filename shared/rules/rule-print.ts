@@ -1,6 +1,6 @@
-import { millisecondsOf } from "../base/duration.ts";
 import { fingerprint } from "../base/hash.ts";
 import { canonicalJson } from "../base/json.ts";
+import { millisecondsOf } from "../base/time.ts";
 import type { Condition } from "../define/conditions.ts";
 import { factTypesIn } from "./strata.ts";
 import type { CompiledRule } from "./watchers.ts";

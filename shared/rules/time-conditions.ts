@@ -1,4 +1,4 @@
-import { type Duration, instantOf, millisecondsOf } from "../base/duration.ts";
+import { type Duration, instantOf, millisecondsOf } from "../base/time.ts";
 import { stretchAt, type WeeklyWindow } from "../base/weekly-window.ts";
 import type { Bindings, TimeCondition } from "../define/conditions.ts";
 

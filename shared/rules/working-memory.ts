@@ -1,8 +1,7 @@
 import { quote, SystoleError } from "../base/errors.ts";
-import { canonicalJson, type Data, frozenJson, sameValue } from "../base/json.ts";
+import { canonicalJson, type Data, frozenJson, sameValue, weightOf } from "../base/json.ts";
 import { LIMITS } from "../base/limits.ts";
 import { validate } from "../base/validate.ts";
-import { weightOf } from "../base/weight.ts";
 import type { Bindings, FactView, Lookup, StoredFact } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
 import { checkStable, readStored, sharedKey, transforms, withKeptFields } from "../define/stored.ts";

@@ -1,14 +1,19 @@
-import { untilAborted } from "../base/clock.ts";
 import { failureOf } from "../base/env.ts";
 import { classOf, messageOf, quote, SystoleError } from "../base/errors.ts";
 import { checkSize } from "../base/json.ts";
 import { LIMITS } from "../base/limits.ts";
-import { resolveKey } from "./former-names.ts";
-import { type EntryKind, FlushLevel, type Journal, type JournalEntry } from "./journal.ts";
+import { untilAborted } from "../base/time.ts";
+import {
+  type EntryKind,
+  FlushLevel,
+  fromPlain,
+  type Journal,
+  type JournalEntry,
+  toPlain,
+} from "./journal.ts";
 import type { MeteredWork, Used } from "./meter.ts";
-import { fromPlain, toPlain } from "./plain.ts";
 import type { RunContext } from "./run-context.ts";
-import { compareScopes, Scope, stepNameIn } from "./scope.ts";
+import { compareScopes, resolveKey, Scope, stepNameIn } from "./scope.ts";
 
 /** Where a run has come to rest. `step` is the key of the failed step whose error ended it, if one did. */
 export type Rest<W> = { value: unknown } | { error: unknown; step: string | undefined } | { waits: W[] };

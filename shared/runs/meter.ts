@@ -1,4 +1,4 @@
-import type { Units } from "../define/usage.ts";
+import type { Units } from "../define/model.ts";
 import type { Generate } from "../models/generate.ts";
 
 /** When a metered step ran, and what it used. It is kept with the step in the journal. */

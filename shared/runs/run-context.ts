@@ -1,6 +1,6 @@
 import type { Address } from "../base/address.ts";
-import type { Clock } from "../base/clock.ts";
 import type { Env } from "../base/env.ts";
+import type { Clock } from "../base/time.ts";
 import type { Generate } from "../models/generate.ts";
 import type { EntryKind } from "./journal.ts";
 

@@ -1,7 +1,8 @@
-import { quote, SystoleError } from "../base/errors.ts";
+import { invalid, quote, SystoleError } from "../base/errors.ts";
 import { checkName } from "../base/validate.ts";
-import { formerNames } from "../define/checks.ts";
 import type { Renamed } from "../define/run.ts";
+import type { Journal, JournalEntry } from "./journal.ts";
+import { FlushLevel } from "./journal.ts";
 import type { Meter } from "./meter.ts";
 
 type KeyResolver = (own: string, former: readonly string[]) => string;
@@ -51,7 +52,7 @@ export class Scope {
         `Step ${quote(name)} was made outside the branches of first(${quote(this.racing)}). Use the argument that each branch is given.`,
       );
     }
-    const former = formerNames(options).filter((other) => other !== name);
+    const former = [options.formerly ?? []].flat().filter((other) => other !== name);
     return this.#resolve(
       this.#count(name),
       former.map((other) => this.#count(other)),
@@ -74,3 +75,53 @@ export function compareScopes({ branches: a }: Scope, { branches: b }: Scope): n
 /** The name of the step that a key belongs to. */
 export const stepNameIn = (key: string): string =>
   decodeURIComponent(/([^/:]*):\d+[^/]*$/.exec(key)?.[1] ?? key);
+
+// A renamed step keeps the key of its oldest name. So a rollback finds its entry, and one that a deploy cuts off
+// runs again under the same idempotency key. A further entry leads from the new name to that key, which lets
+// the run go on after `formerly` has been taken out of the code.
+
+const ALIAS = "=";
+
+/** The key under which a step is journaled, given the keys that its name and its former names would have. */
+export function resolveKey(journal: Journal, own: string, former: readonly string[]): string {
+  const aliasOf = (key: string): string | undefined => journal.get(key + ALIAS)?.value as string | undefined;
+  const known = aliasOf(own);
+  if (known !== undefined || former.length === 0) return known ?? own;
+  const earlier = former.map((key) => aliasOf(key) ?? key);
+  const key = [own, ...earlier].find((candidate) => journal.hasStep(candidate)) ?? (earlier[0] as string);
+  if (key !== own) journal.put(own + ALIAS, { kind: "value", value: key }, FlushLevel.nothing);
+  return key;
+}
+
+/** Gives the name that the code last used for the step with a key. `entries` must be in the order made. */
+export function stepNamer(entries: ReadonlyArray<JournalEntry & { key: string }>): (key: string) => string {
+  const aliases = new Map(
+    entries.flatMap(({ key, value }) => (key.endsWith(ALIAS) ? [[value, key] as const] : [])),
+  );
+  return (key) => stepNameIn(aliases.get(key) ?? key);
+}
+
+/** The names of a step that runs a flow or a skill: those that the call gives, or else the part's own. */
+export const stepNameFor = (
+  { name, formerly }: Renamed & { name?: string | undefined },
+  part: Renamed & { name: string },
+): [string, Renamed] => [
+  name ?? part.name,
+  { formerly: formerly ?? (name === undefined ? part.formerly : undefined) },
+];
+
+/**
+ * Refuses a step whose second argument is of the wrong kind. Its name has then most likely been left out,
+ * and nothing else would say so: the dev server does not check types.
+ */
+export function checkUsage(fits: boolean, name: unknown, rest: string): void {
+  if (fits) return;
+  const step = typeof name === "string" ? `The step ${quote(name)}` : "A step";
+  invalid(`${step} lacks an argument. Every step takes a name of your choice first, and then ${rest}.`);
+}
+
+export const checkPrompt = (name: string, prompt: unknown): void =>
+  checkUsage(typeof prompt === "string", name, "its prompt");
+
+export const checkWork = (name: string, work: unknown): void =>
+  checkUsage(typeof work === "function", name, "its function");

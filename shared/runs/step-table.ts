@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
+import type { LazyTables } from "../core/store/statement.ts";
 import { param, params, read, write } from "../core/store/statement.ts";
 import type { Store } from "../core/store/store.ts";
-import type { LazyTables } from "../core/store/tables.ts";
 import type { JournalStore } from "./journal.ts";
 import { steps } from "./schema.ts";
 

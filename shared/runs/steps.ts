@@ -1,10 +1,9 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
 import type { Address } from "../base/address.ts";
-import { withDeadline } from "../base/clock.ts";
-import { millisecondsOf } from "../base/duration.ts";
 import type { Env } from "../base/env.ts";
 import { quote, SystoleError } from "../base/errors.ts";
+import { millisecondsOf, withDeadline } from "../base/time.ts";
 import { tryParse } from "../base/validate.ts";
 import type {
   Branches,
@@ -19,12 +18,10 @@ import type { Skill, SkillOutput } from "../define/skill.ts";
 import type { ModelRequest, Prompt } from "../models/generate.ts";
 import { generateValue } from "../models/structured.ts";
 import type { Execution } from "./execution.ts";
-import { FlushLevel } from "./journal.ts";
+import { FlushLevel, fromPlain } from "./journal.ts";
 import type { MeteredWork } from "./meter.ts";
-import { fromPlain } from "./plain.ts";
 import type { RunContext } from "./run-context.ts";
-import { Scope } from "./scope.ts";
-import { checkPrompt, checkWork } from "./step-usage.ts";
+import { checkPrompt, checkWork, Scope } from "./scope.ts";
 import { useTools } from "./tools.ts";
 
 const DEFAULT_TIMEOUT = 60_000;

@@ -1,19 +1,19 @@
 import { generateSpeech } from "ai";
 import type { Address } from "../base/address.ts";
-import { withDeadline } from "../base/clock.ts";
 import { type Env, setting } from "../base/env.ts";
 import { messageOf, quote, SystoleError } from "../base/errors.ts";
 import { hashFraction } from "../base/hash.ts";
 import { LIMITS } from "../base/limits.ts";
 import { fromBase64, hmac, sameSecret, toBase64, toHex } from "../base/signatures.ts";
+import { withDeadline } from "../base/time.ts";
 import { replyOf } from "../chat/state/answer.ts";
 import type { Turn } from "../chat/state/state.ts";
-import { turnsIn } from "../chat/state/turn-table.ts";
+import { turnsIn } from "../chat/state/tables.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import type { Extension } from "../core/agent/extension.ts";
 import type { RequestOf, ResultOf } from "../core/agent/protocol.ts";
 import type { SpeechOptions } from "../define/model.ts";
-import { NO_USAGE } from "../define/usage.ts";
+import { NO_USAGE } from "../define/model.ts";
 
 /** Which reply a link speaks. With `hash`, a session that was replaced cannot answer in its place. */
 export interface Spoken {

@@ -4,7 +4,7 @@ import { simulate } from "systole/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { HARD_TEXTS } from "../../bench/hard-texts.ts";
-import { millisecondsOf } from "../../shared/base/duration.ts";
+import { millisecondsOf } from "../../shared/base/time.ts";
 import { takeActions, withoutMarks } from "../../shared/characters/marks.ts";
 import { hear, matchPhrase } from "../../shared/chat/skills/match-phrase.ts";
 import { readAnswer } from "../../shared/chat/steps/read-answer.ts";

@@ -1,7 +1,7 @@
 import { type Fault, fault } from "./fault.ts";
 
 const ARRIVAL = "shared/chat/people/arrival.ts";
-const PRESS = "shared/chat/people/press.ts";
+const PRESS = "shared/chat/people/arrival.ts";
 const APPROVALS = "shared/chat/sessions/approvals.ts";
 
 /** First those that send words to the wrong person, and then those that give an answer to the wrong question. */
@@ -26,7 +26,7 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault(
     "a public signal has no origin",
-    "shared/chat/people/origin.ts",
+    "shared/chat/people/places.ts",
     'from.kind === "user" ? homeContact(agent, from.user) : undefined',
     "undefined",
   ),
@@ -50,19 +50,19 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault(
     "a group's prompt has private memory",
-    "shared/memory/recall.ts",
+    "shared/memory/memory.ts",
     "const inGroup = isGroup(agent.catalog, contact);",
     "const inGroup = false;",
   ),
   fault(
     "a direct message enters global memory",
-    "shared/chat/people/privacy.ts",
+    "shared/chat/people/places.ts",
     " && isGroup(catalog, contact);",
     ";",
   ),
   fault(
     "a private message enters global memory",
-    "shared/chat/people/privacy.ts",
+    "shared/chat/people/places.ts",
     "turn.private || isAnonymous",
     "isAnonymous",
   ),
@@ -120,7 +120,7 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault(
     "all questions have the same id",
-    "shared/chat/state/identity.ts",
+    "shared/chat/state/shown.ts",
     "[run, key, line?.text, line?.buttons]",
     "[]",
   ),

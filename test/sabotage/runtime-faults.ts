@@ -125,7 +125,7 @@ export const RUNTIME_FAULTS: Fault[] = [
   ),
   fault(
     "a deadline's timer is left running",
-    "shared/base/clock.ts",
+    "shared/base/time.ts",
     "    cancel();\n    cancel = undefined;",
     "    cancel = undefined;",
   ),

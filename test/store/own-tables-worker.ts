@@ -1,9 +1,8 @@
 // A feature with tables of its own. The same steps run on the simulator's SQLite and, as a Worker, in workerd.
 import { sql } from "drizzle-orm";
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { param, params, read, write } from "../../shared/core/store/statement.ts";
+import { defineTable, param, params, read, write } from "../../shared/core/store/statement.ts";
 import { Store } from "../../shared/core/store/store.ts";
-import { defineTable } from "../../shared/core/store/tables.ts";
 
 const tags = defineTable(sqliteTable("tags", { name: text() }), [
   "create table tags (name text)",

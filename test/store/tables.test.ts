@@ -1,8 +1,7 @@
 import { sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { expect, onTestFinished, test } from "vitest";
 import { facts, timers } from "../../shared/core/store/schema.ts";
-import { params, read, write } from "../../shared/core/store/statement.ts";
-import { defineTable, LazyTables } from "../../shared/core/store/tables.ts";
+import { defineTable, LazyTables, params, read, write } from "../../shared/core/store/statement.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
 import { startWorkerd } from "../support/workerd.ts";
 import { findNotes, insertNote, runSteps } from "./own-tables-worker.ts";

@@ -1,6 +1,6 @@
 // Runs inside workerd. Locally a Worker and all its objects share one isolate, so they share these meters.
 import { agentObject } from "systole/workers";
-import { systemClock } from "../../shared/base/clock.ts";
+import { systemClock } from "../../shared/base/time.ts";
 import { zeroCounts } from "../../testing/counts.ts";
 import { SURROUNDINGS, surroundingsOf } from "../../workers/bindings.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readButtonId } from "../../shared/chat/state/identity.ts";
+import { readButtonId } from "../../shared/chat/state/shown.ts";
 import type { Parsed } from "../../shared/define/channel.ts";
 import type { Attachment, Contact } from "../../shared/define/message.ts";
 import { type GroupOptions, IGNORED, isHeardInGroup, kindOf } from "./adapter.ts";

@@ -1,9 +1,8 @@
 import { eq, sql } from "drizzle-orm";
 import type { Address } from "../../shared/base/address.ts";
-import { withDeadline } from "../../shared/base/clock.ts";
-import { entryOf } from "../../shared/base/collections.ts";
+import { entryOf, SmallCache } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
-import { SmallCache } from "../../shared/base/small-cache.ts";
+import { withDeadline } from "../../shared/base/time.ts";
 import { DIRECTORY_DELAY, type FleetPause } from "../../shared/core/store/directory.ts";
 import { binding, surroundingsOf } from "../bindings.ts";
 import { type Database, withDatabase } from "./database.ts";

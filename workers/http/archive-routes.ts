@@ -8,9 +8,9 @@ import { archivedHead, type ListedSession, listSessions } from "../directory/ses
 import { modelHost } from "../model-host.ts";
 import { openIn, replyIn } from "../stateless.ts";
 import { ChatAnswerSchema, pageSchema } from "./answers.ts";
+import { ChatText, Language } from "./chat-routes.ts";
 import { type Endpoint, type Exchange, endpoint, Paged } from "./endpoint.ts";
 import { Format, SessionDocument, Turns } from "./session-routes.ts";
-import { ChatText, Language } from "./turns.ts";
 
 const Filter = Paged.extend({
   type: Name.optional(),

@@ -1,8 +1,8 @@
 import { type Env, failureOf } from "../../shared/base/env.ts";
 import { errorFrom, type SystoleError } from "../../shared/base/errors.ts";
 import { fromBase64 } from "../../shared/base/signatures.ts";
-import { failureFor } from "../../shared/core/access/user-view.ts";
-import { DEFAULT_USER } from "../../shared/define/channel.ts";
+import { failureFor } from "../../shared/core/access/grant.ts";
+import { DEFAULT_USER } from "../../shared/define/names.ts";
 import { readAudioLink } from "../../shared/speech/speech.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { callAgent } from "../call-agent.ts";

@@ -8,8 +8,8 @@ import { ActSchema } from "../../shared/define/action.ts";
 import { BindingFields } from "../../shared/define/handler.ts";
 import { SensesSchema } from "../../shared/define/senses.ts";
 import { pageSchema, SignalResultSchema } from "./answers.ts";
+import { TAKES_TURN, turnAnswer, turnSignal } from "./chat-routes.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, envelopeOf, PagedBySeq } from "./endpoint.ts";
-import { TAKES_TURN, turnAnswer, turnSignal } from "./turns.ts";
 
 const id = Name.optional().describe("Makes the request safe to repeat");
 

@@ -1,20 +1,25 @@
-import type { Context } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { cors } from "hono/cors";
 import { z } from "zod";
-import { type Env, failureOf } from "../../shared/base/env.ts";
+import { type Env, failureOf, setting } from "../../shared/base/env.ts";
 import { type Failure, SystoleError } from "../../shared/base/errors.ts";
 import { problemOf } from "../../shared/base/problem.ts";
 import { validate } from "../../shared/base/validate.ts";
-import { failureFor } from "../../shared/core/access/user-view.ts";
+import { failureFor } from "../../shared/core/access/grant.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { notify } from "../../shared/define/observe.ts";
 import { surroundingsOf } from "../bindings.ts";
-import { RELAY_ORIGIN, relayedAs } from "../live/relay.ts";
-import { authenticate, type Caller, callerOf } from "./access.ts";
-import { admitCaller } from "./admission.ts";
+import {
+  admitCaller,
+  authenticate,
+  type Caller,
+  callerOf,
+  percentDecoded,
+  RELAY_ORIGIN,
+  relayedRequests,
+} from "./access.ts";
 import { discardBody, readJson } from "./body.ts";
-import { withCors } from "./cors.ts";
 import { AGENT, type Endpoint, type SignedRoute } from "./endpoint.ts";
-import { percentDecoded } from "./headers.ts";
 
 export type HonoContext = Context<{ Bindings: Env }>;
 
@@ -57,7 +62,7 @@ async function answer(catalog: Catalog, endpoint: Endpoint, context: HonoContext
   const { env } = context;
   const { raw } = context.req;
   const { headers } = raw;
-  const relayed = relayedAs(raw);
+  const relayed = relayedRequests.get(raw);
   const url = relayed ? relayed.base + raw.url.slice(RELAY_ORIGIN.length) : raw.url;
   let caller: Caller | undefined;
   try {
@@ -114,3 +119,35 @@ export const serveSigned = (catalog: Catalog, { path, handle }: SignedRoute): Ha
       problemResponse(env, req.raw, error),
     ),
   );
+
+/** Hono sets most of these headers for any origin, so this runs only for one that `isAllowed`. */
+const allowOrigin: MiddlewareHandler = cors({
+  origin: (origin) => origin,
+  allowMethods: ["GET", "POST", "PUT", "DELETE"],
+  exposeHeaders: ["retry-after"],
+  maxAge: 7200,
+});
+
+const normalized = (origin: string): string => origin.toLowerCase().replace(/\/$/, "");
+
+function isAllowed({ env, req }: HonoContext): boolean {
+  const listed = setting(env ?? {}, "SYSTOLE_ORIGINS")?.split(/[\s,]+/);
+  const origin = listed && req.header("origin");
+  // A socket is not subject to CORS, and the response that opens one cannot be changed.
+  if (!origin || req.header("upgrade") !== undefined) return false;
+  return listed.some((entry) => entry === "*" || normalized(entry) === origin);
+}
+
+/**
+ * Lets a page read the response, if `SYSTOLE_ORIGINS` lists its origin. It is called for each endpoint, because
+ * middleware on `/v1/*` would also open the routes of an app that mounts this one at its root.
+ */
+export async function withCors(context: HonoContext, response: Response): Promise<Response> {
+  if (!isAllowed(context)) return response;
+  context.res = response;
+  return (await allowOrigin(context, async () => {})) ?? context.res;
+}
+
+/** Answers what a browser asks before it sends a token. A refusal is an answer without the headers. */
+export const preflight = (context: HonoContext): Promise<Response> =>
+  withCors(context, new Response(null, { status: 204 }));

@@ -3,12 +3,13 @@ import { LIMITS } from "../../shared/base/limits.ts";
 import { Name } from "../../shared/base/validate.ts";
 import type { ChatAnswer, SessionStatus } from "../../shared/chat/state/answer.ts";
 import { turnsFor } from "../../shared/chat/state/answer.ts";
+import { checkApplied, checkText } from "../../shared/chat/state/message.ts";
 import { SESSION_FORMATS, TurnContent } from "../../shared/chat/state/state.ts";
-import { checkApplied, checkText } from "../../shared/chat/turn/check-message.ts";
 import { deserialize } from "../../shared/chat/turn/document.ts";
 import type { RequestOf } from "../../shared/core/agent/protocol.ts";
 import { checkSession, UserName } from "../../shared/define/names.ts";
 import { DeletedSchema, pageSchema } from "./answers.ts";
+import { ChatText, TAKES_TURN, turnAnswer, turnSignal } from "./chat-routes.ts";
 import {
   AGENT,
   ask,
@@ -20,7 +21,6 @@ import {
   sessionIn,
   typeIn,
 } from "./endpoint.ts";
-import { ChatText, TAKES_TURN, turnAnswer, turnSignal } from "./turns.ts";
 
 const SESSION = `${AGENT}/sessions/{session}`;
 

@@ -6,7 +6,7 @@ import { listOf } from "../../shared/base/errors.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { chooseModels } from "../../shared/models/choose.ts";
-import { offlineModel } from "../../shared/models/offline.ts";
+import { offlineModel } from "../../shared/models/text-model.ts";
 import { binding } from "../bindings.ts";
 import { withDatabase } from "../directory/database.ts";
 import * as schema from "../directory/schema.ts";

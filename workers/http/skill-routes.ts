@@ -2,8 +2,9 @@ import { z } from "zod";
 import { Name } from "../../shared/base/validate.ts";
 import { OPENER, PERSONALISE } from "../../shared/chat/flows/built-in.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
+import { checkText } from "../../shared/chat/state/message.ts";
 import { SkillEntry } from "../../shared/chat/state/state.ts";
-import { checkText } from "../../shared/chat/turn/check-message.ts";
+import { ChatText, speakerOf, TAKES_TURN, turnAnswer, turnSignal } from "./chat-routes.ts";
 import {
   AGENT,
   accepted,
@@ -15,7 +16,6 @@ import {
   numberIn,
   sessionIn,
 } from "./endpoint.ts";
-import { ChatText, speakerOf, TAKES_TURN, turnAnswer, turnSignal } from "./turns.ts";
 
 const Speaker = z.strictObject({ user: Name.optional(), session: Name.optional(), id: Name.optional() });
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { addressAt } from "../../shared/base/address.ts";
-import { millisecondsOf } from "../../shared/base/duration.ts";
 import { LIMITS } from "../../shared/base/limits.ts";
+import { millisecondsOf } from "../../shared/base/time.ts";
 import { Name } from "../../shared/base/validate.ts";
 import { type Grant, SCOPES } from "../../shared/core/access/grant.ts";
 import { typeNamed } from "../../shared/core/catalog/catalog.ts";

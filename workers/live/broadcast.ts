@@ -45,7 +45,6 @@ export function send(socket: Socket, frame: ServerFrame | string): void {
 }
 
 export function broadcast(sockets: readonly Socket[], events: readonly AgentEvent[], now: number): void {
-  if (sockets.length === 0) return;
   const frames = events.map((event) => ({
     event,
     text: JSON.stringify({ kind: "event", event } satisfies ServerFrame),

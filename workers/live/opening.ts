@@ -1,6 +1,6 @@
 import type { Env } from "../../shared/base/env.ts";
 import { SOCKET_PROTOCOL } from "../../shared/live/frames.ts";
-import { protocolsIn } from "../http/headers.ts";
+import { protocolsIn } from "../http/access.ts";
 import { problemResponse } from "../http/serve.ts";
 import type { Socket } from "./broadcast.ts";
 import type { Opening, Sockets } from "./sockets.ts";

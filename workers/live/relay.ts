@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { Address } from "../../shared/base/address.ts";
 import type { Env } from "../../shared/base/env.ts";
 import { quote, SystoleError } from "../../shared/base/errors.ts";
-import type { Grant } from "../../shared/core/access/grant.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import type { RoutedAnswer, RoutedCall } from "../../shared/live/frames.ts";
+import { RELAY_ORIGIN, type Relayed, relayedRequests } from "../http/access.ts";
 
 export const RoutedCallSchema = z.strictObject({
   method: z
@@ -16,27 +16,13 @@ export const RoutedCallSchema = z.strictObject({
   body: z.unknown().optional(),
 });
 
-/** What has been established about a request that did not come from outside. */
-export interface Relayed {
-  grant: Grant;
-  /** Where the app is served, for links in answers. */
-  base: string;
-  /** The feed that takes the outcome, so that the request need not wait for a model. */
-  feed?: string | undefined;
-}
-
 interface Router {
   fetch(request: Request, env: Env): Response | Promise<Response>;
 }
 
-export const RELAY_ORIGIN = "http://relay";
-
 const routers = new WeakMap<Catalog, Router>();
-const relayed = new WeakMap<Request, Relayed>();
 
 export const relayThrough = (catalog: Catalog, router: Router): void => void routers.set(catalog, router);
-
-export const relayedAs = (request: Request): Relayed | undefined => relayed.get(request);
 
 function urlOf({ type, id }: Address, route: string): URL {
   const agent = `/v1/agents/${encodeURIComponent(type)}/${encodeURIComponent(id)}`;
@@ -61,7 +47,7 @@ export async function relay(
     headers: stream ? { accept: "text/event-stream" } : {},
     body: method === "GET" ? null : JSON.stringify(body),
   });
-  relayed.set(request, sender);
+  relayedRequests.set(request, sender);
   return (routers.get(catalog) as Router).fetch(request, env);
 }
 

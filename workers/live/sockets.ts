@@ -15,7 +15,7 @@ import { CLOSE, type Ref, type ServerFrame } from "../../shared/live/frames.ts";
 import { type Bindings, binding, surroundingsOf } from "../bindings.ts";
 import { toldFailure } from "../http/serve.ts";
 import { readEvents } from "../http/server-sent.ts";
-import type { ObjectState } from "../object-host.ts";
+import type { ObjectState } from "../object-state.ts";
 import {
   broadcast,
   CHANGES_TAG,

@@ -3,9 +3,9 @@
 import { invalid, quote } from "../../shared/base/errors.ts";
 import { checkName, isName } from "../../shared/base/validate.ts";
 import type { ChatMessage } from "../../shared/chat/state/message.ts";
+import { percentDecoded } from "../http/access.ts";
+import { speakerOf } from "../http/chat-routes.ts";
 import type { Exchange } from "../http/endpoint.ts";
-import { percentDecoded } from "../http/headers.ts";
-import { speakerOf } from "../http/turns.ts";
 import { digestOf } from "./messages.ts";
 import type { CompletionBody } from "./wire.ts";
 

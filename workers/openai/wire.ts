@@ -4,7 +4,7 @@ import type { Problem } from "../../shared/base/problem.ts";
 import { Name } from "../../shared/base/validate.ts";
 import { answerText } from "../../shared/chat/completions/history.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
-import type { Usage } from "../../shared/define/usage.ts";
+import type { Usage } from "../../shared/define/model.ts";
 import { ChatAnswerSchema } from "../http/answers.ts";
 
 const Part = z.looseObject({ type: z.string(), text: z.string().optional() });

@@ -1,14 +1,14 @@
 import { addressAt, DEFAULT_SPACE } from "../../shared/base/address.ts";
-import { withDeadline } from "../../shared/base/clock.ts";
 import type { Env } from "../../shared/base/env.ts";
 import { isTransient, messageOf, quote, SystoleError } from "../../shared/base/errors.ts";
+import { withDeadline } from "../../shared/base/time.ts";
 import { checkName } from "../../shared/base/validate.ts";
 import type { Fleet } from "../../shared/core/agent/host.ts";
 import { type Catalog, routesOf, type TypeRoute } from "../../shared/core/catalog/catalog.ts";
 import type { Arrival } from "../../shared/define/channel.ts";
-import { userAt } from "../../shared/define/channel.ts";
 import type { Envelope } from "../../shared/define/envelope.ts";
 import type { Contact } from "../../shared/define/message.ts";
+import { userAt } from "../../shared/define/names.ts";
 import { Message } from "../../shared/define/signal.ts";
 import { parseStored } from "../../shared/define/stored.ts";
 import { surroundingsOf } from "../bindings.ts";

@@ -4,8 +4,8 @@ import { parseJson } from "../../shared/base/json.ts";
 import { fromBase64, sameSecret, toBase64 } from "../../shared/base/signatures.ts";
 import { validate } from "../../shared/base/validate.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
+import { bearerIn, percentDecoded } from "../http/access.ts";
 import { textOf } from "../http/body.ts";
-import { bearerIn, percentDecoded } from "../http/headers.ts";
 import { type InboundOptions, type WebhookEvent, type WebhookRequest, webhook } from "./inbound.ts";
 
 const Attributes = z.looseObject({

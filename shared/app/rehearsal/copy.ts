@@ -1,13 +1,13 @@
-import type { Clock } from "../../base/clock.ts";
 import { redactorOf } from "../../base/env.ts";
 import { SystoleError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import type { Clock } from "../../base/time.ts";
 import { CHARACTER_SLOT } from "../../characters/registered.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { Host } from "../../core/agent/host.ts";
 import { DIRECTORY_LANE } from "../../core/agent/work.ts";
 import { MAX_CYCLES_READ } from "../../core/deploy/firing-history.ts";
-import type { SqlStorage, SqlValue } from "../../core/store/tables.ts";
+import type { SqlStorage, SqlValue } from "../../core/store/statement.ts";
 import { OfflineAgent, refuse } from "./offline-agent.ts";
 import { type Survey, survey } from "./survey.ts";
 

@@ -1,6 +1,6 @@
 import type { Address } from "../../base/address.ts";
+import { Parts } from "../../base/collections.ts";
 import { SystoleError } from "../../base/errors.ts";
-import { Parts } from "../../base/parts.ts";
 import type { Agent, Cycle, CycleOptions } from "../../core/agent/agent.ts";
 import { withCycle } from "../../core/agent/cycle.ts";
 import type { Host } from "../../core/agent/host.ts";

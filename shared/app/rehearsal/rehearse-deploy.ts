@@ -1,6 +1,6 @@
-import { systemClock } from "../../base/clock.ts";
 import type { Env } from "../../base/env.ts";
 import { sameValue } from "../../base/json.ts";
+import { systemClock } from "../../base/time.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { Host } from "../../core/agent/host.ts";
 import { decodeTrace, type TracedRule } from "../../core/agent/trace.ts";
@@ -8,7 +8,7 @@ import type { Catalog } from "../../core/catalog/catalog.ts";
 import { catchUp } from "../../core/runtime/catch-up.ts";
 import type { DeadLetter } from "../../core/store/directory.ts";
 import type { Manifest } from "../../core/store/manifest.ts";
-import type { SqlStorage } from "../../core/store/tables.ts";
+import type { SqlStorage } from "../../core/store/statement.ts";
 import { compareFacts } from "./compare-facts.ts";
 import { compareRules, type Fired } from "./compare-rules.ts";
 import { type AgentCopy, loadCopy } from "./copy.ts";

@@ -1,6 +1,6 @@
-import { LAST_INSTANT } from "../../base/duration.ts";
 import { failureOf } from "../../base/env.ts";
 import type { Data } from "../../base/json.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { expiryTimer } from "../../core/agent/timer-keys.ts";
 import { orphanOf } from "../../core/facts/deploy-facts.ts";

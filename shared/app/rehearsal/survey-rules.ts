@@ -1,6 +1,6 @@
-import { LAST_INSTANT } from "../../base/duration.ts";
 import { failureOf } from "../../base/env.ts";
 import { SystoleError } from "../../base/errors.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { matchTimer } from "../../core/agent/timer-keys.ts";
 import { memoryOf } from "../../core/facts/view.ts";

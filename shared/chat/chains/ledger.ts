@@ -1,10 +1,8 @@
-import { type Clock, untilAborted } from "../../base/clock.ts";
-import { type Duration, millisecondsOf } from "../../base/duration.ts";
 import { quote, SystoleError } from "../../base/errors.ts";
+import { type Clock, type Duration, millisecondsOf, untilAborted } from "../../base/time.ts";
 import type { Budget } from "../../define/chain.ts";
-import type { ModelSource } from "../../define/model.ts";
-import type { Units } from "../../define/usage.ts";
-import { addUsage, NO_USAGE, type Usage } from "../../define/usage.ts";
+import type { ModelSource, Units } from "../../define/model.ts";
+import { addUsage, NO_USAGE, type Usage } from "../../define/model.ts";
 import type { Generate } from "../../models/generate.ts";
 import type { Meter, MeteredWork, Tab, Used } from "../../runs/meter.ts";
 

@@ -25,7 +25,7 @@ import { personaOf } from "../state/extension.ts";
 import type { ChatMessage } from "../state/message.ts";
 import type { CompletionCall, Digests, PastExchange } from "../state/operations.ts";
 import type { Turn } from "../state/state.ts";
-import { turnsIn } from "../state/turn-table.ts";
+import { turnsIn } from "../state/tables.ts";
 import { findConversations, readEntry, saveEntry } from "./conversation-index.ts";
 import { answerText, contentOfTurn, normalized, possibleReplies } from "./history.ts";
 import { findWaiting, isQuestionUnseen, withoutAnswer } from "./waiting.ts";

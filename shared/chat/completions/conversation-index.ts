@@ -1,7 +1,7 @@
 // Finds the conversations of callers who gave no name. It holds hashes and session names, and no words.
 
 import type { Agent } from "../../core/agent/agent.ts";
-import { isAnonymous } from "../../define/channel.ts";
+import { isAnonymous } from "../../define/names.ts";
 
 const ENTRIES = "conversations";
 const namespaceFor = (key: string): string => `conversations:${key}`;

@@ -1,8 +1,8 @@
 // A front end's own work, such as writing a chat's title. It is no message, so nothing but its cost is stored.
 
 import type { Agent } from "../../core/agent/agent.ts";
-import { isAnonymous } from "../../define/channel.ts";
 import type { Envelope } from "../../define/envelope.ts";
+import { isAnonymous } from "../../define/names.ts";
 import { runContextOf } from "../../runs/job-context.ts";
 import type { ChatAnswer } from "../state/answer.ts";
 import { answerOf } from "../state/answer.ts";

@@ -7,12 +7,11 @@ import type { Contact } from "../../define/message.ts";
 import { withSeen } from "../people/arrival.ts";
 import { boardsAt } from "../people/boards.ts";
 import { replyOf } from "../state/answer.ts";
-import { openQuestions } from "../state/identity.ts";
 import type { ChatMessage } from "../state/message.ts";
 import type { PastExchange } from "../state/operations.ts";
-import { sessionsIn } from "../state/session-table.ts";
+import { openQuestions } from "../state/shown.ts";
 import type { Seen, Turn } from "../state/state.ts";
-import { AFTER_ALL, turnsIn } from "../state/turn-table.ts";
+import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { MAX_EXCHANGES } from "./history.ts";
 
 /** The state of a session in which a flow, an approval or a rule's buttons wait for an answer. */

@@ -2,17 +2,24 @@
 
 import { z } from "zod";
 import { failureOf } from "../../base/env.ts";
-import { type ErrorCode, SystoleError } from "../../base/errors.ts";
+import { type ErrorCode, messageOf, quote, SystoleError } from "../../base/errors.ts";
 import { asJson } from "../../base/json.ts";
 import type { AgentType } from "../../core/catalog/agent-type.ts";
-import { storedSkill } from "../../core/catalog/renamed-parts.ts";
+import { storedFlow, storedSkill } from "../../core/catalog/renamed-parts.ts";
 import type { Flow } from "../../define/flow-parts.ts";
+import { Execution } from "../../runs/execution.ts";
+import type { Journal } from "../../runs/journal.ts";
 import { runLoop } from "../chains/loop.ts";
 import { NotApproved, runSkill } from "../skills/run-skill.ts";
 import { completeSkills } from "../skills/triggers.ts";
+import { argsFor } from "../state/message.ts";
+import type { FlowRun } from "../state/state.ts";
 import { type SkillEntry, SkillUse } from "../state/state.ts";
+import { checkpointAt, Unresumable } from "../steps/frame.ts";
 import type { FlowPosition } from "../steps/position.ts";
+import type { FlowExecution, TurnContext } from "../steps/turn-context.ts";
 import type { FlowSteps } from "./flow-steps.ts";
+import { runFlow } from "./flow-steps.ts";
 
 function builtIn<Args>(
   name: string,
@@ -71,7 +78,7 @@ const ReplyArgs = z.object({ skills: z.array(SkillUse).default([]) }).prefault({
 export const REPLY = builtIn("reply", ReplyArgs, async (chat, { skills: found }) => {
   const { place, message } = chat;
   const optionsOf = ({ name }: SkillUse) => typeOf(chat).skills.get(name)?.options;
-  const uses = await completeSkills(place, found);
+  const uses = typeOf(chat).skills.size > 0 ? await completeSkills(place, found) : [];
   // Without a message, no caller is there to execute a manual skill.
   const automatic = uses.filter((use) => optionsOf(use)?.auto || message === null);
   const executedSkills: SkillEntry[] = [];
@@ -114,3 +121,27 @@ export const OPENER = builtIn("opener", z.unknown(), async (chat) => {
 export const BUILT_IN_FLOWS: ReadonlyMap<string, Flow> = new Map(
   [REPLY, EXECUTE, PERSONALISE, OPENER].map((flow) => [flow.name, flow]),
 );
+
+/** An execution that will run the flow from its start, and replay what the journal holds. */
+export function executionOf(
+  type: AgentType,
+  run: FlowRun,
+  journal: Journal,
+  context: TurnContext,
+): FlowExecution {
+  return new Execution(journal, context, (execution: FlowExecution) => {
+    const flow = BUILT_IN_FLOWS.get(run.flow) ?? storedFlow(type, run.flow);
+    if (!flow)
+      throw new Unresumable(
+        `The flow ${quote(run.flow)} is gone. Deploy it again, or give its successor formerly: ${quote(run.flow)}.`,
+      );
+    let args: unknown;
+    try {
+      // Past a checkpoint nothing reads them, so they need no longer fit.
+      if (!checkpointAt(journal, "")) args = argsFor(flow, run.args);
+    } catch (error) {
+      throw new Unresumable(messageOf(error));
+    }
+    return runFlow(execution, execution.root, { flow, args, path: "", message: run.message });
+  });
+}

@@ -1,18 +1,17 @@
 // A board is a stored record of what was said. Each session has one, and so do the agent's public lines.
 
+import { clipped } from "../../base/text.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
-import { CHAT_CHANNEL, isAnonymous, isNumbered, NOBODY, sessionAt } from "../../define/channel.ts";
+import { isNumbered } from "../../define/channel.ts";
 import type { Contact } from "../../define/message.ts";
-import { openQuestions } from "../state/identity.ts";
+import { CHAT_CHANNEL, isAnonymous, NOBODY, sessionAt, userAt } from "../../define/names.ts";
 import { isGroup } from "../state/message.ts";
-import { sessionsIn } from "../state/session-table.ts";
 import type { Placing } from "../state/shown.ts";
-import { nextNumber, recoverShown, TURNS_READ, withLine } from "../state/shown.ts";
-import type { Line, Session, Shown } from "../state/state.ts";
-import { AFTER_ALL, turnsIn } from "../state/turn-table.ts";
+import { nextNumber, openQuestions, recoverShown, TURNS_READ, withLine } from "../state/shown.ts";
+import type { Line, Session, Shown, Turn } from "../state/state.ts";
+import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { ownerIn, readPeople } from "./owner.ts";
 import { homeContact, othersInGroup } from "./places.ts";
-import { readPublicLines, savePublicShown } from "./public-lines.ts";
 
 export interface Board {
   readonly shown: Shown;
@@ -99,4 +98,76 @@ export function noteLine(
     withLine(readShown(agent, session), line, { ...placing, number, at: moment.wall }),
   );
   return number;
+}
+
+// What an agent has said to everyone is in no person's transcript, so the latest of it is kept here.
+
+const SLOT = "public lines";
+const MAX_LINES = 10;
+const MAX_LINE_LENGTH = 2000;
+
+interface PublicLines {
+  /** Each has the cycle that said it as its id, which places it among the turns. */
+  lines: Array<{ id: number; at: number; text: string }>;
+  shown: Shown;
+}
+
+export const readPublicLines = ({ store }: Agent): PublicLines | undefined => store.kv.slot(SLOT);
+
+export function savePublicShown(agent: Agent, shown: Shown): void {
+  agent.store.kv.setSlot(SLOT, { lines: readPublicLines(agent)?.lines ?? [], shown });
+}
+
+export function addPublicLine({ agent, seq, moment }: Cycle, text: string, shown: Shown): void {
+  const line = { id: seq, at: moment.wall, text: clipped(text, MAX_LINE_LENGTH) };
+  const lines = [...(readPublicLines(agent)?.lines ?? []), line].slice(-MAX_LINES);
+  agent.store.kv.setSlot(SLOT, { lines, shown } satisfies PublicLines);
+}
+
+/** A user's turns with the public lines among them. `turns` may be a full window, whose start is then kept. */
+export function withPublicLines(
+  agent: Agent,
+  user: string,
+  turns: readonly Turn[],
+  capacity: number,
+): Turn[] {
+  const lines = capacity > 0 ? readPublicLines(agent)?.lines : undefined;
+  if (!lines) return [...turns];
+  const start = turns.length >= capacity ? (turns[0] as Turn).id : -Infinity;
+  const said = lines
+    .filter(({ id }) => id > start)
+    .slice(-capacity)
+    .map(
+      ({ id, at, text }): Turn => ({
+        session: NOBODY,
+        id,
+        at,
+        user,
+        status: "done",
+        text: null,
+        lines: [{ text }],
+      }),
+    );
+  return [...turns, ...said].sort((a, b) => a.id - b.id);
+}
+
+export const finishedBefore = (
+  { store }: Agent,
+  session: string,
+  turn: number | undefined,
+  limit: number,
+): Turn[] =>
+  turnsIn(store)
+    .before(session, turn ?? AFTER_ALL, limit)
+    .filter(({ status }) => status !== "waiting");
+
+/** The finished turns of a session before this one, which is what its flows show the model. */
+export function sessionHistory(
+  agent: Agent,
+  contact: Contact,
+  turn: number | undefined,
+  memory: number,
+): Turn[] {
+  const turns = finishedBefore(agent, sessionAt(contact), turn, memory);
+  return isGroup(agent.catalog, contact) ? turns : withPublicLines(agent, userAt(contact), turns, memory);
 }

@@ -2,16 +2,14 @@
 
 import { sameValue } from "../../base/json.ts";
 import type { Agent } from "../../core/agent/agent.ts";
-import type { AgentRecord } from "../../core/store/record.ts";
+import type { AgentRecord } from "../../core/store/store.ts";
 import type { Arrival } from "../../define/channel.ts";
-import { CHAT_CHANNEL, isAnonymous, NOBODY, userAt } from "../../define/channel.ts";
 import type { Contact } from "../../define/message.ts";
-import { checkUser } from "../../define/names.ts";
+import { CHAT_CHANNEL, checkUser, isAnonymous, NOBODY, userAt } from "../../define/names.ts";
 import { isGroup } from "../state/message.ts";
 import type { Owner, People } from "../state/people.ts";
-import { sessionsIn } from "../state/session-table.ts";
 import type { Session } from "../state/state.ts";
-import { AFTER_ALL, BEFORE_ALL, turnsIn } from "../state/turn-table.ts";
+import { AFTER_ALL, BEFORE_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { checkContact } from "./places.ts";
 
 /** So many sessions, and so many turns of each, are read to learn who has written. */

@@ -3,11 +3,27 @@
 import { invalid, listOf, quote, SystoleError } from "../../base/errors.ts";
 import { checkName } from "../../base/validate.ts";
 import type { Agent } from "../../core/agent/agent.ts";
+import { queueChange } from "../../core/agent/outbox.ts";
+import { DIRECTORY_LANE } from "../../core/agent/work.ts";
 import type { Catalog } from "../../core/catalog/catalog.ts";
-import { CHAT_CHANNEL, contactNamed, isAnonymous, sessionAt } from "../../define/channel.ts";
-import type { Contact } from "../../define/message.ts";
-import { checkUser, spareSession } from "../../define/names.ts";
-import { sessionsIn } from "../state/session-table.ts";
+import type { Envelope } from "../../define/envelope.ts";
+import type { Contact, Origin } from "../../define/message.ts";
+import {
+  CHAT_CHANNEL,
+  checkUser,
+  contactNamed,
+  isAnonymous,
+  NOBODY,
+  sessionAt,
+  spareSession,
+  userAt,
+} from "../../define/names.ts";
+import { Edited, Message } from "../../define/signal.ts";
+import { personaOf } from "../state/extension.ts";
+import { isGroup } from "../state/message.ts";
+import type { FlowRun, SessionState, Turn } from "../state/state.ts";
+import { newState, type Session } from "../state/state.ts";
+import { sessionsIn } from "../state/tables.ts";
 
 const GROUPS = "groups";
 /** Of each group, the sessions that the agent last began to speak in. */
@@ -67,4 +83,95 @@ export function checkContact(catalog: Catalog, contact: Contact): Contact {
     return canonicalContact(catalog, contact);
   const known = listOf([CHAT_CHANNEL, ...channels.keys()]);
   throw new SystoleError("invalid", `There is no channel ${quote(contact.channel)}. The app has ${known}.`);
+}
+
+/** Where the person is who wrote a message, or whose token sent a signal. */
+export function writerOf(agent: Agent, { type, data, from }: Envelope): Contact | undefined {
+  if (type !== Message.name && type !== Edited.name)
+    return from.kind === "user" ? homeContact(agent, from.user) : undefined;
+  const { user, session, contact } = data as { user: string; session: string; contact?: Contact };
+  const known = contact ?? sessionsIn(agent.store).get(session)?.state.contact;
+  return known && known.channel !== CHAT_CHANNEL
+    ? known
+    : { channel: CHAT_CHANNEL, recipient: user, thread: session };
+}
+
+/** An origin as a rule sees it. A self chat has a place, but no person. */
+export function describeOrigin({ catalog }: Agent, contact: Contact | undefined): Origin | null {
+  if (!contact || userAt(contact) === NOBODY) return null;
+  return {
+    user: userAt(contact),
+    session: sessionAt(contact),
+    contact: { ...contact },
+    group: isGroup(catalog, contact),
+  };
+}
+
+/** Changes that follow one another within this time share one write to D1. */
+export const ARCHIVE_DELAY = 3000;
+
+export function queueArchive(agent: Agent, session: Session, atOnce = false): void {
+  sessionsIn(agent.store).put(session);
+  if (!agent.type.archives) return;
+  const { name, marks } = session;
+  const now = agent.host.clock.now();
+  const delay = atOnce ? 0 : ARCHIVE_DELAY;
+  if (marks.queued === undefined) {
+    marks.queued = now + delay;
+    queueChange(agent, { change: "session", name }, delay);
+  } else if (marks.queued < now) {
+    // After a long outage the next retry is up to an hour away, though D1 may be back by now.
+    agent.store.jobs.hasten(DIRECTORY_LANE, now + delay);
+  }
+}
+
+/** Marks a session as changed, within a commit. Its state may be changed until that ends. */
+export function touch(agent: Agent, session: Session): Session {
+  session.state.updatedAt = agent.host.clock.now();
+  session.marks.revision++;
+  queueArchive(agent, session);
+  return session;
+}
+
+export const blankSession = (agent: Agent, contact: Contact): Session => ({
+  name: sessionAt(contact),
+  state: newState(userAt(contact), contact, agent.host.clock.now()),
+  marks: { revision: 0, epoch: agent.store.log.head.seq, through: null },
+});
+
+/** The session at a contact, made if need be, and marked as changed. It belongs to the first user in it. */
+export const touchAt = (agent: Agent, contact: Contact): Session =>
+  touch(agent, sessionsIn(agent.store).get(sessionAt(contact)) ?? blankSession(agent, contact));
+
+/**
+ * Whether an exchange may be shown to other people: a self chat, a line to everyone, what was said in a group,
+ * or an ordinary message over HTTP with its reply. What the agent says to one person by itself may not.
+ */
+export function isShareable({ catalog }: Agent, turn: Turn): boolean {
+  if (turn.private || isAnonymous(turn.user)) return false;
+  const contact = contactNamed(turn.session);
+  if (contact && userAt(contact) === turn.user)
+    return catalog.channels.has(contact.channel) && isGroup(catalog, contact);
+  return !catalog.channels.has(contact?.channel ?? "") && (turn.user === NOBODY || turn.text !== null);
+}
+
+/** Whether a session has a flow or a request that must not be repeated to other people. */
+export const holdsPrivateWords = ({ runs, approvals }: SessionState): boolean =>
+  approvals.length > 0 || runs.some((run) => run.private);
+
+/** Keeps a turn out of global memory, if the agent has one. */
+export function keepPrivate(agent: Agent, turn: Turn): void {
+  if (personaOf(agent).globalMemory > 0) turn.private = true;
+}
+
+/** The runs that a turn leaves, marked if it was not in the open. The turns that follow then stay private too. */
+export function withPrivacy(
+  agent: Agent,
+  state: SessionState,
+  turn: Turn | undefined,
+  runs: FlowRun[],
+): FlowRun[] {
+  if (personaOf(agent).globalMemory === 0) return runs;
+  if (turn && holdsPrivateWords(state)) turn.private = true;
+  return turn && isShareable(agent, turn) ? runs : runs.map((run) => ({ ...run, private: true }));
 }

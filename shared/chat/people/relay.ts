@@ -5,9 +5,9 @@ import type { Address } from "../../base/address.ts";
 import { DEFAULT_SPACE } from "../../base/address.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { Connection } from "../../core/store/directory.ts";
-import { userAt } from "../../define/channel.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Contact } from "../../define/message.ts";
+import { userAt } from "../../define/names.ts";
 import type { ApprovalRequest, Line, SessionInput } from "../state/state.ts";
 
 const RELAY = "$relay";

@@ -8,23 +8,50 @@ import type { Cycle } from "../../core/agent/agent.ts";
 import { hooksOf } from "../../core/agent/extension.ts";
 import { addDeadLetter } from "../../core/agent/outbox.ts";
 import type { OutgoingMessage } from "../../define/channel.ts";
-import { CHAT_CHANNEL, NOBODY, NOBODY_CONTACT, sessionAt, userAt } from "../../define/channel.ts";
 import type { Contact } from "../../define/message.ts";
-import { spareSession } from "../../define/names.ts";
+import { CHAT_CHANNEL, NOBODY, NOBODY_CONTACT, sessionAt, spareSession, userAt } from "../../define/names.ts";
 import { Delivered, Undelivered } from "../../define/signal.ts";
-import { asSaid } from "../state/identity.ts";
 import { isGroup } from "../state/message.ts";
-import type { OpenTurn } from "../state/open-turns.ts";
-import { chatIn } from "../state/open-turns.ts";
-import { sessionsIn } from "../state/session-table.ts";
-import { withLine } from "../state/shown.ts";
-import type { Line } from "../state/state.ts";
+import { asSaid, withLine } from "../state/shown.ts";
+import type { Line, SessionInput, Turn } from "../state/state.ts";
+import { sessionsIn, turnsIn } from "../state/tables.ts";
 import type { ForOwner } from "../state/work.ts";
-import { noteLine } from "./boards.ts";
+import { addPublicLine, noteLine, readPublicLines } from "./boards.ts";
 import { ownerIn, readPeople, settlePeople } from "./owner.ts";
-import { homeContact, joinGroup } from "./places.ts";
-import { addPublicLine, readPublicLines } from "./public-lines.ts";
-import { touchAt } from "./touch.ts";
+import { homeContact, joinGroup, touchAt } from "./places.ts";
+
+// What a cycle gathers of chats. The transcripts are saved when it closes.
+
+/** A turn that a cycle adds to, and where its lines go. */
+export interface OpenTurn {
+  turn: Turn;
+  contact: Contact;
+}
+
+export interface OpenTurns {
+  /** By session, the turns that the cycle has added to. */
+  readonly turns: Map<string, OpenTurn>;
+  /** Set while rules hear a chat message. They may put another input in its place. */
+  incoming?: { turn: Turn; input?: SessionInput } | undefined;
+}
+
+const noTurns = (): OpenTurns => ({ turns: new Map() });
+
+export const chatIn = (cycle: Cycle): OpenTurns => cycle.parts.get(noTurns);
+
+/** From now on, what the cycle says in this turn's session joins the turn, and its words go to this contact. */
+export function enterTurn(cycle: Cycle, turn: Turn, contact: Contact): void {
+  chatIn(cycle).turns.set(turn.session, { turn, contact });
+  cycle.origin = contact;
+}
+
+export function saveOpenTurns({ agent, parts }: Cycle): void {
+  for (const { turn } of parts.find(noTurns)?.turns.values() ?? []) {
+    turnsIn(agent.store).save(turn);
+    for (const onPerson of hooksOf(agent, "onPerson")) onPerson(agent, turn.user);
+    if (turn.status === "done") for (const onTurnEnd of hooksOf(agent, "onTurnEnd")) onTurnEnd(agent, turn);
+  }
+}
 
 /** The contact itself, unless its session is another person's, in which case it is the recipient's own. */
 function reachable(cycle: Cycle, contact: Contact, isNamed: boolean): Contact {

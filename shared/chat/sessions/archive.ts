@@ -3,12 +3,11 @@ import { fitsBytes } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { journalsIn } from "../../runs/step-table.ts";
-import { queueArchive } from "../people/touch.ts";
+import { queueArchive } from "../people/places.ts";
 import type { SessionWrite } from "../state/archive-changes.ts";
-import { sessionsIn } from "../state/session-table.ts";
 import { contentOf, headOf } from "../state/snapshot.ts";
 import { isMidTurn, nextTimeout, questionOf } from "../state/state.ts";
-import { BEFORE_ALL, turnsIn } from "../state/turn-table.ts";
+import { BEFORE_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 
 const TURNS_PER_WRITE = 500;
 /** In UTF-16 units, so that the turns of one write fit in one bound parameter. */

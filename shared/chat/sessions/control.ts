@@ -1,19 +1,14 @@
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { REPLY } from "../flows/built-in.ts";
-import type { Session, Turn } from "../state/state.ts";
-import { turnsIn } from "../state/turn-table.ts";
-import { type ChatWork, sessionLane } from "../state/work.ts";
+import { sessionLane } from "../state/message.ts";
+import type { Session } from "../state/state.ts";
+import { turnsIn } from "../state/tables.ts";
+import type { ChatWork } from "../state/work.ts";
 import { showApproval } from "./approvals.ts";
 import { inputWork } from "./inputs.ts";
-import { waitersOf, warmRunsOf } from "./waiters.ts";
+import { endTurn, warmRunsOf } from "./waiters.ts";
 import { setRuns } from "./waits.ts";
-
-export function endTurn(agent: Agent, turn: Turn, status: "done" | "failed"): void {
-  turn.status = status;
-  turn.duration = Math.max(0, agent.host.clock.now() - turn.at);
-  agent.afterCommit(() => waitersOf(agent).dismiss(turn.id));
-}
 
 /** Whether a turn is under way or queued. */
 export const isWorking = (agent: Agent, session: string): boolean =>

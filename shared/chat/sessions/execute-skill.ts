@@ -1,12 +1,12 @@
 import { listOf, quote, SystoleError } from "../../base/errors.ts";
-import { failureFor, userIn } from "../../core/access/user-view.ts";
+import { failureFor, userIn } from "../../core/access/grant.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { RequestOf, ResultOf } from "../../core/agent/protocol.ts";
 import { storedSkill } from "../../core/catalog/renamed-parts.ts";
 import { EXECUTE } from "../flows/built-in.ts";
 import { replyOf } from "../state/answer.ts";
 import type { SkillEntry } from "../state/state.ts";
-import { turnsIn } from "../state/turn-table.ts";
+import { turnsIn } from "../state/tables.ts";
 import { directTurn } from "./operations.ts";
 
 /**

@@ -1,9 +1,8 @@
 import type { Cycle } from "../../core/agent/agent.ts";
 import { personBehind } from "../../core/agent/extension.ts";
 import { forgetWriter } from "../people/owner.ts";
-import { touch } from "../people/touch.ts";
-import { sessionsIn } from "../state/session-table.ts";
-import { AFTER_ALL, turnsIn } from "../state/turn-table.ts";
+import { touch } from "../people/places.ts";
+import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { cancelSession } from "./control.ts";
 import { dropHeld } from "./held.ts";
 import { deleteSession } from "./load.ts";

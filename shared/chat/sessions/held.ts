@@ -4,11 +4,12 @@ import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { PendingSignal } from "../../core/agent/work.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import { Edited, Message } from "../../define/signal.ts";
-import { touch } from "../people/touch.ts";
+import { touch } from "../people/places.ts";
 import type { ChatMessage } from "../state/message.ts";
 import type { Session } from "../state/state.ts";
-import { turnsIn } from "../state/turn-table.ts";
-import { cancelSession, endTurn } from "./control.ts";
+import { turnsIn } from "../state/tables.ts";
+import { cancelSession } from "./control.ts";
+import { endTurn } from "./waiters.ts";
 
 /** Drops the held signals that `isVoid` picks. A message stays in its transcript, unanswered. It says whether any went. */
 export function dropHeld(agent: Agent, isVoid: (heard: PendingSignal) => boolean): boolean {

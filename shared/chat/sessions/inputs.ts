@@ -1,6 +1,6 @@
 import type { Cycle } from "../../core/agent/agent.ts";
 import { REPLY } from "../flows/built-in.ts";
-import { chatIn } from "../state/open-turns.ts";
+import { chatIn } from "../people/say.ts";
 import type { SessionInput, SkillUse } from "../state/state.ts";
 import type { ChatWork } from "../state/work.ts";
 

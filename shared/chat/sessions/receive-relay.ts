@@ -1,12 +1,12 @@
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { RequestOf, ResultOf } from "../../core/agent/protocol.ts";
-import { sessionAt, userAt } from "../../define/channel.ts";
 import type { Contact } from "../../define/message.ts";
+import { sessionAt, userAt } from "../../define/names.ts";
 import { noteLine } from "../people/boards.ts";
+import { touchAt } from "../people/places.ts";
 import type { Relayed } from "../people/relay.ts";
 import { routedBy } from "../people/relay.ts";
-import { touchAt } from "../people/touch.ts";
-import { sessionsIn } from "../state/session-table.ts";
+import { sessionsIn } from "../state/tables.ts";
 import { dropApproval, queueApproval } from "./approvals.ts";
 import { inputWork } from "./inputs.ts";
 import { admitRouted } from "./restore.ts";

@@ -1,30 +1,73 @@
 import { failureOf } from "../../base/env.ts";
-import { errorFrom, SystoleError } from "../../base/errors.ts";
+import { errorFrom, quote, SystoleError } from "../../base/errors.ts";
 import { problemOf } from "../../base/problem.ts";
-import { failureFor, userIn } from "../../core/access/user-view.ts";
+import { failureFor, userIn } from "../../core/access/grant.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { hooksOf } from "../../core/agent/extension.ts";
 import { enqueue, removeDeadLetter } from "../../core/agent/outbox.ts";
 import type { RequestOf } from "../../core/agent/protocol.ts";
 import type { PendingSignal } from "../../core/agent/work.ts";
-import { runCycle } from "../../core/cycles/rule-cycle.ts";
-import { signalCycle } from "../../core/cycles/signal-cycle.ts";
+import type { AgentType } from "../../core/catalog/agent-type.ts";
+import { runCycle, signalCycle } from "../../core/cycles/rule-cycle.ts";
 import { admit } from "../../core/runtime/admit.ts";
 import { hold } from "../../core/runtime/lifecycle.ts";
 import type { LoopReport } from "../../define/chain.ts";
 import { dedupeKey, type Envelope } from "../../define/envelope.ts";
+import { checkUser, NOBODY, spareSession } from "../../define/names.ts";
+import { isSkill } from "../../define/skill.ts";
 import type { TextListener } from "../../models/generate.ts";
 import { withSeen } from "../people/arrival.ts";
+import { homeSession } from "../people/places.ts";
 import type { ChatAnswer } from "../state/answer.ts";
 import { answerOf, turnFor } from "../state/answer.ts";
 import type { ChatMessage } from "../state/message.ts";
-import type { Turn } from "../state/state.ts";
-import { turnsIn } from "../state/turn-table.ts";
+import type { SessionState, Turn } from "../state/state.ts";
+import { turnsIn } from "../state/tables.ts";
 import type { ChatWork } from "../state/work.ts";
-import { addressed } from "./addressing.ts";
 import { adopt, stateOfSession, withArchive } from "./restore.ts";
-import { beginTurn, reopenTurn, workOfTurn } from "./turn.ts";
+import { beginTurn, isClaimable, reopenTurn, workOfTurn } from "./turn.ts";
 import { waitersOf } from "./waiters.ts";
+
+// Whose request is it, and in which session? A request may leave either open, or name a session of someone else.
+
+/** A session's flows and questions are its owner's. So it can be shared only where there are none to meet. */
+function takesGuests(
+  { flows, skills, definition }: AgentType,
+  { runs, approvals, hold }: SessionState,
+): boolean {
+  if (hold) return true;
+  const callable = [...skills.values(), ...Object.values(definition.tools ?? {}).filter(isSkill)];
+  const isAsking = approvals.length > 0 || runs.some(({ waits }) => waits.length > 0);
+  return !isAsking && flows.size === 0 && !callable.some(({ options }) => options.approval);
+}
+
+/**
+ * The request with its user and session as this agent knows them. One that names only a session is its owner's.
+ * One that cannot take place in the session it names goes to the user's own.
+ */
+export function addressed(agent: Agent, signal: Envelope, state: SessionState | undefined): Envelope {
+  const message = signal.data as ChatMessage;
+  const { user, session } = message;
+  const owner = state?.owner;
+  const changed = (changes: Partial<ChatMessage>): Envelope => ({
+    ...signal,
+    data: { ...message, ...changes },
+  });
+  if (message.unnamed || user === undefined)
+    return changed({ user: owner ?? checkUser(session, "A new session"), unnamed: true });
+  if (session.startsWith(spareSession("")) && session !== spareSession(user))
+    checkUser(session, "The session");
+  if (session === user && user !== NOBODY) return changed({ session: homeSession(agent, user, owner) });
+  if (!state || owner === user || isClaimable(agent, session, state, user)) return signal;
+  const nameIsTheirs = (name: string): boolean => session === name || session.startsWith(`${name}/`);
+  if (nameIsTheirs(user) && nameIsTheirs(state.owner))
+    throw new SystoleError(
+      "conflict",
+      `The session ${quote(session)} belongs to another user. Choose another name.`,
+    );
+  // A message that is only added to the transcript runs nothing.
+  return signal.type === "$write" || takesGuests(agent.type, state) ? signal : changed({ session: user });
+}
 
 const sessionOf = (signal: Envelope): string => (signal.data as ChatMessage).session;
 

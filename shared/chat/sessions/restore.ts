@@ -1,5 +1,5 @@
-import { withDeadline } from "../../base/clock.ts";
 import { messageOf, SystoleError } from "../../base/errors.ts";
+import { withDeadline } from "../../base/time.ts";
 import { waitingLine } from "../../base/waiting-line.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { SignalResult } from "../../core/agent/answers.ts";
@@ -9,12 +9,12 @@ import { admit, storedResult } from "../../core/runtime/admit.ts";
 import type { FleetPause } from "../../core/store/directory.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Envelope } from "../../define/envelope.ts";
-import { blankSession } from "../people/touch.ts";
+import { blankSession } from "../people/places.ts";
 import type { ArchivedName } from "../state/archive-changes.ts";
 import { contactOf } from "../state/message.ts";
-import { sessionsIn } from "../state/session-table.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import type { SessionState } from "../state/state.ts";
+import { sessionsIn } from "../state/tables.ts";
 import { inputWork } from "./inputs.ts";
 import { install } from "./load.ts";
 

@@ -1,17 +1,15 @@
-import { millisecondsOf } from "../../base/duration.ts";
 import { invalid, quote } from "../../base/errors.ts";
 import { frozenJson } from "../../base/json.ts";
+import { millisecondsOf } from "../../base/time.ts";
 import type { Cycle } from "../../core/agent/agent.ts";
 import type { SelfMethods } from "../../core/agent/extension.ts";
 import { partOf } from "../../core/catalog/agent-type.ts";
 import type { Contact } from "../../define/message.ts";
 import { forcingInput } from "../flows/force.ts";
-import { argsFor } from "../flows/start-run.ts";
-import { describeOrigin } from "../people/origin.ts";
 import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
-import { checkContact } from "../people/places.ts";
+import { checkContact, describeOrigin } from "../people/places.ts";
 import { sayLine } from "../people/say.ts";
-import { lineOf } from "../state/line.ts";
+import { argsFor, lineOf } from "../state/message.ts";
 import { steerSession } from "./steer.ts";
 
 const checked = (cycle: Cycle, to: Contact | undefined): Contact | undefined =>

@@ -1,12 +1,11 @@
 import type { Cycle } from "../../core/agent/agent.ts";
-import { DEFAULT_USER, sessionAt } from "../../define/channel.ts";
 import type { Contact } from "../../define/message.ts";
+import { DEFAULT_USER, sessionAt } from "../../define/names.ts";
 import { ownerIn, readPeople } from "../people/owner.ts";
-import { homeContact } from "../people/places.ts";
+import { homeContact, touchAt } from "../people/places.ts";
 import { reportNoOwner, sayLine, targetOf } from "../people/say.ts";
-import { touchAt } from "../people/touch.ts";
-import { sessionsIn } from "../state/session-table.ts";
 import type { SessionInput } from "../state/state.ts";
+import { sessionsIn } from "../state/tables.ts";
 import type { ForOwner } from "../state/work.ts";
 import { cancelSession } from "./control.ts";
 import { sendInput } from "./inputs.ts";

@@ -1,26 +1,23 @@
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { SignalHandler } from "../../core/agent/extension.ts";
 import { hooksOf } from "../../core/agent/extension.ts";
-import { phrasesOf } from "../../core/catalog/agent-type.ts";
-import { CHAT_CHANNEL } from "../../define/channel.ts";
+import { CHAT_CHANNEL, userAt } from "../../define/names.ts";
 import { Message } from "../../define/signal.ts";
+import { isOutdatedPress, notePress, withPress } from "../people/arrival.ts";
 import { noteWriter } from "../people/owner.ts";
-import { isOutdatedPress, notePress, withPress } from "../people/press.ts";
-import { holdsPrivateWords, keepPrivate } from "../people/privacy.ts";
-import { sayLine } from "../people/say.ts";
-import { touch, touchAt } from "../people/touch.ts";
-import { askedLine } from "../state/identity.ts";
+import { holdsPrivateWords, keepPrivate, touch, touchAt } from "../people/places.ts";
+import { chatIn, enterTurn, sayLine } from "../people/say.ts";
 import type { ChatMessage } from "../state/message.ts";
 import { contactIn, contactOf, heardIn } from "../state/message.ts";
-import { chatIn, enterTurn } from "../state/open-turns.ts";
-import { sessionsIn } from "../state/session-table.ts";
+import { askedLine } from "../state/shown.ts";
+import type { SessionState } from "../state/state.ts";
 import { asksToStop, questionOf, type Session, type SessionInput, type Turn } from "../state/state.ts";
-import { turnsIn } from "../state/turn-table.ts";
-import { looksLikeConsent } from "../state/words.ts";
+import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
+import { looksLikeConsent, phrasesOf } from "../state/words.ts";
 import type { ChatWork } from "../state/work.ts";
-import { isClaimable } from "./addressing.ts";
 import { repeatApproval, showApproval, takeDecision } from "./approvals.ts";
-import { cancelSession, endTurn, isWorking } from "./control.ts";
+import { cancelSession, isWorking } from "./control.ts";
+import { endTurn } from "./waiters.ts";
 
 /** The id of the job that answers a turn, of a run that it starts, and of its dead letter if it fails. */
 export const workOfTurn = (agent: Agent, turn: number): string => `${agent.store.record.stem}-${turn}-turn`;
@@ -103,7 +100,7 @@ function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: bool
   else if (consumed) {
     repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
     repeatApproval(cycle, session, turn);
-  } else if (takeDecision(cycle, session)) {
+  } else if (session.state.approvals.length > 0 && takeDecision(cycle, session)) {
     if (!showApproval(cycle, session.state)) repeatQuestion(cycle, session, true);
   }
   // A button that says "Cancel" is about its own message.
@@ -156,3 +153,18 @@ export const messageHandler: SignalHandler = {
     return isOutdatedPress(message) ? undefined : Message;
   },
 };
+
+const TURNS_READ = 100;
+
+/** Whether a session becomes this user's, because they are the first whom a request names in it. */
+export function isClaimable({ stored }: Agent, name: string, state: SessionState, user: string): boolean {
+  if (state.unclaimed) return true;
+  // Version 0.1.0 kept no such mark, but noted the last writer as the contact.
+  const hasStandIn = state.owner === name && state.owner !== user && userAt(state.contact) === user;
+  return (
+    hasStandIn &&
+    !turnsIn(stored)
+      ?.before(name, AFTER_ALL, TURNS_READ)
+      .some((turn) => turn.user === name && turn.text)
+  );
+}

@@ -1,9 +1,10 @@
 import { entryOf } from "../../base/collections.ts";
 import { SystoleError } from "../../base/errors.ts";
+import { weightOf } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { weightOf } from "../../base/weight.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { TextListener } from "../../models/generate.ts";
+import type { Turn } from "../state/state.ts";
 import type { WarmRun } from "../steps/turn-context.ts";
 
 interface Waiter {
@@ -91,3 +92,9 @@ class WarmRuns extends Map<string, WarmRun> {
 const newWarmRuns = (): WarmRuns => new WarmRuns();
 
 export const warmRunsOf = (agent: Agent): Map<string, WarmRun> => agent.parts.get(newWarmRuns);
+
+export function endTurn(agent: Agent, turn: Turn, status: "done" | "failed"): void {
+  turn.status = status;
+  turn.duration = Math.max(0, agent.host.clock.now() - turn.at);
+  agent.afterCommit(() => waitersOf(agent).dismiss(turn.id));
+}

@@ -1,12 +1,12 @@
-import { LAST_INSTANT } from "../../base/duration.ts";
 import { storedJson } from "../../base/json.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import { checkName } from "../../base/validate.ts";
 import type { Cycle } from "../../core/agent/agent.ts";
-import { historyStart } from "../../core/agent/history.ts";
+import { historyStart } from "../../core/agent/cycle.ts";
 import { sessionTimer } from "../../core/agent/timer-keys.ts";
-import { sessionAt } from "../../define/channel.ts";
+import { sessionAt } from "../../define/names.ts";
 import type { SignalType } from "../../define/signal.ts";
-import { touch } from "../people/touch.ts";
+import { touch } from "../people/places.ts";
 import { mailIn } from "../state/mail-table.ts";
 import { closeOffers } from "../state/shown.ts";
 import {
@@ -76,6 +76,7 @@ export function setRuns(cycle: Cycle, session: Session, after: SessionRuns, aske
   const [was, is] = [waitsOf(before.runs), waitsOf(after.runs)];
   closeOffers(session);
   armTimeout(cycle, name, before, after);
+  if (was.size + is.size === 0) return;
   listen(cycle, name, was.values(), is.values());
   for (const [id, { approver, line, run, key }] of was) {
     if (approver && line && !is.has(id)) withdrawApproval(cycle, { session: name, run, key, line, approver });

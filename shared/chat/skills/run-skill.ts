@@ -3,10 +3,9 @@ import { quote, SystoleError } from "../../base/errors.ts";
 import { validate } from "../../base/validate.ts";
 import type { Renamed } from "../../define/run.ts";
 import type { ChainMessage, Skill, SkillCall, SkillOutput } from "../../define/skill.ts";
-import { stepNameFor } from "../../runs/former-names.ts";
 import type { Journal } from "../../runs/journal.ts";
 import { FlushLevel } from "../../runs/journal.ts";
-import { Scope, stepNameIn } from "../../runs/scope.ts";
+import { Scope, stepNameFor, stepNameIn } from "../../runs/scope.ts";
 import type { FlowPosition } from "../steps/position.ts";
 import { approvalText } from "./approval-text.ts";
 

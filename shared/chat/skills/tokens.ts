@@ -1,4 +1,4 @@
-import { folded, withinEdits } from "../../base/spelling.ts";
+import { folded, withinEdits } from "../../base/text.ts";
 import type { Phrases } from "../../define/phrases.ts";
 
 /** A word or a number of a text. */

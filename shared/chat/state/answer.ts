@@ -1,11 +1,11 @@
 import { asJson } from "../../base/json.ts";
-import { failureFor } from "../../core/access/user-view.ts";
+import { failureFor } from "../../core/access/grant.ts";
 import type { Act } from "../../define/action.ts";
 import type { LoopReport } from "../../define/chain.ts";
 import type { Attachment } from "../../define/message.ts";
-import type { Usage } from "../../define/usage.ts";
-import { NO_USAGE } from "../../define/usage.ts";
-import { fromPlain } from "../../runs/plain.ts";
+import type { Usage } from "../../define/model.ts";
+import { NO_USAGE } from "../../define/model.ts";
+import { fromPlain } from "../../runs/journal.ts";
 import type { Line, SkillEntry, TurnContent } from "./state.ts";
 
 const spokenIn = ({ lines }: Pick<TurnContent, "lines">): Line[] => lines.filter(({ thought }) => !thought);

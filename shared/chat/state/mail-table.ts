@@ -1,7 +1,7 @@
 import { and, eq, gt, lt, not, sql } from "drizzle-orm";
+import type { LazyTables } from "../../core/store/statement.ts";
 import { param, params, read, write } from "../../core/store/statement.ts";
 import type { Store } from "../../core/store/store.ts";
-import type { LazyTables } from "../../core/store/tables.ts";
 import { mail } from "./schema.ts";
 
 // A topic's slots hold its kept signals, oldest first, and after them the sessions that wait for one.

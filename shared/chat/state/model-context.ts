@@ -1,7 +1,7 @@
 import type { ModelMessage } from "ai";
 import { defused, markOf } from "../../define/action.ts";
-import { NOBODY } from "../../define/channel.ts";
 import type { TranscriptLine } from "../../define/chat.ts";
+import { NOBODY } from "../../define/names.ts";
 import type { Persona } from "../../define/persona.ts";
 import type { Prompt } from "../../models/generate.ts";
 import type { CurrentTurn, PromptPart } from "./extension.ts";

@@ -22,7 +22,7 @@ export interface People {
   channel?: true | undefined;
 }
 
-declare module "../../core/store/record.ts" {
+declare module "../../core/store/store.ts" {
   interface AgentRecord {
     /** An agent that version 0.1.0 stored has none, until they are worked out from its sessions. */
     people?: People;

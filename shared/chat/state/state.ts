@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import type { Failure } from "../../base/errors.ts";
-import { folded } from "../../base/spelling.ts";
+import { folded } from "../../base/text.ts";
 import { Name } from "../../base/validate.ts";
 import { ActSchema } from "../../define/action.ts";
 import { AttachmentsSchema, ContactSchema, TemplateSchema } from "../../define/message.ts";

@@ -1,7 +1,8 @@
-import { entryOf } from "../../base/collections.ts";
-import { SmallCache } from "../../base/small-cache.ts";
-import { folded, wordsOf } from "../../base/spelling.ts";
+import { entryOf, SmallCache } from "../../base/collections.ts";
+import { folded, wordsOf } from "../../base/text.ts";
+import type { AgentType } from "../../core/catalog/agent-type.ts";
 import type { Phrases } from "../../define/phrases.ts";
+import { english } from "../../define/phrases.ts";
 
 export const isQuestion = (text: string): boolean => /[?¿؟]/.test(folded(text));
 
@@ -74,4 +75,15 @@ export function buttonMeant(text: string, buttons: readonly string[], phrases: P
   const exact = buttons.findIndex((label) => folded(label) === folded(text));
   const meaning = exact < 0 ? yesOrNo(text, phrases) : undefined;
   return meaning === undefined ? exact : buttons.findIndex((label) => yesOrNo(label, phrases) === meaning);
+}
+
+/** The table for a language such as "pt-BR", else for "pt", else the agent's first. */
+export function phrasesOf({ languages }: AgentType, language = ""): Phrases {
+  const tag = language.trim().toLowerCase();
+  return (
+    languages.get(tag) ??
+    languages.get(tag.split(/[-_]/)[0] as string) ??
+    [...languages.values()][0] ??
+    english
+  );
 }

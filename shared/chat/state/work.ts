@@ -31,8 +31,6 @@ export interface ForOwner {
   input?: SessionInput;
 }
 
-export const sessionLane = (session: string): string => `session:${session}`;
-
 declare module "../../core/agent/work.ts" {
   interface JobWork {
     chat: ChatWork;

@@ -1,6 +1,6 @@
 import { hooksOf } from "../../core/agent/extension.ts";
-import { NOBODY, userAt } from "../../define/channel.ts";
-import { addUsage, NO_USAGE } from "../../define/usage.ts";
+import { addUsage, NO_USAGE } from "../../define/model.ts";
+import { NOBODY, userAt } from "../../define/names.ts";
 import type { CurrentTurn } from "../state/extension.ts";
 import { closeOffers } from "../state/shown.ts";
 import { REPLY_FLOW } from "../state/state.ts";
@@ -33,7 +33,7 @@ export function commitChanges(
     const { state, turn, cycle } = writer;
     if (cycle)
       cycle.details.step = ((runs.at(-1) ?? state.runs.at(-1))?.flow ?? ending?.flow)?.replace(/^\$/, "");
-    changes.writeJournals(store.journals);
+    changes.writeJournals(store);
     for (const report of changes.loops) writer.logLoop(report);
     // A question that has just been answered gives up its numbers before the next one is put.
     closeOffers(writer, runs);

@@ -1,7 +1,6 @@
 import { listOf, quote } from "../../base/errors.ts";
-import { stepNamer } from "../../runs/former-names.ts";
 import { FlushLevel, type Journal } from "../../runs/journal.ts";
-import { stepNameIn } from "../../runs/scope.ts";
+import { stepNameIn, stepNamer } from "../../runs/scope.ts";
 import type { FlowRun } from "../state/state.ts";
 import { type Answer, CorrectionRefused } from "./questions.ts";
 

@@ -3,8 +3,7 @@ import { validate } from "../../base/validate.ts";
 import type { CallOptions } from "../../define/chat.ts";
 import type { Flow } from "../../define/flow-parts.ts";
 import { never } from "../../runs/execution.ts";
-import { FlushLevel, type Journal } from "../../runs/journal.ts";
-import { fromPlain } from "../../runs/plain.ts";
+import { FlushLevel, fromPlain, type Journal } from "../../runs/journal.ts";
 import { Scope } from "../../runs/scope.ts";
 import type { FlowExecution } from "./turn-context.ts";
 

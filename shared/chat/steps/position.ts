@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Duration } from "../../base/duration.ts";
+import type { Duration } from "../../base/time.ts";
 import type { Chat } from "../../define/chat.ts";
 import type { Scope } from "../../runs/scope.ts";
 import type { FlowExecution } from "./turn-context.ts";

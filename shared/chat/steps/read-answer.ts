@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseJson } from "../../base/json.ts";
 import { type JsonSchema, jsonSchemaOf } from "../../base/json-schema.ts";
-import { folded, wordsOf } from "../../base/spelling.ts";
+import { folded, wordsOf } from "../../base/text.ts";
 import { tryParse } from "../../base/validate.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import { meaningOf, yesOrNo } from "../state/words.ts";

@@ -1,4 +1,4 @@
-import { folded, wordsOf } from "../../base/spelling.ts";
+import { folded, wordsOf } from "../../base/text.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import { isQuestion } from "../state/words.ts";
 

@@ -2,8 +2,8 @@ import type { Failure } from "../../base/errors.ts";
 import type { Cycle } from "../../core/agent/agent.ts";
 import type { Choice } from "../../define/action.ts";
 import type { LoopReport } from "../../define/chain.ts";
+import type { Usage } from "../../define/model.ts";
 import type { Self } from "../../define/self.ts";
-import type { Usage } from "../../define/usage.ts";
 import type { View } from "../../define/view.ts";
 import type { JournalStore } from "../../runs/journal.ts";
 import type { FlowRun, Line, SessionInput, SessionState, TurnContent, TurnSkills } from "../state/state.ts";
@@ -21,7 +21,7 @@ export interface TurnChanges {
   model: string | undefined;
   /** The scope of the question that the person's text answered. */
   scope: string | undefined;
-  writeJournals(store: JournalStore): void;
+  writeJournals(store: { readonly journals: JournalStore }): void;
   /** Set by the last commit. */
   ending?: Ending | undefined;
 }

@@ -1,29 +1,28 @@
 import type { Address } from "../../base/address.ts";
-import type { Clock } from "../../base/clock.ts";
 import type { Env } from "../../base/env.ts";
 import { quote } from "../../base/errors.ts";
 import { checkSize } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
+import type { Clock } from "../../base/time.ts";
 import { validate } from "../../base/validate.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { hooksOf } from "../../core/agent/extension.ts";
-import { type AgentType, phrasesOf } from "../../core/catalog/agent-type.ts";
+import type { AgentType } from "../../core/catalog/agent-type.ts";
 import type { Catalog } from "../../core/catalog/catalog.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Choice } from "../../define/action.ts";
 import type { LoopReport } from "../../define/chain.ts";
 import type { Variable } from "../../define/flow-parts.ts";
 import type { Contact } from "../../define/message.ts";
+import { addUsage, NO_USAGE } from "../../define/model.ts";
 import type { Persona } from "../../define/persona.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import type { Self } from "../../define/self.ts";
 import { parseStored, replacing } from "../../define/stored.ts";
-import { addUsage, NO_USAGE } from "../../define/usage.ts";
 import type { View } from "../../define/view.ts";
 import type { Generate, TextListener } from "../../models/generate.ts";
 import type { Execution } from "../../runs/execution.ts";
-import { Journal, type JournalStore } from "../../runs/journal.ts";
-import { fromPlain, toPlain } from "../../runs/plain.ts";
+import { fromPlain, Journal, toPlain } from "../../runs/journal.ts";
 import type { RunContext } from "../../runs/run-context.ts";
 import { replyOf } from "../state/answer.ts";
 import type { CurrentTurn } from "../state/extension.ts";
@@ -39,6 +38,7 @@ import {
   type TurnContent,
   type TurnSkills,
 } from "../state/state.ts";
+import { phrasesOf } from "../state/words.ts";
 import { commitChanges } from "./commit.ts";
 import type { Ending, SessionStore, TurnChanges } from "./session-store.ts";
 
@@ -366,9 +366,9 @@ export class TurnContext implements RunContext, CurrentTurn {
       model: this.#model,
       scope: this.scope,
       ending,
-      writeJournals: (store: JournalStore) => {
-        for (const run of this.#ended) store.clear(run);
-        for (const journal of this.#journals.values()) journal.writeTo(store);
+      writeJournals: (store) => {
+        for (const run of this.#ended) store.journals.clear(run);
+        for (const journal of this.#journals.values()) journal.writeTo(store.journals);
       },
     };
   }

@@ -1,22 +1,21 @@
 // The steps that wait for something other than an answer: time, a signal, another person.
 
 import { z } from "zod";
-import { type Duration, millisecondsOf } from "../../base/duration.ts";
 import { invalid, quote } from "../../base/errors.ts";
+import { type Duration, millisecondsOf } from "../../base/time.ts";
 import { checkName } from "../../base/validate.ts";
-import { CHAT_CHANNEL, sessionAt } from "../../define/channel.ts";
 import type { Timed } from "../../define/chat.ts";
 import { checkOptions } from "../../define/checks.ts";
 import type { Contact } from "../../define/message.ts";
-import { checkUser } from "../../define/names.ts";
+import { CHAT_CHANNEL, checkUser, sessionAt } from "../../define/names.ts";
 import type { Renamed } from "../../define/run.ts";
 import type { SignalType } from "../../define/signal.ts";
 import { parseStored } from "../../define/stored.ts";
 import { never } from "../../runs/execution.ts";
 import type { JournalEntry } from "../../runs/journal.ts";
 import { FlushLevel } from "../../runs/journal.ts";
-import { checkUsage } from "../../runs/step-usage.ts";
-import { lineOf } from "../state/line.ts";
+import { checkUsage } from "../../runs/scope.ts";
+import { lineOf } from "../state/message.ts";
 import { topicOf } from "../state/state.ts";
 import type { FlowPosition } from "./position.ts";
 import { choicesOf } from "./read-answer.ts";

@@ -1,10 +1,9 @@
-import { withDeadline } from "../../base/clock.ts";
 import { messageOf, quote, SystoleError } from "../../base/errors.ts";
+import { withDeadline } from "../../base/time.ts";
 import type { SessionEditor } from "../../define/chat.ts";
 import type { External } from "../../define/flow-parts.ts";
 import { storable } from "../../runs/execution.ts";
-import { argsFor } from "../flows/start-run.ts";
-import { lineOf } from "../state/line.ts";
+import { argsFor, lineOf } from "../state/message.ts";
 import { linesIn } from "../state/model-context.ts";
 import type { Ending } from "../steps/session-store.ts";
 import type { TurnContext } from "../steps/turn-context.ts";

@@ -1,6 +1,6 @@
 import { asJson } from "../../base/json.ts";
-import { stepNamer } from "../../runs/former-names.ts";
-import { fromPlain } from "../../runs/plain.ts";
+import { fromPlain } from "../../runs/journal.ts";
+import { stepNamer } from "../../runs/scope.ts";
 import type { SessionStatus } from "../state/answer.ts";
 import type { SessionHead } from "../state/snapshot.ts";
 import type { Answer } from "../steps/questions.ts";

@@ -2,20 +2,19 @@ import { type Address, DEFAULT_SPACE } from "../../base/address.ts";
 import { failureOf } from "../../base/env.ts";
 import { errorFrom, SystoleError } from "../../base/errors.ts";
 import { frozenJson } from "../../base/json.ts";
-import { type AgentType, phrasesOf } from "../../core/catalog/agent-type.ts";
+import type { AgentType } from "../../core/catalog/agent-type.ts";
 import type { Catalog } from "../../core/catalog/catalog.ts";
 import type { LoopReport } from "../../define/chain.ts";
-import { DEFAULT_USER } from "../../define/channel.ts";
 import type { External, Flow } from "../../define/flow-parts.ts";
+import { DEFAULT_USER } from "../../define/names.ts";
 import { notify } from "../../define/observe.ts";
 import type { View } from "../../define/view.ts";
 import { generatorFor } from "../../models/generator.ts";
 import type { ModelHost } from "../../models/host.ts";
 import type { ChatAnswer, SessionStatus } from "../state/answer.ts";
 import { answerOf } from "../state/answer.ts";
-import { asSaid, openQuestions } from "../state/identity.ts";
-import { contactOf, isGroup } from "../state/message.ts";
-import { recoverShown, seenIn, TURNS_READ } from "../state/shown.ts";
+import { checkApplied, checkMessage, checkText, contactOf, isGroup } from "../state/message.ts";
+import { asSaid, openQuestions, recoverShown, seenIn, TURNS_READ } from "../state/shown.ts";
 import { headOf, type Snapshot, settled, shortened, writeJournals } from "../state/snapshot.ts";
 import type { Seen } from "../state/state.ts";
 import {
@@ -28,9 +27,9 @@ import {
   statusAfter,
   type TurnContent,
 } from "../state/state.ts";
+import { phrasesOf } from "../state/words.ts";
 import type { SessionStore, SessionWriter } from "../steps/session-store.ts";
 import type { TurnSetup } from "../steps/turn-context.ts";
-import { checkApplied, checkMessage, checkText } from "./check-message.ts";
 import { describeSession } from "./describe.ts";
 import { checkSerializing, deserialize, serialize } from "./document.ts";
 import { MemoryJournals } from "./memory-journals.ts";

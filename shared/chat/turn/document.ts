@@ -10,7 +10,7 @@ import type { Catalog } from "../../core/catalog/catalog.ts";
 import { storedFlow } from "../../core/catalog/renamed-parts.ts";
 import { chooseModels } from "../../models/choose.ts";
 import type { ModelHost } from "../../models/host.ts";
-import { fromPlain } from "../../runs/plain.ts";
+import { fromPlain } from "../../runs/journal.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
 import { Snapshot } from "../state/snapshot.ts";
 import { SESSION_FORMATS, type SessionFormat } from "../state/state.ts";

@@ -6,16 +6,16 @@ import { type ErrorCode, messageOf, quote, SystoleError } from "../../base/error
 import type { Rest } from "../../runs/execution.ts";
 import { storable } from "../../runs/execution.ts";
 import type { Journal } from "../../runs/journal.ts";
-import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
-import { executionOf } from "../flows/start-run.ts";
-import { askedLine } from "../state/identity.ts";
-import { lineOf } from "../state/line.ts";
+import { BUILT_IN_FLOWS, executionOf } from "../flows/built-in.ts";
+import { skillApprovedAt } from "../skills/run-skill.ts";
+import { lineOf } from "../state/message.ts";
+import { askedLine } from "../state/shown.ts";
 import { askAgain, type FlowRun, questionOf } from "../state/state.ts";
 import { checkpointAt, Unresumable } from "../steps/frame.ts";
 import { CorrectionRefused } from "../steps/questions.ts";
 import type { Ending } from "../steps/session-store.ts";
-import type { DeclaredWait, FlowExecution, TurnContext } from "../steps/turn-context.ts";
-import { hasMovedOn, openApproval, SkillGone, wouldMiss } from "./lost-approval.ts";
+import type { DeclaredWait, FlowExecution, TurnContext, TurnSetup } from "../steps/turn-context.ts";
+import { replayDry } from "./replay-dry.ts";
 
 /** A step that fails this many turns in a row ends its flow. */
 const MAX_FAILURES = 3;
@@ -151,3 +151,43 @@ function keep(run: FlowRun, journal: Journal, failure: Failure): Ending["letter"
   const detail = `${failure.detail.replace(/\.?$/, ".")} The conversation is kept here: retry this once the code can take it.`;
   return { failure: { ...failure, detail }, input: { kind: "revive", run, journal: journal.toRecord() } };
 }
+
+// A deploy can rename or remove a skill while its approval is open. The yes must not then vanish in silence.
+
+/** The skill that a run was waiting to have approved is no longer where it was. */
+export class SkillGone extends Unresumable {
+  constructor(name: string) {
+    super(
+      `The skill ${quote(name)} was renamed or removed while its approval was open, and has not run. ` +
+        `Deploy it again, or give its successor formerly: ${quote(name)}.`,
+    );
+  }
+}
+
+/** The approval that a run was waiting on when this turn began. */
+export function openApproval(
+  { state }: TurnSetup,
+  run: FlowRun,
+  journal: Journal,
+): { key: string; skill: string } | undefined {
+  for (const { key } of state.runs.find(({ id }) => id === run.id)?.waits ?? []) {
+    const skill = skillApprovedAt(key, journal);
+    if (skill !== undefined) return { key, skill };
+  }
+  return undefined;
+}
+
+/**
+ * Whether a reply's replay would miss its approval, and go to the model instead. In an app's own flow or chain
+ * a new step may rightly come first, so that can only be told afterwards.
+ */
+export async function wouldMiss(context: TurnContext, run: FlowRun, key: string): Promise<boolean> {
+  if (!BUILT_IN_FLOWS.has(run.flow) || context.type.definition.chains?.length) return false;
+  const rest = await replayDry(context.setup, run);
+  return !("waits" in rest && rest.waits.some((wait) => wait.key === key));
+}
+
+/** Whether a run has gone on past the place of an approval that it never came to. */
+export const hasMovedOn = (rest: Rest<DeclaredWait>, journal: Journal): boolean =>
+  "value" in rest ||
+  ("waits" in rest && rest.waits.some(({ key }) => skillApprovedAt(key, journal) !== undefined));

@@ -1,19 +1,22 @@
 // What a person's message does to a session's runs: it answers a question, starts a reply, or does neither.
 
-import { folded } from "../../base/spelling.ts";
+import { SystoleError } from "../../base/errors.ts";
+import { folded } from "../../base/text.ts";
+import type { Flow } from "../../define/flow-parts.ts";
 import { flowGoesBy } from "../../define/flow-parts.ts";
 import type { Phrases } from "../../define/phrases.ts";
+import type { JournalEntry } from "../../runs/journal.ts";
+import { FlushLevel } from "../../runs/journal.ts";
 import { REPLY } from "../flows/built-in.ts";
 import { detectSkills } from "../skills/triggers.ts";
-import { questionId } from "../state/identity.ts";
-import { lineOf } from "../state/line.ts";
+import { argsFor, lineOf } from "../state/message.ts";
+import { questionId } from "../state/shown.ts";
 import type { FlowRun, Line, Seen, SessionInput, SkillUse, Wait } from "../state/state.ts";
 import { askAgain, questionOf } from "../state/state.ts";
 import { buttonMeant, looksLikeConsent, yesOrNo } from "../state/words.ts";
 import type { Answer } from "../steps/questions.ts";
 import type { Ending } from "../steps/session-store.ts";
 import type { TurnContext } from "../steps/turn-context.ts";
-import { endWait, startRun } from "./run-stack.ts";
 
 /** A button's label is an answer, whatever else it sounds like. */
 function triggered(
@@ -23,7 +26,12 @@ function triggered(
   asked: Wait | undefined,
 ): SkillUse[] {
   const { type, report } = context.setup;
-  if (!text || asked?.line?.buttons?.some((label) => folded(label) === folded(text))) return [...forced];
+  if (
+    !text ||
+    type.skills.size === 0 ||
+    asked?.line?.buttons?.some((label) => folded(label) === folded(text))
+  )
+    return [...forced];
   return [...forced, ...detectSkills([...type.skills.values()], text, context.phrases, report)];
 }
 
@@ -108,4 +116,53 @@ export function applyMessage(
     return {};
   }
   return undefined;
+}
+
+// The two ways in which an input moves a session's stack of runs.
+
+const MAX_RUNS = 8;
+
+/** Ends a wait with what it came to, and puts its run on top. */
+export function endWait(
+  context: TurnContext,
+  run: FlowRun,
+  wait: Wait,
+  entry: Omit<JournalEntry, "order">,
+): undefined {
+  context.lift(run);
+  context.journalOf(run).put(wait.key, entry, FlushLevel.choice);
+  run.waits = run.waits.filter((other) => other !== wait);
+  run.busy = true;
+}
+
+/** Times the oldest open approval of a skill out, so that unanswered ones never lock a person out. */
+function expireApproval(context: TurnContext): boolean {
+  const run = context.runs.find((run) => questionOf(run)?.consent === "approval");
+  const timedOut: Answer = { timedOut: true };
+  if (run) endWait(context, run, questionOf(run) as Wait, { kind: "answer", value: timedOut });
+  return run !== undefined;
+}
+
+export function startRun(context: TurnContext, flow: Flow, args: unknown): undefined {
+  const { runs } = context;
+  if (runs.length >= MAX_RUNS && !expireApproval(context)) {
+    throw new SystoleError(
+      "conflict",
+      `${MAX_RUNS} flows are open in this session already. Finish or cancel them first.`,
+    );
+  }
+  argsFor(flow, args);
+  const { id } = context;
+  const { text } = context.turn();
+  if (text !== null) askAgain(context.top);
+  runs.push({
+    id: runs.some((run) => run.id === id) ? `${id}-aside` : id,
+    flow: flow.name,
+    args,
+    message: text,
+    waits: [],
+    busy: true,
+    failures: 0,
+    revision: 0,
+  });
 }

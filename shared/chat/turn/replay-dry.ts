@@ -1,6 +1,6 @@
 import type { Rest } from "../../runs/execution.ts";
 import type { Journal } from "../../runs/journal.ts";
-import { executionOf } from "../flows/start-run.ts";
+import { executionOf } from "../flows/built-in.ts";
 import type { FlowRun } from "../state/state.ts";
 import type { DeclaredWait, TurnSetup } from "../steps/turn-context.ts";
 import { TurnContext } from "../steps/turn-context.ts";

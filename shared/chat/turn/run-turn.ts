@@ -1,10 +1,17 @@
-import { lineOf } from "../state/line.ts";
-import { askAgain, type SessionInput } from "../state/state.ts";
+import { partOf } from "../../core/catalog/agent-type.ts";
+import { storedFlow } from "../../core/catalog/renamed-parts.ts";
+import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
+import { lineOf } from "../state/message.ts";
+import { askAgain, nextTimeout, type SessionInput } from "../state/state.ts";
+import { correctAnswer } from "../steps/correct.ts";
+import type { Answer } from "../steps/questions.ts";
 import { CorrectionRefused } from "../steps/questions.ts";
+import type { Ending } from "../steps/session-store.ts";
 import type { TurnSetup } from "../steps/turn-context.ts";
 import { TurnContext } from "../steps/turn-context.ts";
-import { applyInput } from "./apply-input.ts";
+import { callExternal } from "./call-external.ts";
 import { driveRuns, returnToQuestion } from "./drive-runs.ts";
+import { applyMessage, endWait, startRun } from "./hear-message.ts";
 
 const MAX_WARM = 64;
 
@@ -46,4 +53,78 @@ function refuse(context: TurnContext, { reason }: CorrectionRefused): void {
   askAgain(context.top, { insist: true });
   returnToQuestion(context);
   context.save({});
+}
+
+// The first half of a turn: an input is filed in the session's runs. No flow's code runs here.
+
+/** Gives an ending if the input needs no flow to run. */
+export async function applyInput(context: TurnContext, input: SessionInput): Promise<Ending | undefined> {
+  const { type, clock } = context;
+  const { runs } = context;
+  switch (input.kind) {
+    case "message":
+      return applyMessage(context, input);
+    case "apply": {
+      const part =
+        BUILT_IN_FLOWS.get(input.name) ??
+        storedFlow(type, input.name) ??
+        partOf(type, "flow or external function", type.callables, input.name);
+      return part.kind === "flow"
+        ? startRun(context, part, input.args)
+        : callExternal(context, part, input.args);
+    }
+    case "correct":
+      return correct(context, input.name, input.value);
+    case "resolve": {
+      const run = runs.find(({ id }) => id === input.run);
+      const wait = run?.waits.find(({ key }) => key === input.key);
+      // A decision on an earlier wording is none on this one, whose own request is open.
+      if (!run || !wait || (input.asked ?? wait.line?.text) !== wait.line?.text) return {};
+      // Another person has now acted on what came before, so no correction may reach back past this.
+      return endWait(context, run, wait, {
+        kind: "effect",
+        value: input.value,
+        received: true,
+        asked: input.asked,
+      });
+    }
+    case "revive":
+      askAgain(context.top);
+      context.revive(input.run, input.journal);
+      return undefined;
+    case "timeout": {
+      const wait = nextTimeout({ runs });
+      const run = runs.find(({ waits }) => wait && waits.includes(wait));
+      if (!run || !wait || (wait.due as number) > clock.now()) return {};
+      const timedOut: Answer = { timedOut: true };
+      return endWait(
+        context,
+        run,
+        wait,
+        wait.kind === "question" ? { kind: "answer", value: timedOut } : { kind: "value", value: null },
+      );
+    }
+    case "resume": {
+      if (input.repeat) askAgain(context.top, { insist: true });
+      const run = runs.find((run) => context.hasMail(run)) ?? runs.findLast(({ busy }) => busy);
+      if (run) context.lift(run);
+      return undefined;
+    }
+  }
+}
+
+function correct(context: TurnContext, name: string, value: unknown): undefined {
+  const run = context.top;
+  if (!run)
+    throw new CorrectionRefused(
+      "conflict",
+      "No flow is under way in this session, so there is nothing to correct.",
+    );
+  const journal = context.journalOf(run);
+  correctAnswer(run, journal, name, value);
+  context.executions.delete(run.id);
+  context.tentative = () =>
+    journal.all().some(({ kind, value }) => kind === "answer" && (value as Answer).correction);
+  run.busy = true;
+  askAgain(run, { insist: true });
 }

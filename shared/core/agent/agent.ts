@@ -1,5 +1,5 @@
 import type { Address } from "../../base/address.ts";
-import type { Parts } from "../../base/parts.ts";
+import type { Parts } from "../../base/collections.ts";
 import type { Moment } from "../../define/conditions.ts";
 import type { AgentEvent, Audience, Cause, Envelope } from "../../define/envelope.ts";
 import type { Contact } from "../../define/message.ts";
@@ -8,8 +8,7 @@ import type { Spending } from "../../models/spending.ts";
 import type { AgentType } from "../catalog/agent-type.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Manifest } from "../store/manifest.ts";
-import type { AgentRecord } from "../store/record.ts";
-import type { Store } from "../store/store.ts";
+import type { AgentRecord, Store } from "../store/store.ts";
 import type { Host } from "./host.ts";
 import type { Trace } from "./trace.ts";
 import type { Pending } from "./work.ts";

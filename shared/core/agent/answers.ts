@@ -1,6 +1,6 @@
 import type { Refusal } from "../../define/action.ts";
 import type { AgentEvent, Envelope } from "../../define/envelope.ts";
-import type { Usage } from "../../define/usage.ts";
+import type { Usage } from "../../define/model.ts";
 import type { DayUsage } from "../../models/spending.ts";
 
 export interface SignalResult {

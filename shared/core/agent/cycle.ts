@@ -1,21 +1,21 @@
 import { pathOf } from "../../base/address.ts";
+import { Parts } from "../../base/collections.ts";
 import { quote } from "../../base/errors.ts";
-import { frozenJson, storedJson } from "../../base/json.ts";
-import { Parts } from "../../base/parts.ts";
+import { fitsBytes, frozenJson, storedJson } from "../../base/json.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { validate } from "../../base/validate.ts";
-import { userAt } from "../../define/channel.ts";
 import type { Moment } from "../../define/conditions.ts";
 import type { AgentEvent, Audience, Cause, Envelope, SignalOrigin } from "../../define/envelope.ts";
 import type { Contact } from "../../define/message.ts";
+import { userAt } from "../../define/names.ts";
 import type { SignalType } from "../../define/signal.ts";
 import type { Task } from "../../define/task.ts";
 import type { Agent, Cycle, CycleOptions } from "./agent.ts";
 import { hooksOf, performerOf } from "./extension.ts";
-import { historyStart } from "./history.ts";
 import { keepLastDeliveries } from "./last-deliveries.ts";
 import { enqueue, stopsAtHopLimit } from "./outbox.ts";
 import { keyedTimer, pendingTimer } from "./timer-keys.ts";
-import { encodeTrace, type Trace } from "./trace.ts";
+import type { Trace } from "./trace.ts";
 import type { Pending, Work } from "./work.ts";
 
 /** Orders timers by cycle, then by their place within it. */
@@ -167,4 +167,27 @@ export function runtimeEnvelope(agent: Agent, type: string, at: number, data: un
   const { record, log } = agent.store;
   const id = `${record.stem}-${log.head.seq + 1}`;
   return { id, type, data, at, from: { kind: "runtime" }, trace: id, hops: 0 };
+}
+
+/** The time before which ids, events and kept signals have expired. */
+export function historyStart({ store, type, paused }: Agent, now: number): number {
+  if (paused) return 0;
+  let start = now - type.history;
+  for (const { from, to = now } of store.record.pauses?.toReversed() ?? [])
+    if (to > start) start -= to - from;
+  return start;
+}
+
+/** Larger signal data is left out of the trace. */
+const TRACED_DATA = 16_384;
+/** A trace never fails its cycle: one that is too large loses detail. */
+export function encodeTrace(trace: Trace): string {
+  const whole = JSON.stringify(trace);
+  if (whole.length <= TRACED_DATA) return whole;
+  const { signal, firings } = trace;
+  const data = (JSON.stringify(signal.data)?.length ?? 0) > TRACED_DATA ? undefined : signal.data;
+  const slim = { ...trace, signal: { ...signal, data } };
+  const text = data === signal.data ? whole : JSON.stringify(slim);
+  if (fitsBytes(text, LIMITS.storedValue)) return text;
+  return JSON.stringify({ ...slim, firings: firings?.map((entry) => entry.slice(0, 1)) });
 }

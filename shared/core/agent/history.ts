@@ -4,15 +4,6 @@ import type { Agent } from "./agent.ts";
 /** Older pauses are joined with the next, which only keeps things for longer. */
 const MAX_PAUSES = 8;
 
-/** The time before which ids, events and kept signals have expired. */
-export function historyStart({ store, type, paused }: Agent, now: number): number {
-  if (paused) return 0;
-  let start = now - type.history;
-  for (const { from, to = now } of store.record.pauses?.toReversed() ?? [])
-    if (to > start) start -= to - from;
-  return start;
-}
-
 export function notePause(agent: Agent, expiredBefore: number): void {
   const { store, host } = agent;
   const pauses = (store.record.pauses ?? []).filter(({ to = Infinity }) => to > expiredBefore);

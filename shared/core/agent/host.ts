@@ -2,7 +2,7 @@ import type { Address } from "../../base/address.ts";
 import type { AgentEvent, Envelope } from "../../define/envelope.ts";
 import type { ModelHost } from "../../models/host.ts";
 import type { DirectoryChange, FleetPause } from "../store/directory.ts";
-import type { SqlStorage } from "../store/tables.ts";
+import type { SqlStorage } from "../store/statement.ts";
 import type { Operation, RequestOf, ResultOf } from "./protocol.ts";
 
 /** The rest of the system, as one agent sees it. A feature that needs more of it adds methods to this interface. */

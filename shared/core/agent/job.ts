@@ -1,6 +1,6 @@
-import { withDeadline } from "../../base/clock.ts";
 import type { Failure } from "../../base/errors.ts";
 import { SystoleError } from "../../base/errors.ts";
+import { withDeadline } from "../../base/time.ts";
 import type { JobRow } from "../store/jobs.ts";
 import type { Agent, Cycle } from "./agent.ts";
 import type { Work } from "./work.ts";

@@ -1,6 +1,4 @@
 import { entryOf } from "../../base/collections.ts";
-import { fitsBytes } from "../../base/json.ts";
-import { LIMITS } from "../../base/limits.ts";
 import type { Refusal } from "../../define/action.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Firing } from "../../rules/situation.ts";
@@ -30,8 +28,6 @@ export interface Trace {
   failed?: string | undefined;
 }
 
-/** Larger signal data is left out of the trace. */
-const TRACED_DATA = 16_384;
 /** However many firings an agent allows, this many always fit in a row. */
 const TRACED_FIRINGS = 100_000;
 
@@ -55,18 +51,6 @@ export function traceFirings(firings: readonly Firing[]): Pick<Trace, "rules" | 
   });
   const rules = [...positions.keys()].map((rule) => entryOf(tracedRules, rule, () => tracedRule(rule)));
   return { rules, firings: traced };
-}
-
-/** A trace never fails its cycle: one that is too large loses detail. */
-export function encodeTrace(trace: Trace): string {
-  const whole = JSON.stringify(trace);
-  if (whole.length <= TRACED_DATA) return whole;
-  const { signal, firings } = trace;
-  const data = (JSON.stringify(signal.data)?.length ?? 0) > TRACED_DATA ? undefined : signal.data;
-  const slim = { ...trace, signal: { ...signal, data } };
-  const text = data === signal.data ? whole : JSON.stringify(slim);
-  if (fitsBytes(text, LIMITS.storedValue)) return text;
-  return JSON.stringify({ ...slim, firings: firings?.map((entry) => entry.slice(0, 1)) });
 }
 
 export const decodeTrace = (text: string): Trace => JSON.parse(text) as Trace;

@@ -1,6 +1,6 @@
-import { millisecondsOf } from "../../base/duration.ts";
 import { badDefinition, listOf, quote, SystoleError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { millisecondsOf } from "../../base/time.ts";
 import type { AgentDefinition } from "../../define/agent.ts";
 import { checkOptions, inDefinition, wholeNumber } from "../../define/checks.ts";
 import type { FactType } from "../../define/fact.ts";
@@ -144,17 +144,6 @@ function conversationsOf(
     ),
     archives: archive,
   };
-}
-
-/** The table for a language such as "pt-BR", else for "pt", else the agent's first. */
-export function phrasesOf({ languages }: AgentType, language = ""): Phrases {
-  const tag = language.trim().toLowerCase();
-  return (
-    languages.get(tag) ??
-    languages.get(tag.split(/[-_]/)[0] as string) ??
-    [...languages.values()][0] ??
-    english
-  );
 }
 
 /** `app` is the number under which its app has claimed the fact types. */

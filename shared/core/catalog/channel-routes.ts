@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { badDefinition, quote } from "../../base/errors.ts";
 import { isName } from "../../base/validate.ts";
-import { type Arrival, CHAT_CHANNEL, type Channel } from "../../define/channel.ts";
+import type { Arrival, Channel } from "../../define/channel.ts";
+import { CHAT_CHANNEL } from "../../define/names.ts";
 import { type Route, routeBuilder } from "../../define/route.ts";
 import { builtInSignal } from "../../define/signal.ts";
 import type { AgentType } from "./agent-type.ts";

@@ -1,8 +1,8 @@
 import { type AgentPath, addressAt, pathOf } from "../../base/address.ts";
-import { instantOf, LAST_INSTANT, millisecondsOf } from "../../base/duration.ts";
 import { invalid, quote } from "../../base/errors.ts";
 import { checkSize, frozenJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { instantOf, LAST_INSTANT, millisecondsOf } from "../../base/time.ts";
 import { checkName, isName } from "../../base/validate.ts";
 import { type Audience, type Envelope, RUNTIME_EVENTS } from "../../define/envelope.ts";
 import type { Fact, FactType } from "../../define/fact.ts";

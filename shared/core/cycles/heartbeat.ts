@@ -1,8 +1,8 @@
 import { objectName } from "../../base/address.ts";
-import { durationSetting, LAST_INSTANT } from "../../base/duration.ts";
 import { setting } from "../../base/env.ts";
 import { hashFraction } from "../../base/hash.ts";
 import { sameValue } from "../../base/json.ts";
+import { durationSetting, LAST_INSTANT } from "../../base/time.ts";
 import type { Moment } from "../../define/conditions.ts";
 import {
   type DueBeat,
@@ -15,7 +15,7 @@ import { Heartbeat } from "../../define/signal.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import { hooksOf } from "../agent/extension.ts";
 import { AgentView, presentOf } from "../facts/view.ts";
-import type { Beat } from "../store/record.ts";
+import type { Beat } from "../store/store.ts";
 
 const DEFAULT_INTERVAL = 30_000;
 /** A strategy that throws is asked again after this long, so that it cannot stop the heart for good. */

@@ -1,10 +1,16 @@
+import type { Data } from "../../base/json.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Self } from "../../define/self.ts";
+import { Created } from "../../define/signal.ts";
+import { parseStored } from "../../define/stored.ts";
 import type { Match } from "../../rules/agenda.ts";
 import { Engine } from "../../rules/engine.ts";
 import { Situation } from "../../rules/situation.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
+import { hooksOf } from "../agent/extension.ts";
 import { traceFirings } from "../agent/trace.ts";
+import type { PendingSignal } from "../agent/work.ts";
+import { partOf } from "../catalog/agent-type.ts";
 import { overdueWindows, retimeExpiries, retimeMatches, tidyTimers } from "../facts/due-times.ts";
 import { memoryOf } from "../facts/view.ts";
 import { withdrawalsOf } from "../facts/withdrawals.ts";
@@ -26,6 +32,8 @@ export interface CycleInput {
   prepare?(): void;
   /** Tells the engine what happened. */
   begin(engine: Engine, cycle: Cycle, self: Self): void;
+  /** Set if no rule listens to the signal. It then takes the place of `begin` and `end`, and the engine is not started. */
+  withoutRules?: ((cycle: Cycle) => void) | undefined;
   /** The step of a flow that acts in `begin`. */
   step?: string;
   /** Runs when no rule can fire any more. */
@@ -42,13 +50,37 @@ export interface CycleOutcome {
 /** Runs the rules until none can fire, and writes the outcome. It must be called within a commit. */
 export function runCycle(agent: Agent, input: CycleInput): CycleOutcome {
   input.prepare?.();
-  return agent.cycle(input.signal, (cycle) => fireRules(cycle, input), input);
+  // A late cycle may have windows to close, and an agent that beats plans its next beat from each cycle.
+  const withoutRules = input.now === undefined && !agent.type.beats ? input.withoutRules : undefined;
+  function run(cycle: Cycle): CycleOutcome {
+    withoutRules?.(cycle);
+    const outcome = withoutRules ? { cycle, skipped: [], changedFacts: [] } : fireRules(cycle, input);
+    if (!cycle.discarded) noteCycle(cycle);
+    return outcome;
+  }
+  return agent.cycle(input.signal, run, input);
+}
+
+/** Moves the log's clock on, and tells the app's observer. */
+function noteCycle({ agent, signal, moment, details, events }: Cycle): void {
+  const { head } = agent.store.log;
+  head.clock = Math.max(head.clock, moment.now);
+  agent.afterCommit(() =>
+    agent.observe({
+      type: "cycle",
+      signal: signal.type,
+      trace: signal.trace,
+      firings: details.firings?.length ?? 0,
+      events: events.length,
+      late: moment.wall - moment.now,
+      duration: Math.max(0, agent.host.clock.now() - moment.wall),
+    }),
+  );
 }
 
 function fireRules(cycle: Cycle, input: CycleInput): CycleOutcome {
-  const { agent } = cycle;
-  const { store, type, host } = agent;
-  const { moment } = cycle;
+  const { agent, moment } = cycle;
+  const { store, type } = agent;
   const memory = memoryOf(agent);
   memory.cycle = cycle.seq;
   memory.firing = input.step === undefined ? 0 : -1;
@@ -96,20 +128,41 @@ function fireRules(cycle: Cycle, input: CycleInput): CycleOutcome {
   cycle.discarded = input.optional === true && !changed;
   if (cycle.discarded) return { cycle, skipped, changedFacts };
   planAfterCycle(cycle, factsChanged);
-  const { head } = store.log;
-  head.lastFact = memory.lastId;
-  head.clock = Math.max(head.clock, moment.now);
+  store.log.head.lastFact = memory.lastId;
   Object.assign(cycle.details, traceFirings(firings), { step: input.step });
-  agent.afterCommit(() =>
-    agent.observe({
-      type: "cycle",
-      signal: input.signal.type,
-      trace: input.signal.trace,
-      firings: firings.length,
-      events: cycle.events.length,
-      late: moment.wall - moment.now,
-      duration: Math.max(0, host.clock.now() - moment.wall),
-    }),
-  );
   return { cycle, skipped, changedFacts };
+}
+
+/** Describes the cycle in which rules hear a signal. Pass `parsed` if its data has been checked already. */
+export function signalCycle(agent: Agent, heard: PendingSignal, parsed?: { data: unknown }): CycleInput {
+  const { only } = heard;
+  const handler = agent.catalog.extensions.table("signals")[heard.signal.type];
+  const signal = handler?.prepare?.(agent, heard) ?? heard.signal;
+  const declared = agent.type.signals.get(signal.type);
+  const { rules, listeners } = agent.type.program;
+  // At its creation an agent shows its facts to all rules, and other signals may be for a flow, which needs their data.
+  const isUnheard = declared === Created ? rules.size === 0 : handler && declared && !listeners.has(declared);
+  let data: unknown;
+  function end(cycle: Cycle, outcome: { consumed: boolean; fired: boolean }): void {
+    // A retry for one rule must not repeat what the features did when the signal first came.
+    if (only !== undefined) return;
+    for (const afterSignal of hooksOf(agent, "afterSignal")) afterSignal(cycle, heard, { ...outcome, data });
+  }
+  function withoutRules(cycle: Cycle): void {
+    handler?.begin(cycle, heard, signal.data);
+    end(cycle, { consumed: false, fired: false });
+  }
+  return {
+    signal,
+    withoutRules: isUnheard ? withoutRules : undefined,
+    begin(engine, cycle) {
+      if (parsed) data = parsed.data;
+      else if (handler?.schema) data = handler.schema.parse(signal.data);
+      else data = parseStored(partOf(agent.type, "signal", agent.type.signals, signal.type), signal.data);
+      const type = handler ? handler.begin(cycle, heard, data) : declared;
+      if (type) engine.hear(type, data as Data, only);
+      if (type === Created && only === undefined) for (const rule of rules.values()) engine.introduce(rule);
+    },
+    end,
+  };
 }

@@ -1,8 +1,9 @@
 // Decides what new code owes each match. No row says that a match has fired, but one that waits for a deadline has
 // a timer, and loses it when it fires. So the timers that the old code left show what is still to come.
+
 import { chunksOf } from "../../base/collections.ts";
-import { instantOf, LAST_INSTANT } from "../../base/duration.ts";
 import { quote } from "../../base/errors.ts";
+import { instantOf, LAST_INSTANT } from "../../base/time.ts";
 import type { Match } from "../../rules/agenda.ts";
 import type { Engine } from "../../rules/engine.ts";
 import { type Reading, read, type Scene } from "../../rules/evaluate.ts";

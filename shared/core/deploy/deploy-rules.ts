@@ -1,8 +1,8 @@
 // Carries what an agent knows of its rules over to new code.
 
-import { LAST_INSTANT } from "../../base/duration.ts";
 import { listOf } from "../../base/errors.ts";
 import { sameValue } from "../../base/json.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import type { Engine } from "../../rules/engine.ts";
 import { nextFiring } from "../../rules/next-firing.ts";
 import type { RulePrint } from "../../rules/rule-print.ts";

@@ -14,8 +14,6 @@ const [MIN_WAIT_MS, MAX_WAIT_MS] = [HOUR, 24 * HOUR];
 /** Stands in for a type that the app no longer has. */
 export const removedType = (name: string): AgentType => compileAgent({ kind: "agent", name });
 
-export const isRemoved = ({ catalog, type }: Agent): boolean => !catalog.types.has(type.name);
-
 /** All else is refused as for any unknown type. */
 export const WITHOUT_TYPE: readonly Operation[] = [
   "delete",

@@ -1,4 +1,4 @@
-import { LAST_INSTANT } from "../../base/duration.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import { type Moment, onTime } from "../../define/conditions.ts";
 import type { Match } from "../../rules/agenda.ts";
 import type { Change } from "../../rules/delta.ts";

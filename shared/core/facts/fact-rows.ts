@@ -1,7 +1,7 @@
 // Brings the stored rows of one fact type in line with its definition. Call these only before the type is loaded.
 
-import { LAST_INSTANT } from "../../base/duration.ts";
 import type { Data } from "../../base/json.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import type { FactType } from "../../define/fact.ts";
 import { parseStored } from "../../define/stored.ts";
 import { expiryOf } from "../../rules/engine.ts";

@@ -2,8 +2,8 @@
 // lengthened and passes again. The rules that had fired for it must not fire again. So the deploy parks a timer for
 // each such fact, and one for each match that stopped holding with it.
 
-import { LAST_INSTANT } from "../../base/duration.ts";
 import { fingerprint } from "../../base/hash.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import type { Moment } from "../../define/conditions.ts";
 import { onTime } from "../../define/conditions.ts";
 import type { Match } from "../../rules/agenda.ts";

@@ -1,4 +1,4 @@
-import { LAST_INSTANT } from "../../base/duration.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import type { Host } from "../agent/host.ts";
 
 /** An alarm that is later than this may have been lost. */

@@ -6,7 +6,7 @@ import { expiryIn, matchKeyIn, matchTimer } from "../agent/timer-keys.ts";
 import type { CycleWork, Pending, PendingMatches, PendingSignal } from "../agent/work.ts";
 import { dueBeat, planAfterBeat } from "../cycles/heartbeat.ts";
 import type { CycleInput } from "../cycles/rule-cycle.ts";
-import { signalCycle } from "../cycles/signal-cycle.ts";
+import { signalCycle } from "../cycles/rule-cycle.ts";
 import { runUnattended } from "../cycles/unattended.ts";
 import { adoptDeploy, introduceNewRules } from "../deploy/deploy.ts";
 import { noteTypeBack } from "../deploy/removed-type.ts";
@@ -148,7 +148,7 @@ export function catchUp(agent: Agent): boolean {
     adoptDeploy(agent);
   }
   const wall = host.clock.now();
-  let beat = dueBeat(agent, wall);
+  let beat = agent.store.record.beat && dueBeat(agent, wall);
   let plannedFor = agent.store.record.beat?.next;
   for (let cycles = 0; cycles < CYCLES_AT_ONCE; cycles++) {
     const { timers, record } = agent.store;

@@ -1,6 +1,6 @@
 import type { Address } from "../../base/address.ts";
-import { Parts } from "../../base/parts.ts";
-import { NO_USAGE } from "../../define/usage.ts";
+import { Parts } from "../../base/collections.ts";
+import { NO_USAGE } from "../../define/model.ts";
 import type { Hub } from "../agent/agent.ts";
 import type { Host } from "../agent/host.ts";
 import { NEVER_PAUSED } from "../store/directory.ts";

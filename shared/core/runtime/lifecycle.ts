@@ -1,20 +1,19 @@
 import { pathOf } from "../../base/address.ts";
 import { dedupeKey, type Envelope } from "../../define/envelope.ts";
+import { NO_USAGE } from "../../define/model.ts";
 import { Created } from "../../define/signal.ts";
-import { NO_USAGE } from "../../define/usage.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
-import { runtimeEnvelope } from "../agent/cycle.ts";
+import { historyStart, runtimeEnvelope } from "../agent/cycle.ts";
 import type { EraseScope } from "../agent/extension.ts";
 import { hooksOf, performerOf, personBehind } from "../agent/extension.ts";
-import { historyStart, notePause, noteResume } from "../agent/history.ts";
+import { notePause, noteResume } from "../agent/history.ts";
 import { removeDeadLetter, tellDirectory } from "../agent/outbox.ts";
 import { DIRECTORY_LANE, type PendingSignal } from "../agent/work.ts";
-import { runCycle } from "../cycles/rule-cycle.ts";
-import { signalCycle } from "../cycles/signal-cycle.ts";
+import { runCycle, signalCycle } from "../cycles/rule-cycle.ts";
 import { manifestOf } from "../facts/manifest.ts";
 import { DIRECTORY_DELAY, type FleetPause } from "../store/directory.ts";
 import type { JobRow } from "../store/jobs.ts";
-import type { AgentRecord } from "../store/record.ts";
+import type { AgentRecord } from "../store/store.ts";
 
 function list(agent: Agent, delay?: number): void {
   const { createdAt } = agent.store.record;

@@ -1,7 +1,8 @@
 import { type Address, pathOf, unknownAgent } from "../../base/address.ts";
+import { Parts } from "../../base/collections.ts";
 import { failureOf } from "../../base/env.ts";
 import { quote } from "../../base/errors.ts";
-import { Parts } from "../../base/parts.ts";
+import { LIMITS } from "../../base/limits.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import { notify, type ObservedEvent } from "../../define/observe.ts";
 import { Spending } from "../../models/spending.ts";
@@ -11,13 +12,52 @@ import { withCycle } from "../agent/cycle.ts";
 import type { Host } from "../agent/host.ts";
 import type { AgentType } from "../catalog/agent-type.ts";
 import { type Catalog, typeNamed } from "../catalog/catalog.ts";
-import { isRemoved, nextLook, removedType } from "../deploy/removed-type.ts";
+import { nextLook, removedType } from "../deploy/removed-type.ts";
 import type { Manifest } from "../store/manifest.ts";
-import type { AgentRecord } from "../store/record.ts";
+import type { AgentRecord } from "../store/store.ts";
 import { Store } from "../store/store.ts";
 import { Alarm } from "./alarm.ts";
-import { CacheShare } from "./cache-share.ts";
 import { Dispatcher } from "./dispatcher.ts";
+
+interface Caching {
+  dropCaches(): void;
+}
+
+/** Less than this is about what an object takes anyway, so a small agent is never listed. */
+const SLIGHT = 16_384;
+
+/** Least recently used first. No hook tells when the platform drops an object, so none is kept alive from here. */
+const weights = new Map<WeakRef<Caching>, number>();
+let total = 0;
+
+function unlist(owner: WeakRef<Caching>): void {
+  total -= weights.get(owner) ?? 0;
+  weights.delete(owner);
+}
+
+/** One agent's part of the memory for caches, which all the objects of an isolate share. */
+export class CacheShare {
+  readonly #agent: Caching;
+  #listed: WeakRef<Caching> | undefined;
+
+  constructor(agent: Caching) {
+    this.#agent = agent;
+  }
+
+  /** Only between transactions. Past the limit, the agents that were used longest ago lose their caches. */
+  use(weight: number): void {
+    if (this.#listed) unlist(this.#listed);
+    if (weight < SLIGHT) return;
+    this.#listed ??= new WeakRef(this.#agent);
+    weights.set(this.#listed, weight);
+    total += weight;
+    for (const oldest of weights.keys()) {
+      if (total <= LIMITS.caches) return;
+      unlist(oldest);
+      oldest.deref()?.dropCaches();
+    }
+  }
+}
 
 /** Ties one agent's store, jobs and alarm together, so that they always change in the same commit. */
 export class LiveAgent implements Agent {
@@ -28,6 +68,8 @@ export class LiveAgent implements Agent {
   readonly parts = new Parts(undefined);
   readonly alarm: Alarm;
   readonly spending: Spending;
+  /** Whether the deployed code lacks its type. */
+  readonly isRemoved: boolean;
   readonly #dispatcher: Dispatcher;
   readonly #share = new CacheShare(this);
   /** Null where no agent ever was; undefined when it has to be opened again. */
@@ -38,10 +80,8 @@ export class LiveAgent implements Agent {
     this.host = host;
     this.catalog = catalog;
     this.address = address;
-    this.type =
-      store && !catalog.types.has(address.type)
-        ? removedType(address.type)
-        : typeNamed(catalog, address.type);
+    this.isRemoved = store !== undefined && !catalog.types.has(address.type);
+    this.type = this.isRemoved ? removedType(address.type) : typeNamed(catalog, address.type);
     this.#store = store ?? null;
     const budget = this.type.definition.dailyBudget ?? catalog.options.dailyBudget;
     this.spending = new Spending(host.clock, budget, () => this.store.record);
@@ -66,7 +106,7 @@ export class LiveAgent implements Agent {
   }
 
   get paused(): boolean {
-    return this.alive && (this.store.record.paused || this.store.record.fleetPause.paused || isRemoved(this));
+    return this.alive && (this.store.record.paused || this.store.record.fleetPause.paused || this.isRemoved);
   }
 
   commit<T>(work: () => T): T {
@@ -148,7 +188,7 @@ export class LiveAgent implements Agent {
     if (!stored) return Infinity;
     const jobs = this.#dispatcher.nextDue();
     if (!this.alive) return Math.min(jobs, this.wipeAt);
-    if (isRemoved(this)) return Math.min(jobs, nextLook(this));
+    if (this.isRemoved) return Math.min(jobs, nextLook(this));
     if (this.paused) return jobs;
     return Math.min(jobs, stored.timers.earliest?.due ?? Infinity, stored.record.beat?.next ?? Infinity);
   }

@@ -1,6 +1,6 @@
-import { withDeadline } from "../../base/clock.ts";
 import { pageOf } from "../../base/collections.ts";
 import { quote, SystoleError } from "../../base/errors.ts";
+import { withDeadline } from "../../base/time.ts";
 import { dedupeKey } from "../../define/envelope.ts";
 import { Heartbeat } from "../../define/signal.ts";
 import type { Agent } from "../agent/agent.ts";

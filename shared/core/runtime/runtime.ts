@@ -9,7 +9,7 @@ import type { Host } from "../agent/host.ts";
 import type { Call, Operation, Reply, RequestOf, ResultOf } from "../agent/protocol.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { typeNamed } from "../catalog/catalog.ts";
-import { isRemoved, reportRemoved, WITHOUT_TYPE } from "../deploy/removed-type.ts";
+import { reportRemoved, WITHOUT_TYPE } from "../deploy/removed-type.ts";
 import { Store } from "../store/store.ts";
 import { catchUp } from "./catch-up.ts";
 import { HUB_TYPE, LiveHub } from "./hub.ts";
@@ -55,7 +55,7 @@ export class AgentRuntime {
           "This agent still runs older code. Try again in a few minutes.",
         );
       const agent = this.agentAt(address);
-      if (!WITHOUT_TYPE.includes(operation) && isRemoved(agent)) typeNamed(this.#catalog, address.type);
+      if (!WITHOUT_TYPE.includes(operation) && agent.isRemoved) typeNamed(this.#catalog, address.type);
       if (!agent.alive && !open) throw unknownAgent(address);
       if (user !== undefined)
         for (const authorize of hooksOf(agent, "authorize")) await authorize(agent, user, request);
@@ -94,7 +94,7 @@ export class AgentRuntime {
     agent.alarm.wake(() => {
       let failed = false;
       for (const stage of [
-        () => (isRemoved(agent) ? reportRemoved(agent) : catchUp(agent)),
+        () => (agent.isRemoved ? reportRemoved(agent) : catchUp(agent)),
         () => agent.hasJobsDue && agent.commit(() => {}),
       ]) {
         try {

@@ -1,8 +1,8 @@
 import { eq, gt, lt, sql } from "drizzle-orm";
 import type { DeadLetter } from "./directory.ts";
 import { deadLetters } from "./schema.ts";
+import type { LazyTables } from "./statement.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
-import type { LazyTables } from "./tables.ts";
 
 const theLetter = eq(deadLetters.id, param("id"));
 

@@ -5,8 +5,8 @@ import { sharedKey } from "../../define/stored.ts";
 import type { Change } from "../../rules/delta.ts";
 import type { FactRow, FactSource } from "../../rules/working-memory.ts";
 import { facts } from "./schema.ts";
+import type { LazyTables } from "./statement.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
-import type { LazyTables } from "./tables.ts";
 
 export type TypedFactRow = typeof facts.$inferSelect;
 

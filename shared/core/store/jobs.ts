@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, gte, lte, sql } from "drizzle-orm";
 import { jobs } from "./schema.ts";
+import type { LazyTables } from "./statement.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
-import type { LazyTables } from "./tables.ts";
 
 export type JobRow = typeof jobs.$inferSelect;
 export type JobPlace = Pick<JobRow, "lane" | "position">;

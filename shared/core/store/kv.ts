@@ -1,9 +1,8 @@
 import { and, between, desc, eq, lt, lte, sql } from "drizzle-orm";
-import { storedJson } from "../../base/json.ts";
-import { weightOf } from "../../base/weight.ts";
+import { storedJson, weightOf } from "../../base/json.ts";
 import { kv } from "./schema.ts";
+import type { LazyTables } from "./statement.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
-import type { LazyTables } from "./tables.ts";
 
 const inNamespace = eq(kv.namespace, param("namespace"));
 const theValue = and(inNamespace, eq(kv.key, param("key")));

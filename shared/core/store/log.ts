@@ -2,8 +2,8 @@ import { and, desc, eq, gt, isNotNull, isNull, lt, lte, sql } from "drizzle-orm"
 import { storedJson } from "../../base/json.ts";
 import type { AgentEvent, Audience, Cause } from "../../define/envelope.ts";
 import { events, log } from "./schema.ts";
+import type { LazyTables } from "./statement.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
-import type { LazyTables } from "./tables.ts";
 
 /** The counters. They ride on the newest log row, so that no cycle writes a row just for them. */
 export interface LogHead {

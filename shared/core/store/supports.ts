@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import type { Supported, Supports } from "../../rules/derivation.ts";
 import { supports } from "./schema.ts";
+import type { LazyTables } from "./statement.ts";
 import { param, params, read, write } from "./statement.ts";
-import type { LazyTables } from "./tables.ts";
 
 const theMatch = eq(supports.match, param("match"));
 const theFact = and(eq(supports.type, param("type")), eq(supports.value, param("value")));

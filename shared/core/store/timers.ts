@@ -1,9 +1,9 @@
 import { and, eq, lt, sql } from "drizzle-orm";
-import { LAST_INSTANT } from "../../base/duration.ts";
-import { SmallCache } from "../../base/small-cache.ts";
+import { SmallCache } from "../../base/collections.ts";
+import { LAST_INSTANT } from "../../base/time.ts";
 import { timers } from "./schema.ts";
+import type { LazyTables } from "./statement.ts";
 import { LIMIT, param, params, read, write } from "./statement.ts";
-import type { LazyTables } from "./tables.ts";
 
 export interface Timer {
   key: string;
