@@ -1,8 +1,8 @@
 export type { Address, AgentPath } from "./shared/base/address.ts";
 export type { Page } from "./shared/base/collections.ts";
 export type { Env } from "./shared/base/env.ts";
+export type { Problem } from "./shared/base/errors.ts";
 export { type ErrorCode, type Failure, type FieldIssue, SystoleError } from "./shared/base/errors.ts";
-export type { Problem } from "./shared/base/problem.ts";
 export type { Duration } from "./shared/base/time.ts";
 export { type Weekday, type WeeklyWindow, weeklyWindowSchema } from "./shared/base/weekly-window.ts";
 export type { MemoryItem } from "./shared/characters/operations.ts";
@@ -10,8 +10,8 @@ export { type CharacterOptions, characters } from "./shared/characters/registrat
 export { type TdOptions, tdPolicy } from "./shared/characters/td-policy.ts";
 export { basicController, basicEvaluator, basicFilter } from "./shared/chat/chains/basic-parts.ts";
 export type { GraphNode } from "./shared/chat/chains/graph.ts";
+export { type GraphFormat, renderGraph } from "./shared/chat/chains/graph.ts";
 export { llmController, llmEvaluator, llmFilter, llmSkill } from "./shared/chat/chains/model-parts.ts";
-export { type GraphFormat, renderGraph } from "./shared/chat/chains/render-graph.ts";
 export {
   agentChain,
   type ChainCondition,
@@ -122,7 +122,7 @@ export {
 } from "./shared/define/model.ts";
 export type { ModelCallInfo, ModelMiddleware, ModelOutcome } from "./shared/define/model-middleware.ts";
 export type { Observation } from "./shared/define/observe.ts";
-export type { FreeWillOptions } from "./shared/define/persona-options.ts";
+export type { FreeWillOptions } from "./shared/define/persona.ts";
 export { english, type Phrases } from "./shared/define/phrases.ts";
 export type { Experience, Policy } from "./shared/define/policy.ts";
 export { type Route, type RouteBuilder, type RouteContext, route } from "./shared/define/route.ts";

@@ -4,6 +4,7 @@ import { EXTENSIONS } from "../shared/app/extensions.ts";
 import type { Env } from "../shared/base/env.ts";
 import { badDefinition, quote, SystoleError } from "../shared/base/errors.ts";
 import type { DetachedSession } from "../shared/chat/turn/detached.ts";
+import type { Extension } from "../shared/core/agent/extension.ts";
 import type { AppOptions, Catalog } from "../shared/core/catalog/catalog.ts";
 import { compileCatalog } from "../shared/core/runtime/compile-app.ts";
 import type { AgentDefinition } from "../shared/define/agent.ts";
@@ -93,11 +94,24 @@ function noRoute({ req: { method, path } }: HonoContext): SystoleError {
   return new SystoleError("not_found", `There is no route ${method} ${quote(path)}. ${hint}`);
 }
 
-/** Checks the definitions, and serves their agents. A mistake in one fails here, at start-up. */
+/**
+ * Checks the definitions, and serves their agents. A mistake in one fails here, at start-up.
+ *
+ * @example
+ * const app = createApp({ agents: [agent("guide", { prompt: "You show people around Zagreb." })] });
+ */
 export function createApp<Agent extends AgentDefinition>(
   options: AppOptions & { agents: readonly Agent[] },
 ): App<Agent> {
-  const catalog = compileCatalog(options, EXTENSIONS);
+  return createAppWith(EXTENSIONS, options);
+}
+
+/** As `createApp`, with another list of features. It is for Systole's own tests, and is not exported from the package. */
+export function createAppWith<Agent extends AgentDefinition>(
+  extensions: readonly Extension[],
+  options: AppOptions & { agents: readonly Agent[] },
+): App<Agent> {
+  const catalog = compileCatalog(options, extensions);
   const hono = new Hono<{ Bindings: Env }>();
   let document: object | undefined;
   hono.get("/health", (context) => context.json({ ok: true }));

@@ -2,7 +2,6 @@
 
 import type { AgentCopy } from "../../shared/app/rehearsal/copy.ts";
 import type { Finding } from "../../shared/app/rehearsal/finding.ts";
-import { rehearseDeploy } from "../../shared/app/rehearsal/rehearse-deploy.ts";
 import { type Env, failureOf } from "../../shared/base/env.ts";
 import { type Failure, SystoleError } from "../../shared/base/errors.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
@@ -10,6 +9,7 @@ import type { SqlStorage } from "../../shared/core/store/statement.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
 import { catalogOf } from "../../workers/app.ts";
 import { cutOffNetwork, inert, useVirtualDate } from "./isolate.ts";
+import { rehearseDeploy } from "./rehearse-deploy.ts";
 
 export interface Start {
   settings: Record<string, unknown>;

@@ -1,7 +1,7 @@
 import type { Client } from "../../client/index.ts";
 import { listOf, SystoleError } from "../../shared/base/errors.ts";
 import type { GraphNode } from "../../shared/chat/chains/graph.ts";
-import { type GraphFormat, renderGraph } from "../../shared/chat/chains/render-graph.ts";
+import { type GraphFormat, renderGraph } from "../../shared/chat/chains/graph.ts";
 import { connect, withLocalCode } from "../connect.ts";
 import type { TargetOptions } from "../target.ts";
 import { print, printJson } from "../terminal.ts";

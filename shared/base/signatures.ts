@@ -1,3 +1,4 @@
+import { decodeBase64, encodeBase64 } from "hono/utils/encode";
 import { SystoleError } from "./errors.ts";
 
 /** Text stands for its UTF-8. */
@@ -25,8 +26,7 @@ function joined(parts: readonly Bytes[]): Uint8Array<ArrayBuffer> {
 export const toHex = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-export const toBase64 = (bytes: Uint8Array): string =>
-  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+export const toBase64 = (bytes: Uint8Array): string => encodeBase64(new Uint8Array(bytes).buffer);
 
 export function fromHex(text: string): Uint8Array<ArrayBuffer> | undefined {
   if (text.length % 2 !== 0 || /[^\da-f]/i.test(text)) return undefined;
@@ -35,9 +35,7 @@ export function fromHex(text: string): Uint8Array<ArrayBuffer> | undefined {
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> | undefined {
   try {
-    // Uint8Array.from would first make a list of the characters, which takes many times the memory.
-    const binary = atob(text);
-    return new Uint8Array(binary.length).map((_, position) => binary.charCodeAt(position));
+    return decodeBase64(text);
   } catch {
     return undefined;
   }

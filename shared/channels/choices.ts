@@ -1,7 +1,7 @@
 import { buttonIds } from "../chat/state/shown.ts";
 import type { Channel, OutgoingMessage } from "../define/channel.ts";
 import { canShow, isNumbered } from "../define/channel.ts";
-import type { MessageWork } from "./work.ts";
+import type { MessageWork } from "./outgoing.ts";
 
 /** Markdown that shows the text as it is, on one line. */
 const literal = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");

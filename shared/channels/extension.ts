@@ -2,10 +2,9 @@ import type { Extension } from "../core/agent/extension.ts";
 import { receiveSignal } from "../core/runtime/admit.ts";
 import { lastSpeaker, noteSpeaker } from "./group-speaker.ts";
 import { messagePerformer } from "./message-performer.ts";
-import { postLine } from "./post.ts";
+import { firstUnsent, postLine } from "./outgoing.ts";
 import { receiveUpdate } from "./receive.ts";
 import { showTyping } from "./typing.ts";
-import { firstUnsent } from "./work.ts";
 
 /** Chat platforms: their updates on the way in, and the delivery of lines on the way out. */
 export const channelsExtension: Extension = {

@@ -2,7 +2,7 @@ import { pathOf } from "../base/address.ts";
 import { type Failure, messageOf, SystoleError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { postOutcome } from "../chat/people/say.ts";
-import { giveNotice } from "../chat/sessions/relay-performer.ts";
+import { giveNotice } from "../chat/sessions/relay-delivery.ts";
 import { isGroup } from "../chat/state/message.ts";
 import { sessionsIn } from "../chat/state/tables.ts";
 import type { Agent } from "../core/agent/agent.ts";
@@ -17,13 +17,11 @@ import type { Contact } from "../define/message.ts";
 import { sessionAt, userAt } from "../define/names.ts";
 import { Delivered, Undelivered } from "../define/signal.ts";
 import { withChoices } from "./choices.ts";
-import { withChannelContext } from "./context.ts";
+import { openChannel, withChannelContext } from "./context.ts";
 import { claimGroup } from "./group-speaker.ts";
-import { openChannel } from "./open.ts";
-import { noteRetried, noteUndelivered } from "./outcome.ts";
+import type { MessageWork } from "./outgoing.ts";
+import { contactLane, noteRetried, noteUndelivered } from "./outgoing.ts";
 import { encodeReceipt } from "./receipt.ts";
-import type { MessageWork } from "./work.ts";
-import { contactLane } from "./work.ts";
 
 function isWindowOpen({ store, host }: Agent, { window }: Channel, to: Contact): boolean {
   if (window === undefined) return true;

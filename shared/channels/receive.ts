@@ -23,9 +23,9 @@ import type { Envelope } from "../define/envelope.ts";
 import { Edited, Message } from "../define/signal.ts";
 import { RuleError } from "../rules/rule-error.ts";
 import { withInterruption } from "./group-speaker.ts";
-import { noteUndelivered } from "./outcome.ts";
+import type { MessageWork } from "./outgoing.ts";
+import { noteUndelivered } from "./outgoing.ts";
 import type { Receipt } from "./receipt.ts";
-import type { MessageWork } from "./work.ts";
 
 /** The signal by which a platform's report reaches the agent that sent the message. */
 export const RECEIPT = "$receipt";

@@ -2,8 +2,11 @@
 
 import { z } from "zod";
 import { Name } from "../base/validate.ts";
+import { REPLY } from "../chat/flows/built-in.ts";
+import type { ChatMessage } from "../chat/state/message.ts";
+import type { SessionInput } from "../chat/state/state.ts";
 import { BindingFields, Decision } from "../define/handler.ts";
-import { UserName } from "../define/names.ts";
+import { NOBODY, UserName } from "../define/names.ts";
 import { SensesSchema } from "../define/senses.ts";
 import { BoundedText, NoteText } from "../define/text-schemas.ts";
 
@@ -41,4 +44,14 @@ export type Reward = Command<"reward">;
 export const SelfChat = z.strictObject({
   text: BoundedText.optional().describe("What is on its mind"),
   addOn: z.boolean().optional(),
+});
+
+/** A self chat is a turn in a session of its own, which goes straight to the model. */
+export const SELF_CHAT_INPUT: SessionInput = { kind: "apply", name: REPLY.name };
+
+export const selfChatMessage = ({ text = "", addOn }: z.output<typeof SelfChat>): ChatMessage => ({
+  text,
+  user: NOBODY,
+  session: NOBODY,
+  addOn,
 });

@@ -6,11 +6,11 @@ import type { SignalHandler } from "../core/agent/extension.ts";
 import { CHAT_CHANNEL, NOBODY_CONTACT } from "../define/names.ts";
 import { Sensed } from "../define/senses.ts";
 import { addNote, clearMemory } from "../memory/memory.ts";
-import { meet } from "./acquaintance.ts";
 import { act, callOf } from "./act.ts";
 import { bind, unbind } from "./bindings.ts";
 import { COMMANDS, type Command, type CommandName } from "./command-schemas.ts";
 import { addReward, unlearn } from "./learning.ts";
+import { meet } from "./registered.ts";
 import { clearSenses } from "./senses.ts";
 import { acknowledge } from "./settle.ts";
 import {

@@ -4,8 +4,7 @@ import { LIMITS } from "../base/limits.ts";
 import { Name } from "../base/validate.ts";
 import type { Action } from "../define/action.ts";
 import { type ModelSettings, ModelSettingsSchema } from "../define/model.ts";
-import { FreeWill, type Persona } from "../define/persona.ts";
-import { ActionFields, Capacity } from "../define/persona-options.ts";
+import { ActionFields, Capacity, FreeWill, type Persona } from "../define/persona.ts";
 import { BoundedText, DurationText, NoteText } from "../define/text-schemas.ts";
 
 const READ_ONLY = {

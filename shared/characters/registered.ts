@@ -1,13 +1,16 @@
 // A character keeps a copy of its resolved definition. It reads the registry when it is created or woken, never on a turn.
 
 import { pathOf } from "../base/address.ts";
+import { waitingLine } from "../base/collections.ts";
 import { quote, SystoleError } from "../base/errors.ts";
 import { millisecondsOf, withDeadline } from "../base/time.ts";
-import { waitingLine } from "../base/waiting-line.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import { runtimeEnvelope } from "../core/agent/cycle.ts";
+import { tellDirectory } from "../core/agent/outbox.ts";
 import { UNUSED_TIMER } from "../core/agent/timer-keys.ts";
 import type { Pending } from "../core/agent/work.ts";
+import { NOBODY } from "../define/names.ts";
+import { amendPerson, readPerson } from "../memory/memory.ts";
 import type { ModelServer, ResolvedCharacter } from "./entries.ts";
 
 const LOOKUP_TIMEOUT_MS = 10_000;
@@ -87,4 +90,20 @@ declare module "../core/agent/host.ts" {
     /** Opens the key of a registered model that has one. */
     modelKey(space: string, model: ModelServer, ended: AbortSignal): Promise<string>;
   }
+}
+
+// Which characters know an interactor, so that removing one can reach them all.
+
+/** The connection by which the registry finds them. */
+export const MET = "$interactor";
+
+/** Whether this is a character that has never met the person, or has forgotten them. */
+export const isStranger = (agent: Agent, user: string): boolean =>
+  agent.type.registered && user !== NOBODY && !readPerson(agent, user)?.met;
+
+/** Called wherever a turn of a person's, or a note on them, is first stored. */
+export function meet(agent: Agent, user: string): void {
+  if (!isStranger(agent, user)) return;
+  amendPerson(agent, user, { met: true });
+  tellDirectory(agent, { change: "connect", name: MET, value: user });
 }

@@ -7,7 +7,7 @@ import {
   type Listeners,
 } from "../define/agent.ts";
 import type { Flow } from "../define/flow-parts.ts";
-import { checkPolicy, PERSONA_OPTIONS, type PersonaOptions } from "../define/persona-options.ts";
+import { checkPolicy, PERSONA_OPTIONS, type PersonaOptions } from "../define/persona.ts";
 import type { Policy } from "../define/policy.ts";
 import type { Rule } from "../define/rule.ts";
 import { tdPolicy } from "./td-policy.ts";

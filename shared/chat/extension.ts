@@ -17,7 +17,7 @@ import { relayedIn, routedBy } from "./people/relay.ts";
 import { saveOpenTurns } from "./people/say.ts";
 import { prepareWrite } from "./sessions/archive.ts";
 import { executeSkill } from "./sessions/execute-skill.ts";
-import { forgetPerson } from "./sessions/forget.ts";
+import { forgetPerson } from "./sessions/load.ts";
 import {
   controlSession,
   directTurn,
@@ -29,8 +29,7 @@ import {
 import { checkOwner } from "./sessions/ownership.ts";
 import { chatPerformer } from "./sessions/performer.ts";
 import { receiveChat, streamChat } from "./sessions/receive.ts";
-import { receiveRelay } from "./sessions/receive-relay.ts";
-import { relayPerformer } from "./sessions/relay-performer.ts";
+import { receiveRelay, relayPerformer } from "./sessions/relay-delivery.ts";
 import { restore, restorePending } from "./sessions/restore.ts";
 import { chatSelf } from "./sessions/self.ts";
 import { retryForOwner } from "./sessions/steer.ts";

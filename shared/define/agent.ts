@@ -7,7 +7,7 @@ import type { External, Flow } from "./flow-parts.ts";
 import type { HeartbeatFunction, HeartbeatStrategy } from "./heartbeat.ts";
 import type { SpeechOptions } from "./model.ts";
 import { checkModelOptions, type DailyBudget } from "./model.ts";
-import { PERSONA_OPTIONS, type PersonaOptions } from "./persona-options.ts";
+import { PERSONA_OPTIONS, type PersonaOptions } from "./persona.ts";
 import type { Phrases } from "./phrases.ts";
 import type { Registration } from "./policy.ts";
 import type { Route } from "./route.ts";

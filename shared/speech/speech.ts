@@ -1,10 +1,11 @@
 import { generateSpeech } from "ai";
+import { base64url } from "jose";
 import type { Address } from "../base/address.ts";
 import { type Env, setting } from "../base/env.ts";
 import { messageOf, quote, SystoleError } from "../base/errors.ts";
 import { hashFraction } from "../base/hash.ts";
 import { LIMITS } from "../base/limits.ts";
-import { fromBase64, hmac, sameSecret, toBase64, toHex } from "../base/signatures.ts";
+import { hmac, sameSecret, toHex } from "../base/signatures.ts";
 import { withDeadline } from "../base/time.ts";
 import { replyOf } from "../chat/state/answer.ts";
 import type { Turn } from "../chat/state/state.ts";
@@ -52,8 +53,7 @@ async function audioPathOf(agent: Agent, turn: Turn): Promise<string | null> {
   if (!text) return null;
   const expires = turn.at + (turn.duration ?? 0) + LIFETIME;
   const spoken: Spoken = { session: turn.session, turn: turn.id, hash: hashFraction(text), expires };
-  const json = new TextEncoder().encode(JSON.stringify({ address: agent.address, spoken }));
-  const claim = toBase64(json).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const claim = base64url.encode(JSON.stringify({ address: agent.address, spoken }));
   const signature = await underWayIn(agent, signatureOf(agent.host.env, claim));
   return signature ? `/audio/${claim}.${signature}` : null;
 }
@@ -64,10 +64,12 @@ export async function readAudioLink(
   now: number,
 ): Promise<{ address: Address; spoken: Spoken }> {
   const [claim = "", signature] = link.split(".");
-  const json = fromBase64(claim.replaceAll("-", "+").replaceAll("_", "/"));
-  if (!json || !sameSecret(signature, await signatureOf(env, claim)))
+  if (!sameSecret(signature, await signatureOf(env, claim)))
     throw new SystoleError("unauthorized", "The audio link is wrong. Use it as the chat answer gave it.");
-  const read = JSON.parse(new TextDecoder().decode(json)) as { address: Address; spoken: Spoken };
+  const read = JSON.parse(new TextDecoder().decode(base64url.decode(claim))) as {
+    address: Address;
+    spoken: Spoken;
+  };
   if (read.spoken.expires <= now)
     throw new SystoleError("token_expired", "The audio link has expired. One lasts an hour.");
   return read;

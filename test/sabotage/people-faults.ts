@@ -74,7 +74,7 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault(
     "held messages outlive their session",
-    "shared/chat/sessions/held.ts",
+    "shared/chat/sessions/control.ts",
     ".filter(({ heard }) => isVoid(heard))",
     ".filter(() => false)",
   ),

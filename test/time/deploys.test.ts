@@ -178,3 +178,14 @@ test("rules that look the same, and are renamed and reordered at once, repeat no
   expect(subject.said).toEqual(["gentle", "final"]);
   expect(await subject.deadLetters()).toMatchObject([{ subject: "gentle notice" }]);
 });
+
+test("a lengthened deadline that has passed again does not fire after a later deploy, once the log has forgotten it", async () => {
+  const { act, world, subject, change, chased } = await ordered(IDIOMS["a computed length"](1));
+  await world.advance("2d");
+  await change(IDIOMS["a computed length"](30));
+  await world.advance("20d");
+  for (let cycle = 0; cycle < 8; cycle++) await act();
+  await world.advance("10d");
+  await change(IDIOMS["a computed length"](30));
+  expect([chased(), await subject.deadLetters()]).toEqual([1, []]);
+});

@@ -5,8 +5,13 @@ import { type Page, pageOf } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
 import { quote, SystoleError } from "../../shared/base/errors.ts";
 import { LIMITS } from "../../shared/base/limits.ts";
-import type { ArchivedName, SessionStamp, SessionWrite } from "../../shared/chat/state/archive-changes.ts";
-import type { SessionHead, Snapshot } from "../../shared/chat/state/snapshot.ts";
+import type {
+  ArchivedName,
+  SessionHead,
+  SessionStamp,
+  SessionWrite,
+  Snapshot,
+} from "../../shared/chat/state/snapshot.ts";
 import type { Paging } from "../../shared/core/agent/protocol.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { agents, sessions, turns } from "./schema.ts";

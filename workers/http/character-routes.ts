@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { checkName, Name } from "../../shared/base/validate.ts";
-import { COMMANDS, type CommandName, SelfChat } from "../../shared/characters/command-schemas.ts";
-import { SELF_CHAT_INPUT, selfChatMessage } from "../../shared/characters/self-chat.ts";
+import {
+  COMMANDS,
+  type CommandName,
+  SELF_CHAT_INPUT,
+  SelfChat,
+  selfChatMessage,
+} from "../../shared/characters/command-schemas.ts";
 import { type AccessRule, forbidden, hasScope, resultFor } from "../../shared/core/access/grant.ts";
 import type { SignalResult } from "../../shared/core/agent/answers.ts";
 import { ActSchema } from "../../shared/define/action.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { quote } from "../../shared/base/errors.ts";
 import { LIMITS } from "../../shared/base/limits.ts";
 import { Name } from "../../shared/base/validate.ts";
-import { forcedUse } from "../../shared/chat/flows/force.ts";
+import { forcedUse } from "../../shared/chat/flows/built-in.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
 import type { ChatMessage } from "../../shared/chat/state/message.ts";
 import { checkMessage } from "../../shared/chat/state/message.ts";

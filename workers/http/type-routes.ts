@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { jsonSchemaOf } from "../../shared/base/json-schema.ts";
-import { GraphSchema, graphOf } from "../../shared/chat/chains/graph.ts";
-import { GRAPH_FORMATS, renderGraph } from "../../shared/chat/chains/render-graph.ts";
+import { GRAPH_FORMATS, GraphSchema, graphOf, renderGraph } from "../../shared/chat/chains/graph.ts";
 import { type AgentType, openSignalsOf } from "../../shared/core/catalog/agent-type.ts";
 import { typeNamed } from "../../shared/core/catalog/catalog.ts";
 import { pageSchema } from "./answers.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { objectName } from "../../shared/base/address.ts";
 import type { Env } from "../../shared/base/env.ts";
+import { type Problem, problemOf } from "../../shared/base/errors.ts";
 import { checkSize, parseJson } from "../../shared/base/json.ts";
 import { LIMITS } from "../../shared/base/limits.ts";
-import { type Problem, problemOf } from "../../shared/base/problem.ts";
 import { validate } from "../../shared/base/validate.ts";
 import { waitersOf } from "../../shared/chat/sessions/waiters.ts";
 import type { Call, Reply } from "../../shared/core/agent/protocol.ts";

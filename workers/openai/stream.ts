@@ -1,5 +1,4 @@
-import { errorFrom } from "../../shared/base/errors.ts";
-import { type Problem, problemOf } from "../../shared/base/problem.ts";
+import { errorFrom, type Problem, problemOf } from "../../shared/base/errors.ts";
 import { answerText } from "../../shared/chat/completions/history.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
 import { readEvents, writeEvents } from "../http/server-sent.ts";

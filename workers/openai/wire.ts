@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
-import type { Problem } from "../../shared/base/problem.ts";
+import type { Problem } from "../../shared/base/errors.ts";
 import { Name } from "../../shared/base/validate.ts";
 import { answerText } from "../../shared/chat/completions/history.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MET } from "../../shared/characters/acquaintance.ts";
+import { MET } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import { DIRECTORY_DELAY } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";

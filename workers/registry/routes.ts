@@ -13,7 +13,7 @@ import { COPY_MARK } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import type { AccessRule } from "../../shared/core/access/grant.ts";
 import type { AgentType } from "../../shared/core/catalog/agent-type.ts";
-import { ActionWord } from "../../shared/define/persona-options.ts";
+import { ActionWord } from "../../shared/define/persona.ts";
 import { callAgent } from "../call-agent.ts";
 import { DeletedSchema } from "../http/answers.ts";
 import { type Endpoint, type Exchange, endpoint, envelopeOf } from "../http/endpoint.ts";

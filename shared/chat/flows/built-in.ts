@@ -3,17 +3,17 @@
 import { z } from "zod";
 import { failureOf } from "../../base/env.ts";
 import { type ErrorCode, messageOf, quote, SystoleError } from "../../base/errors.ts";
-import { asJson } from "../../base/json.ts";
+import { asJson, frozenJson } from "../../base/json.ts";
 import type { AgentType } from "../../core/catalog/agent-type.ts";
-import { storedFlow, storedSkill } from "../../core/catalog/renamed-parts.ts";
+import { partOf, storedFlow, storedSkill } from "../../core/catalog/agent-type.ts";
 import type { Flow } from "../../define/flow-parts.ts";
 import { Execution } from "../../runs/execution.ts";
 import type { Journal } from "../../runs/journal.ts";
 import { runLoop } from "../chains/loop.ts";
-import { NotApproved, runSkill } from "../skills/run-skill.ts";
+import { inputFor, NotApproved, runSkill } from "../skills/run-skill.ts";
 import { completeSkills } from "../skills/triggers.ts";
 import { argsFor } from "../state/message.ts";
-import type { FlowRun } from "../state/state.ts";
+import type { FlowRun, SessionInput } from "../state/state.ts";
 import { type SkillEntry, SkillUse } from "../state/state.ts";
 import { checkpointAt, Unresumable } from "../steps/frame.ts";
 import type { FlowPosition } from "../steps/position.ts";
@@ -145,3 +145,19 @@ export function executionOf(
     return runFlow(execution, execution.root, { flow, args, path: "", message: run.message });
   });
 }
+
+/** Without an input, the model looks for one in the message. */
+export function forcedUse(type: AgentType, name: string, given: unknown): SkillUse {
+  const skill = partOf(type, "skill", type.skills, name);
+  if (given === undefined) return { name, forced: true };
+  const input = frozenJson(given, `The input of skill ${quote(name)}`);
+  inputFor(skill, input);
+  return { name, input, forced: true };
+}
+
+/** The input that forces a skill. The flow that writes any reply runs it. */
+export const forcingInput = (type: AgentType, name: string, given: unknown): SessionInput => ({
+  kind: "apply",
+  name: REPLY.name,
+  args: { skills: [forcedUse(type, name, given)] },
+});

@@ -7,10 +7,40 @@ import type { Arrival } from "../../define/channel.ts";
 import type { Contact } from "../../define/message.ts";
 import { CHAT_CHANNEL, checkUser, isAnonymous, NOBODY, userAt } from "../../define/names.ts";
 import { isGroup } from "../state/message.ts";
-import type { Owner, People } from "../state/people.ts";
 import type { Session } from "../state/state.ts";
 import { AFTER_ALL, BEFORE_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { checkContact } from "./places.ts";
+
+export interface Owner {
+  user: string;
+  /** The private place on a channel where they last wrote, or at which code named them. */
+  contact?: Contact | undefined;
+  wroteInPrivate?: true | undefined;
+  /** Where they last wrote, for as long as they have written only in groups. */
+  group?: Contact | undefined;
+}
+
+/** Who has written to an agent, as far as that decides where a line with no origin goes. */
+export interface People {
+  /** The owner that code or a request has named. */
+  named?: Owner | undefined;
+  /** The owner that the agent's id or connection shows. */
+  found?: Owner | undefined;
+  /** The one who has written, until there are `several`. */
+  writer?: string | undefined;
+  several?: true | undefined;
+  /** Whether anyone has written on a channel. */
+  channel?: true | undefined;
+}
+
+declare module "../../core/store/store.ts" {
+  interface AgentRecord {
+    /** An agent that version 0.1.0 stored has none, until they are worked out from its sessions. */
+    people?: People;
+    /** Whether it has asked D1 for sessions from before a loss of its storage. */
+    knowsArchive?: true;
+  }
+}
 
 /** So many sessions, and so many turns of each, are read to learn who has written. */
 const SESSIONS_READ = 1000;

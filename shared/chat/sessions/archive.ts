@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { queueArchive } from "../people/places.ts";
-import type { SessionWrite } from "../state/archive-changes.ts";
+import type { SessionWrite } from "../state/snapshot.ts";
 import { contentOf, headOf } from "../state/snapshot.ts";
 import { isMidTurn, nextTimeout, questionOf } from "../state/state.ts";
 import { BEFORE_ALL, sessionsIn, turnsIn } from "../state/tables.ts";

@@ -2,7 +2,7 @@ import { listOf, quote, SystoleError } from "../../base/errors.ts";
 import { failureFor, userIn } from "../../core/access/grant.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { RequestOf, ResultOf } from "../../core/agent/protocol.ts";
-import { storedSkill } from "../../core/catalog/renamed-parts.ts";
+import { storedSkill } from "../../core/catalog/agent-type.ts";
 import { EXECUTE } from "../flows/built-in.ts";
 import { replyOf } from "../state/answer.ts";
 import type { SkillEntry } from "../state/state.ts";

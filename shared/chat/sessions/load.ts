@@ -1,20 +1,20 @@
 import type { Cycle } from "../../core/agent/agent.ts";
-import { hooksOf } from "../../core/agent/extension.ts";
+import { hooksOf, personBehind } from "../../core/agent/extension.ts";
 import { queueChange, removeDeadLetter } from "../../core/agent/outbox.ts";
 import type { Pending } from "../../core/agent/work.ts";
 import { eraseScope } from "../../core/runtime/lifecycle.ts";
 import { checkUser, userAt } from "../../define/names.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { readShown } from "../people/boards.ts";
-import { noteWriter, settlePeople } from "../people/owner.ts";
-import { blankSession, leaveGroup } from "../people/places.ts";
+import { forgetWriter, noteWriter, settlePeople } from "../people/owner.ts";
+import { blankSession, leaveGroup, touch } from "../people/places.ts";
 import { contactOf, isGroup } from "../state/message.ts";
 import { openQuestions } from "../state/shown.ts";
 import { forked, type Snapshot, settled, writeJournals } from "../state/snapshot.ts";
 import { isMidTurn, type Session } from "../state/state.ts";
-import { sessionsIn, turnsIn } from "../state/tables.ts";
+import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { keepApprovalsAsDeadLetters } from "./approvals.ts";
-import { isWrittenIn, stopSession } from "./held.ts";
+import { cancelSession, dropHeld, isWrittenIn, stopSession } from "./control.ts";
 import { inputWork } from "./inputs.ts";
 import { setRuns } from "./waits.ts";
 
@@ -105,4 +105,27 @@ export function deleteSession(cycle: Cycle, session: Session): void {
       incarnation: agent.store.record.incarnation,
       revision: cycle.seq,
     });
+}
+
+/** A session that others have written in stays, without this person's turns. */
+function eraseTurns(cycle: Cycle, user: string): void {
+  const { agent } = cycle;
+  const turns = turnsIn(agent.store);
+  const sessions = sessionsIn(agent.store);
+  for (const { session: name, waiting } of turns.sessionsOf(user)) {
+    const session = sessions.get(name);
+    if (session && waiting) cancelSession(cycle, session);
+    turns.removeUser(name, user);
+    if (!session) continue;
+    if (turns.before(name, AFTER_ALL, 1).length === 0) deleteSession(cycle, session);
+    else Object.assign(touch(agent, session).marks, { epoch: cycle.seq, through: null });
+  }
+}
+
+/** Erases a person's held messages, their exchanges and their name. */
+export function forgetPerson(cycle: Cycle, user: string): void {
+  const { agent } = cycle;
+  dropHeld(agent, (heard) => personBehind(agent, heard) === user);
+  eraseTurns(cycle, user);
+  forgetWriter(agent, user);
 }

@@ -1,6 +1,5 @@
 import { failureOf } from "../../base/env.ts";
-import { errorFrom, quote, SystoleError } from "../../base/errors.ts";
-import { problemOf } from "../../base/problem.ts";
+import { errorFrom, problemOf, quote, SystoleError } from "../../base/errors.ts";
 import { failureFor, userIn } from "../../core/access/grant.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { hooksOf } from "../../core/agent/extension.ts";

@@ -1,6 +1,6 @@
+import { waitingLine } from "../../base/collections.ts";
 import { messageOf, SystoleError } from "../../base/errors.ts";
 import { withDeadline } from "../../base/time.ts";
-import { waitingLine } from "../../base/waiting-line.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { SignalResult } from "../../core/agent/answers.ts";
 import { runtimeEnvelope } from "../../core/agent/cycle.ts";
@@ -10,9 +10,8 @@ import type { FleetPause } from "../../core/store/directory.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import { blankSession } from "../people/places.ts";
-import type { ArchivedName } from "../state/archive-changes.ts";
 import { contactOf } from "../state/message.ts";
-import type { Snapshot } from "../state/snapshot.ts";
+import type { ArchivedName, Snapshot } from "../state/snapshot.ts";
 import type { SessionState } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
 import { inputWork } from "./inputs.ts";

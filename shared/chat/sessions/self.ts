@@ -5,7 +5,7 @@ import type { Cycle } from "../../core/agent/agent.ts";
 import type { SelfMethods } from "../../core/agent/extension.ts";
 import { partOf } from "../../core/catalog/agent-type.ts";
 import type { Contact } from "../../define/message.ts";
-import { forcingInput } from "../flows/force.ts";
+import { forcingInput } from "../flows/built-in.ts";
 import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
 import { checkContact, describeOrigin } from "../people/places.ts";
 import { sayLine } from "../people/say.ts";

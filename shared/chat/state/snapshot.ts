@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Address } from "../../base/address.ts";
 import { ENTRY_KINDS, type JournalStore } from "../../runs/journal.ts";
 import { FailureSchema, SessionState, type Turn, TurnContent } from "./state.ts";
 
@@ -87,4 +88,44 @@ export function forked(snapshot: Snapshot, newId: () => string): Snapshot {
     journals: Object.fromEntries([...ids].map(([old, id]) => [id, snapshot.journals[old] ?? {}])),
     turns: snapshot.turns.map((turn) => rescoped({ ...turn, lines: turn.lines.map(rescoped) })),
   };
+}
+
+/** Orders the writes of one session. */
+export interface SessionStamp {
+  name: string;
+  incarnation: number;
+  revision: number;
+}
+
+export interface SessionWrite extends SessionStamp {
+  change: "archive";
+  owner: string;
+  flow: string | null;
+  question: string | null;
+  pending: boolean;
+  updatedAt: number;
+  head: string;
+  turns: Array<{ id: number; content: unknown }>;
+  /** Whether the turns that D1 has are void. */
+  replace: boolean;
+}
+
+export interface ArchivedName {
+  name: string;
+  /** Whether it has something to do that no message will prompt. */
+  pending: boolean;
+}
+
+declare module "../../core/store/directory.ts" {
+  interface DirectoryChanges {
+    archive: SessionWrite;
+    forget: { change: "forget" } & SessionStamp;
+  }
+}
+
+declare module "../../core/agent/host.ts" {
+  interface Fleet {
+    archivedSessions(address: Address): Promise<ArchivedName[]>;
+    archivedSession(address: Address, name: string): Promise<Snapshot | undefined>;
+  }
 }

@@ -1,8 +1,9 @@
-import { messageOf, quote, SystoleError } from "../../base/errors.ts";
+import type { z } from "zod";
+import { invalid, listOf, messageOf, quote, SystoleError } from "../../base/errors.ts";
 import { validate } from "../../base/validate.ts";
 import type { CallOptions } from "../../define/chat.ts";
 import type { Flow } from "../../define/flow-parts.ts";
-import { never } from "../../runs/execution.ts";
+import { never, storable } from "../../runs/execution.ts";
 import { FlushLevel, fromPlain, type Journal } from "../../runs/journal.ts";
 import { Scope } from "../../runs/scope.ts";
 import type { FlowExecution } from "./turn-context.ts";
@@ -122,4 +123,34 @@ export async function runFrame(
     // It counts as an effect, because it hides whether the steps before it had any.
     journal.put(`${path}@`, { kind: "effect", value: next }, FlushLevel.nothing);
   }
+}
+
+// The steps that leave a flow's function. Neither returns.
+
+export async function goTo(
+  scope: Scope,
+  { flow, leave }: Frame,
+  location: string,
+  state: unknown,
+): Promise<never> {
+  if (!Object.hasOwn(flow.locations, location)) {
+    invalid(
+      `Flow ${quote(flow.name)} has no location ${quote(location)}. It has ${listOf(Object.keys(flow.locations))}.`,
+    );
+  }
+  validate(flow.locations[location] as z.ZodType, state, `The state of location ${quote(location)}`);
+  try {
+    if (!scope.closed) leave({ location, state: storable(state) });
+  } catch (error) {
+    invalid(`The state of location ${quote(location)} cannot be stored: ${messageOf(error)}`);
+  }
+  return never();
+}
+
+export async function returnTo(scope: Scope, from: Frame, flow: string, value: unknown): Promise<never> {
+  let frame: Frame | undefined = from;
+  while (frame && frame.outer?.flow.name !== flow) frame = frame.outer;
+  if (!frame) invalid(`returnTo(${quote(flow)}) found no such flow around this one.`);
+  if (!scope.closed) frame.leave({ value });
+  return never();
 }

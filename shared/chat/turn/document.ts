@@ -6,8 +6,8 @@ import { canonicalJson, fitsBytes, isPlainObject, parseJson, storedJson } from "
 import { LIMITS } from "../../base/limits.ts";
 import { validate } from "../../base/validate.ts";
 import type { AgentType } from "../../core/catalog/agent-type.ts";
+import { storedFlow } from "../../core/catalog/agent-type.ts";
 import type { Catalog } from "../../core/catalog/catalog.ts";
-import { storedFlow } from "../../core/catalog/renamed-parts.ts";
 import { chooseModels } from "../../models/choose.ts";
 import type { ModelHost } from "../../models/host.ts";
 import { fromPlain } from "../../runs/journal.ts";

@@ -14,8 +14,7 @@ import { askAgain, type FlowRun, questionOf } from "../state/state.ts";
 import { checkpointAt, Unresumable } from "../steps/frame.ts";
 import { CorrectionRefused } from "../steps/questions.ts";
 import type { Ending } from "../steps/session-store.ts";
-import type { DeclaredWait, FlowExecution, TurnContext, TurnSetup } from "../steps/turn-context.ts";
-import { replayDry } from "./replay-dry.ts";
+import { type DeclaredWait, type FlowExecution, TurnContext, type TurnSetup } from "../steps/turn-context.ts";
 
 /** A step that fails this many turns in a row ends its flow. */
 const MAX_FAILURES = 3;
@@ -191,3 +190,14 @@ export async function wouldMiss(context: TurnContext, run: FlowRun, key: string)
 export const hasMovedOn = (rest: Rest<DeclaredWait>, journal: Journal): boolean =>
   "value" in rest ||
   ("waits" in rest && rest.waits.some(({ key }) => skillApprovedAt(key, journal) !== undefined));
+
+/** Replays a stored run on the present code, and gives where that rests. No step runs, and nothing is saved. */
+export function replayDry(
+  setup: TurnSetup,
+  run: FlowRun,
+  journal?: Journal,
+  wouldRun: TurnSetup["wouldRun"] = () => {},
+): Promise<Rest<DeclaredWait>> {
+  const context = new TurnContext({ ...setup, wouldRun });
+  return executionOf(setup.type, run, journal ?? context.journalOf(run), context).advance(context);
+}

@@ -5,8 +5,7 @@ import { stepNameIn } from "../../runs/scope.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
 import type { FlowRun } from "../state/state.ts";
 import type { DeclaredWait, TurnSetup } from "../steps/turn-context.ts";
-import { hasMovedOn, openApproval, SkillGone } from "./drive-runs.ts";
-import { replayDry } from "./replay-dry.ts";
+import { hasMovedOn, openApproval, replayDry, SkillGone } from "./drive-runs.ts";
 
 /** One way in which a stored session would not go on as it was. */
 export interface SessionChange {

@@ -4,15 +4,19 @@ import { numberedCursor, validate } from "../../base/validate.ts";
 import { asSignal, runQuery, type WhyNot, whyNot } from "../../rules/inspect.ts";
 import { ruleFailed } from "../../rules/rule-error.ts";
 import type { Agent } from "../agent/agent.ts";
-import type { AgentStatus, FactItem } from "../agent/answers.ts";
-import { hooksOf } from "../agent/extension.ts";
+import type { AgentStatus, CycleItem, FactItem, JobItem } from "../agent/answers.ts";
+import { hooksOf, subjectOf } from "../agent/extension.ts";
 import type { RequestOf, ResultOf } from "../agent/protocol.ts";
+import { decodeTrace } from "../agent/trace.ts";
+import type { Pending } from "../agent/work.ts";
 import { DIRECTORY_LANE } from "../agent/work.ts";
 import { partOf } from "../catalog/agent-type.ts";
 import { followFactsForReading } from "../facts/deploy-facts.ts";
 import { firstDeadline } from "../facts/due-times.ts";
 import { memoryOf, presentOf } from "../facts/view.ts";
 import type { TypedFactRow } from "../store/facts.ts";
+import { TAKEN } from "../store/jobs.ts";
+import type { LogRow } from "../store/log.ts";
 import { eventOf } from "../store/log.ts";
 import { deadLetters, facts, jobs } from "../store/schema.ts";
 import { rowCounter } from "../store/statement.ts";
@@ -104,4 +108,62 @@ export function explainSilence(agent: Agent, request: RequestOf<"whyNot">): WhyN
   } catch (error) {
     throw ruleFailed(rule.name, error);
   }
+}
+
+const EVENTS_SHOWN = 20;
+
+function cycleOf({ store }: Agent, row: LogRow): CycleItem {
+  const trace = decodeTrace(row.trace as string);
+  const { cause, ...signal } = trace.signal;
+  const rules = (trace.rules ?? []).map(({ name }) => ({ name, firings: 0 }));
+  for (const [position] of trace.firings ?? []) (rules[position as number] as { firings: number }).firings++;
+  const eventCount = trace.events ?? 0;
+  const events =
+    eventCount > 0
+      ? [...store.log.eventsAfter(row.lastEvent - eventCount, Math.min(eventCount, EVENTS_SHOWN))]
+      : [];
+  return {
+    seq: row.seq,
+    at: row.at,
+    signal,
+    rules,
+    step: trace.step ?? null,
+    events: events.filter(({ cycle }) => cycle === row.seq).map(eventOf),
+    eventCount,
+    held: trace.held ?? false,
+    failed: trace.failed ?? null,
+  };
+}
+
+export function listCycles(agent: Agent, { after, limit }: RequestOf<"cycles">): ResultOf<"cycles"> {
+  const { log } = agent.store;
+  function* cycles(): Generator<CycleItem> {
+    for (const row of log.tracedBefore(after ?? log.head.seq + 1, limit + 1)) yield cycleOf(agent, row);
+  }
+  return pageOf(
+    cycles(),
+    limit,
+    ({ seq }) => seq,
+    (cycle) => JSON.stringify(cycle).length,
+  );
+}
+
+export function listJobs(agent: Agent, { after = "", limit }: RequestOf<"jobs">): ResultOf<"jobs"> {
+  const { jobs } = agent.store;
+  function* heads(): Generator<JobItem> {
+    for (let job = jobs.firstBeyond(after); job; job = jobs.firstBeyond(job.lane)) {
+      const { lane, since, attempts, due, payload } = job;
+      // Keeping the directory in step is not the agent's own doing.
+      if (lane === DIRECTORY_LANE) continue;
+      const work = JSON.parse(payload) as Pending;
+      const place = {
+        lane,
+        kind: work.kind,
+        subject: subjectOf(agent, work),
+        behind: jobs.lengthOf(lane) - 1,
+      };
+      yield { ...place, since, attempts, due: due === TAKEN ? null : due };
+    }
+  }
+  return pageOf(heads(), limit, ({ lane }) => lane);
 }

@@ -13,12 +13,19 @@ import type { RequestOf, ResultOf } from "../agent/protocol.ts";
 import type { Work } from "../agent/work.ts";
 import { DIRECTORY_LANE, type Pending } from "../agent/work.ts";
 import { setBeatPaused } from "../cycles/heartbeat.ts";
-import { listCycles, listJobs } from "./activity.ts";
 import { admitChange, admitSignal, findRepeat, receiveSignal } from "./admit.ts";
 import { catchUp } from "./catch-up.ts";
 import { deliveryPerformer, directoryPerformer } from "./deliveries.ts";
 import { explain } from "./explain.ts";
-import { answerQuery, explainSilence, listEvents, listFacts, readStatus } from "./inspect.ts";
+import {
+  answerQuery,
+  explainSilence,
+  listCycles,
+  listEvents,
+  listFacts,
+  listJobs,
+  readStatus,
+} from "./inspect.ts";
 import { erase, erasePerson, setPause } from "./lifecycle.ts";
 
 /** How long a delete waits for D1, so that as a rule the directory agrees when it returns. */

@@ -1,7 +1,7 @@
-import { listOf } from "../../base/errors.ts";
-import { type Finding, formatTime } from "./finding.ts";
-import type { Survey } from "./survey.ts";
-import type { SurveyedType } from "./survey-facts.ts";
+import { type Finding, formatTime } from "../../shared/app/rehearsal/finding.ts";
+import type { Survey } from "../../shared/app/rehearsal/survey.ts";
+import type { SurveyedType } from "../../shared/app/rehearsal/survey-facts.ts";
+import { listOf } from "../../shared/base/errors.ts";
 
 const expiryText = (expiry: number | null): string => (expiry === null ? "never" : formatTime(expiry));
 

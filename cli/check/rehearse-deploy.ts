@@ -1,21 +1,21 @@
-import type { Env } from "../../base/env.ts";
-import { sameValue } from "../../base/json.ts";
-import { systemClock } from "../../base/time.ts";
-import type { Agent } from "../../core/agent/agent.ts";
-import type { Host } from "../../core/agent/host.ts";
-import { decodeTrace, type TracedRule } from "../../core/agent/trace.ts";
-import type { Catalog } from "../../core/catalog/catalog.ts";
-import { catchUp } from "../../core/runtime/catch-up.ts";
-import type { DeadLetter } from "../../core/store/directory.ts";
-import type { Manifest } from "../../core/store/manifest.ts";
-import type { SqlStorage } from "../../core/store/statement.ts";
+import { type AgentCopy, loadCopy } from "../../shared/app/rehearsal/copy.ts";
+import type { StandingFinding } from "../../shared/app/rehearsal/finding.ts";
+import { type Finding, formatTime } from "../../shared/app/rehearsal/finding.ts";
+import { OfflineAgent, refuse } from "../../shared/app/rehearsal/offline-agent.ts";
+import { type Survey, survey } from "../../shared/app/rehearsal/survey.ts";
+import type { Env } from "../../shared/base/env.ts";
+import { sameValue } from "../../shared/base/json.ts";
+import { systemClock } from "../../shared/base/time.ts";
+import type { Agent } from "../../shared/core/agent/agent.ts";
+import type { Host } from "../../shared/core/agent/host.ts";
+import { decodeTrace, type TracedRule } from "../../shared/core/agent/trace.ts";
+import type { Catalog } from "../../shared/core/catalog/catalog.ts";
+import { catchUp } from "../../shared/core/runtime/catch-up.ts";
+import type { DeadLetter } from "../../shared/core/store/directory.ts";
+import type { Manifest } from "../../shared/core/store/manifest.ts";
+import type { SqlStorage } from "../../shared/core/store/statement.ts";
 import { compareFacts } from "./compare-facts.ts";
 import { compareRules, type Fired } from "./compare-rules.ts";
-import { type AgentCopy, loadCopy } from "./copy.ts";
-import type { StandingFinding } from "./finding.ts";
-import { type Finding, formatTime } from "./finding.ts";
-import { OfflineAgent, refuse } from "./offline-agent.ts";
-import { type Survey, survey } from "./survey.ts";
 
 /** Where a copy is rehearsed. */
 export interface Setting {

@@ -1,9 +1,9 @@
-import { quote } from "../../base/errors.ts";
-import type { AgentType } from "../../core/catalog/agent-type.ts";
-import type { Manifest } from "../../core/store/manifest.ts";
-import { type Finding, formatTime } from "./finding.ts";
-import type { Survey } from "./survey.ts";
-import type { MatchState } from "./survey-rules.ts";
+import { type Finding, formatTime } from "../../shared/app/rehearsal/finding.ts";
+import type { Survey } from "../../shared/app/rehearsal/survey.ts";
+import type { MatchState } from "../../shared/app/rehearsal/survey-rules.ts";
+import { quote } from "../../shared/base/errors.ts";
+import type { AgentType } from "../../shared/core/catalog/agent-type.ts";
+import type { Manifest } from "../../shared/core/store/manifest.ts";
 
 /** A rule that fired in a rehearsal, and the facts that it matched. */
 export type Fired = Pick<MatchState, "rule" | "ids">;

@@ -1,0 +1,96 @@
+import { sameValue } from "../base/json.ts";
+import { readShown, saveShown } from "../chat/people/boards.ts";
+import { checkContact } from "../chat/people/places.ts";
+import { isRoutedHere, relayEnvelope } from "../chat/people/relay.ts";
+import type { OutgoingLine } from "../chat/state/extension.ts";
+import { heardIn, isGroup } from "../chat/state/message.ts";
+import { asSaid, withLine } from "../chat/state/shown.ts";
+import { sessionsIn } from "../chat/state/tables.ts";
+import type { Agent, Cycle } from "../core/agent/agent.ts";
+import { signalOrigin } from "../core/agent/cycle.ts";
+import type { OutgoingMessage } from "../define/channel.ts";
+import type { Envelope } from "../define/envelope.ts";
+import type { Contact } from "../define/message.ts";
+import { sessionAt } from "../define/names.ts";
+
+export interface MessageWork {
+  kind: "message";
+  id: string;
+  /** The ids of its buttons are made from `question` when it is sent. */
+  message: OutgoingMessage & { question?: string | undefined };
+  /** What said it, and its place in the event feed. */
+  origin: Pick<Envelope, "trace" | "hops" | "cause" | "origin"> & { event: number };
+  /** Set if it goes to a group. */
+  group?: true | undefined;
+  /** The number of its first choice, if they are listed. */
+  number?: number | undefined;
+  /** Set if the person's answer may go to another agent, which then has to hear of this line first. */
+  notice?: Envelope | undefined;
+  /** Set once a part has gone: the parts that have not, and how the message was cut. */
+  progress?: { left: number[]; windowOpen: boolean };
+}
+
+/** All the members of a group read the same lines, so they share a lane. Otherwise a late line could follow a question. */
+export const contactLane = (contact: Contact, inGroup: boolean): string =>
+  `contact:${sessionAt(inGroup ? { ...contact, recipient: "" } : contact)}`;
+
+declare module "../core/agent/work.ts" {
+  interface JobWork {
+    message: MessageWork;
+  }
+}
+
+/** The place in the event feed from which lines to a contact have not gone out yet. */
+export function firstUnsent({ store, catalog }: Agent, contact: Contact): number {
+  const job = store.jobs.firstIn(contactLane(contact, isGroup(catalog, contact)));
+  // A line that is being sent counts too, since the platform may yet hang or refuse it.
+  return job ? (JSON.parse(job.payload) as MessageWork).origin.event : Infinity;
+}
+
+/** Queues the delivery of a line that a cycle has said. */
+export function postLine(
+  cycle: Cycle,
+  { id, seq, to, line, first, number, isAnsweredHere }: OutgoingLine,
+): void {
+  const { agent, signal, cause } = cycle;
+  const notice =
+    isAnsweredHere || isRoutedHere(agent, to) ? undefined : relayEnvelope(cycle, { kind: "said", to, line });
+  checkContact(agent.catalog, to);
+  const { scope, ...said } = asSaid(line);
+  const heard = heardIn(signal);
+  const answers =
+    heard && sessionAt(heard.contact) === sessionAt(to) ? { ...heard.source, first } : undefined;
+  const origin = {
+    event: seq,
+    trace: signal.trace,
+    hops: signal.hops,
+    cause,
+    origin: signalOrigin(agent, cycle.origin),
+  };
+  const group = isGroup(agent.catalog, to) || undefined;
+  cycle.post({ kind: "message", id, message: { id, to, ...said, answers }, origin, group, number, notice });
+}
+
+/** A question that never reached its person must not take the next thing that they type. */
+export function noteUndelivered(agent: Agent, { message, origin }: MessageWork): void {
+  const session = sessionsIn(agent.store).get(sessionAt(message.to));
+  const shown = session?.state.shown;
+  if (!session || !shown) return;
+  const offers = shown.offers?.map((offer) =>
+    offer.seq === origin.event ? { ...offer, number: undefined } : offer,
+  );
+  const latest = shown.latest?.seq === origin.event ? { ...shown.latest, id: undefined } : shown.latest;
+  if (!sameValue([latest, offers], [shown.latest, shown.offers]))
+    saveShown(agent, session, { ...shown, latest, offers });
+}
+
+/** A dead letter's line goes out after all that has been said since, so a typed answer may be meant for it. */
+export function noteRetried(cycle: Cycle, { id, message: { to, text, buttons }, origin }: MessageWork): void {
+  const { agent, moment } = cycle;
+  const session = sessionsIn(agent.store).get(sessionAt(to));
+  if (!session) return;
+  const { seq } = cycle.emit("message.retried", { id, event: origin.event }, "private");
+  // Its buttons keep their old offer, which may be spent, so it counts as a question without an id.
+  const placing = { seq, at: moment.wall, asks: !!buttons?.length };
+  saveShown(agent, session, withLine(readShown(agent, session), { text }, placing));
+}
