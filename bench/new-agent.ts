@@ -1,4 +1,4 @@
-import { DIRECTORY_DELAY } from "../shared/core/store/directory.ts";
+import { DIRECTORY_DELAY_MS } from "../shared/core/store/directory.ts";
 import { Connection } from "./connection.ts";
 import { type Comparison, compare, interleave, median } from "./measure.ts";
 import { join, untilListed, untilSettled } from "./members.ts";
@@ -18,7 +18,7 @@ class Creator {
 
   /** The median time of a first request, in a burst that ends before its first agent writes to the directory. */
   async burst(): Promise<number> {
-    const end = performance.now() + 0.9 * DIRECTORY_DELAY;
+    const end = performance.now() + 0.9 * DIRECTORY_DELAY_MS;
     return median(await this.#createWhile((count) => count < BURST && performance.now() < end));
   }
 

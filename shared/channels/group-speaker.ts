@@ -34,7 +34,7 @@ export function noteSpeaker(hub: Hub, { speaker }: RequestOf<"noteSpeaker">): nu
   if (lastSpeaker(hub) !== speaker || (hub.stored?.record.expiresAt ?? 0) < expiresAt - LIFE / 2)
     hub.commit((store) => {
       store.kv.setSlot(SLOT, speaker);
-      store.amend({ expiresAt });
+      store.updateRecord({ expiresAt });
     });
   return null;
 }

@@ -8,8 +8,8 @@ import { sessionsIn } from "../chat/state/tables.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import { runtimeEnvelope } from "../core/agent/cycle.ts";
 import type { Attempt, Performer } from "../core/agent/job.ts";
-import { inTime } from "../core/agent/job.ts";
-import { inLane } from "../core/agent/last-deliveries.ts";
+import { withJobTimeout } from "../core/agent/job.ts";
+import { withLane } from "../core/agent/last-deliveries.ts";
 import { addDeadLetter } from "../core/agent/outbox.ts";
 import { catchUp } from "../core/runtime/catch-up.ts";
 import type { Channel, OutgoingMessage } from "../define/channel.ts";
@@ -96,9 +96,9 @@ export const messagePerformer: Performer<MessageWork> = {
     const channel = openChannel(agent.catalog, env, message.to.channel);
     const windowOpen = work.progress?.windowOpen ?? isWindowOpen(agent, channel, message.to);
     if (work.notice && !work.progress)
-      work.number = (await giveNotice(attempt, inLane(work.notice, job))) ?? work.number;
+      work.number = (await giveNotice(attempt, withLane(work.notice, job))) ?? work.number;
     if (isGroup(agent.catalog, message.to))
-      await inTime(attempt, (ended) => claimGroup(agent, message.to, ended));
+      await withJobTimeout(attempt, (ended) => claimGroup(agent, message.to, ended));
     const shown = withChoices(channel, work);
     const parts = channel.render?.(shown, { env, windowOpen }) ?? [shown];
     const left = (work.progress?.left ?? [...parts.keys()]).filter((part) => part < parts.length);

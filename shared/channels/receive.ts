@@ -94,7 +94,7 @@ function deliveryOf(agent: Agent, signal: Envelope, { id, event, hops }: Receipt
 function applyReceipt(agent: Agent, signal: Envelope, key: string): void {
   const { error, ...receipt } = signal.data as ReceiptData;
   const work = deliveryOf(agent, signal, receipt);
-  const letter = agent.store.deadLetters.workOf(receipt.id);
+  const letter = agent.store.deadLetters.readWork(receipt.id);
   function apply(cycle: Cycle): void {
     if (work && error) {
       const failed = letter ? ((JSON.parse(letter) as MessageWork).progress?.left ?? []) : [];

@@ -22,7 +22,7 @@ export function callOf(
 }
 
 function overflowOf({ agent }: Cycle, call: CallWork): Failure | undefined {
-  if (agent.store.jobs.lengthOf(callLane(call)) < LIMITS.waitingCalls) return undefined;
+  if (agent.store.jobs.readLength(callLane(call)) < LIMITS.waitingCalls) return undefined;
   const detail = `${LIMITS.waitingCalls} calls are already waiting for the handler ${quote(call.handler)}. Acknowledge them, or unbind it.`;
   return { code: "overloaded", detail, retryAfter: 5000 };
 }

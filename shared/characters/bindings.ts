@@ -67,7 +67,7 @@ export function bind(agent: Agent, name: string, binding: Binding): void {
 
 /** Has each open call see now, and not at its deadline, whether it is still wanted. */
 export function reviewCalls({ store: { jobs }, host }: Agent): void {
-  for (const lane of jobs.lanes().filter(isCallLane)) jobs.hasten(lane, host.clock.now());
+  for (const lane of jobs.lanes().filter(isCallLane)) jobs.bringForward(lane, host.clock.now());
 }
 
 /** Calls that wait for the handler end when their jobs find it gone. */

@@ -1,7 +1,7 @@
 import { validate } from "../base/validate.ts";
 import type { Cycle } from "../core/agent/agent.ts";
 import type { Extension } from "../core/agent/extension.ts";
-import { tellDirectory } from "../core/agent/outbox.ts";
+import { queueListingChange } from "../core/agent/outbox.ts";
 import { Heartbeat } from "../define/signal.ts";
 import { act, actOnChoices, tellChatHandlers } from "./act.ts";
 import { reviewCalls } from "./bindings.ts";
@@ -28,7 +28,7 @@ function forgetInteractor({ agent, moment }: Cycle, user: string): void {
       { ...senses, present: senses.present.filter((other) => other !== user) },
       moment.wall,
     );
-  tellDirectory(agent, { change: "disconnect", name: MET, value: user });
+  queueListingChange(agent, { change: "disconnect", name: MET, value: user });
 }
 
 /** Personas, actions, senses, free will, and the characters that the registry defines. */

@@ -6,7 +6,7 @@ import { quote, SystoleError } from "../base/errors.ts";
 import { millisecondsOf, withDeadline } from "../base/time.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import { runtimeEnvelope } from "../core/agent/cycle.ts";
-import { tellDirectory } from "../core/agent/outbox.ts";
+import { queueListingChange } from "../core/agent/outbox.ts";
 import { UNUSED_TIMER } from "../core/agent/timer-keys.ts";
 import type { Pending } from "../core/agent/work.ts";
 import { NOBODY } from "../define/names.ts";
@@ -105,5 +105,5 @@ export const isStranger = (agent: Agent, user: string): boolean =>
 export function meet(agent: Agent, user: string): void {
   if (!isStranger(agent, user)) return;
   amendPerson(agent, user, { met: true });
-  tellDirectory(agent, { change: "connect", name: MET, value: user });
+  queueListingChange(agent, { change: "connect", name: MET, value: user });
 }

@@ -3,7 +3,7 @@ import type { Agent } from "../core/agent/agent.ts";
 import type { Performer } from "../core/agent/job.ts";
 import { addDeadLetter } from "../core/agent/outbox.ts";
 import { replanBeat } from "../core/cycles/heartbeat.ts";
-import { presentOf } from "../core/facts/view.ts";
+import { currentMoment } from "../core/facts/view.ts";
 import { MAX_CUT_OFFS } from "../runs/steps.ts";
 import { act } from "./act.ts";
 import { SELF_CHAT_INPUT, selfChatMessage } from "./command-schemas.ts";
@@ -49,7 +49,7 @@ export const willPerformer: Performer<WillWork> = {
   giveUp(agent, work, failure) {
     // One id, so that a policy which keeps failing leaves one dead letter.
     addDeadLetter(agent, { ...work, id: `${agent.store.record.stem}-will` }, failure);
-    rest(agent, presentOf(agent), { decided: false, thought: undefined });
+    rest(agent, currentMoment(agent), { decided: false, thought: undefined });
     replanBeat(agent);
   },
 };

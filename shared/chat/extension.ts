@@ -85,7 +85,7 @@ export const chatExtension: Extension = {
   authorize: checkOwner,
   originOf: writerOf,
   onCreate(agent, signal) {
-    agent.store.amend({ people: {} });
+    agent.store.updateRecord({ people: {} });
     noteFirstWriter(agent, signal);
   },
   afterSignal(cycle, { signal, turn }, { data, consumed }) {

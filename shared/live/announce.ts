@@ -51,7 +51,7 @@ export function joinFeed(agent: Agent, { feed }: Envelope): void {
   // The oldest is the likeliest to have been abandoned. In case it has not, it is told.
   for (const dropped of feeds.splice(0, feeds.length - LIMITS.feeds))
     queueNotice(agent, dropped, { after: log.head.lastEvent, count: 0, size: 0 });
-  agent.store.amend({ feeds });
+  agent.store.updateRecord({ feeds });
 }
 
 /** Where some events of an agent are. With a count of 0, the agent has left the feed. */
@@ -117,7 +117,7 @@ export const feedPerformer: Performer<FeedWork> = {
         if (open) return;
         const { store } = agent;
         const feeds = store.record.feeds?.filter((other) => other !== feed);
-        store.amend({ feeds: feeds?.length ? feeds : undefined });
+        store.updateRecord({ feeds: feeds?.length ? feeds : undefined });
         store.jobs.removeLane(job.lane);
       },
       job.position + notices.length - 1,

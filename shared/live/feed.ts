@@ -26,7 +26,7 @@ const lapsed = (): SystoleError =>
   );
 
 function extendLife(hub: Hub): void {
-  hub.commit((store) => store.amend({ expiresAt: hub.host.clock.now() + LIMITS.feedLife * SLACK }));
+  hub.commit((store) => store.updateRecord({ expiresAt: hub.host.clock.now() + LIMITS.feedLife * SLACK }));
 }
 
 export function openFeed(hub: Hub): null {

@@ -11,19 +11,20 @@ import {
   type JournalEntry,
   toPlain,
 } from "./journal.ts";
-import type { MeteredWork, Used } from "./meter.ts";
+import type { MeteredWork, StepUsage } from "./meter.ts";
 import type { RunContext } from "./run-context.ts";
 import { compareScopes, resolveKey, Scope, stepNameIn } from "./scope.ts";
 
 /** Where a run has come to rest. `step` is the key of the failed step whose error ended it, if one did. */
-export type Rest<W> = { value: unknown } | { error: unknown; step: string | undefined } | { waits: W[] };
+export type RunOutcome<W> =
+  { value: unknown } | { error: unknown; step: string | undefined } | { waits: W[] };
 
 /** Code that awaits this is never heard from again, which no `catch` or `finally` can undo. */
 export const never = (): Promise<never> => new Promise(() => {});
 
 /** How long a run may await something that is neither a step nor a wait. */
-const ADRIFT = 60_000;
-const STEPS_WITHOUT_REST = 20_000;
+const STRAY_AWAIT_TIMEOUT_MS = 60_000;
+const MAX_STEPS_WITHOUT_WAIT = 20_000;
 
 const CHECKPOINT_FIX = "A flow empties its journal with goto(); a task can be split into several.";
 
@@ -38,7 +39,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   readonly #reached = new Map<string, boolean>();
   #context: S;
   #start: (() => Promise<unknown>) | undefined;
-  #rest: PromiseWithResolvers<Rest<W>> | undefined;
+  #rest: PromiseWithResolvers<RunOutcome<W>> | undefined;
   #parked: Array<{ scope: Scope; wait: W; wake: () => void }> = [];
   #queued: Array<{ scope: Scope; rank: number; go: () => void }> = [];
   readonly #working = new Map<AbortController, Scope>();
@@ -58,8 +59,8 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 
   /** Runs to the next rest. A wait looks at the journal again each time, so warm and cold runs agree. */
-  async advance(context: S): Promise<Rest<W>> {
-    const rest = Promise.withResolvers<Rest<W>>();
+  async advance(context: S): Promise<RunOutcome<W>> {
+    const rest = Promise.withResolvers<RunOutcome<W>>();
     [this.#context, this.#rest, this.#steps] = [context, rest, 0];
     for (const { wake } of this.#parked.splice(0)) wake();
     this.#start?.().then(
@@ -80,7 +81,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 
   /** Ends the run at once, from anywhere in it. */
-  end(ending: Exclude<Rest<W>, { waits: W[] }>): Promise<never> {
+  end(ending: Exclude<RunOutcome<W>, { waits: W[] }>): Promise<never> {
     this.close(this.root);
     this.#rest?.resolve(ending);
     return never();
@@ -129,7 +130,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 
   /** Whether the journal has this step. A deploy may have given its name to another kind of step. */
-  knows(key: string, ...kinds: EntryKind[]): boolean {
+  isJournaled(key: string, ...kinds: EntryKind[]): boolean {
     if (this.#reached.has(key)) this.#reached.set(key, true);
     const entry = this.journal.get(key);
     if (entry && !kinds.includes(entry.kind)) this.journal.remove(key);
@@ -138,15 +139,15 @@ export class Execution<W = never, S extends RunContext = RunContext> {
 
   /** A step that takes time. Even its first answer comes out of the journal, so a replay's is the same. */
   async perform<T>(scope: Scope, key: string, kind: EntryKind, work: MeteredWork<T>): Promise<T> {
-    if (!this.knows(key, kind)) {
-      if (!this.admits(scope, key, kind)) return never();
+    if (!this.isJournaled(key, kind)) {
+      if (!this.mayRun(scope, key, kind)) return never();
       await this.waitInLine(scope);
-      let used: Used | undefined;
-      const report = (measured: Used): void => {
+      let used: StepUsage | undefined;
+      const report = (measured: StepUsage): void => {
         used = measured;
       };
       const { generate } = this.context;
-      const outcome = await this.busy(
+      const outcome = await this.whileBusy(
         scope,
         kind === "effect" ? FlushLevel.choice : FlushLevel.work,
         (signal) =>
@@ -157,25 +158,31 @@ export class Execution<W = never, S extends RunContext = RunContext> {
       );
       this.record(key, kind, outcome, FlushLevel.work, used);
     }
-    return this.recall(scope, key);
+    return this.recordedResult(scope, key);
   }
 
   /** A step that takes no time, and so needs no commit of its own. */
-  async note<T>(scope: Scope, key: string, kind: EntryKind, loss: FlushLevel, make: () => T): Promise<T> {
-    if (!this.knows(key, kind)) {
-      if (!this.admits(scope, key, kind)) return never();
+  async performSync<T>(
+    scope: Scope,
+    key: string,
+    kind: EntryKind,
+    level: FlushLevel,
+    make: () => T,
+  ): Promise<T> {
+    if (!this.isJournaled(key, kind)) {
+      if (!this.mayRun(scope, key, kind)) return never();
       try {
-        this.record(key, kind, { value: make() }, loss);
+        this.record(key, kind, { value: make() }, level);
       } catch (error) {
-        this.record(key, kind, { error }, loss);
+        this.record(key, kind, { error }, level);
       }
     }
-    return this.recall(scope, key);
+    return this.recordedResult(scope, key);
   }
 
   /** Keeps the run from resting while async work is under way. It first commits if `loss` or more is at stake. */
-  async busy<T>(scope: Scope, loss: FlushLevel, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    if (!scope.closed && this.journal.atStake >= loss) this.#save();
+  async whileBusy<T>(scope: Scope, level: FlushLevel, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (!scope.closed && this.journal.unsavedLevel >= level) this.#save();
     if (scope.closed) return never();
     const controller = new AbortController();
     this.#working.set(controller, scope);
@@ -188,7 +195,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 
   /** Whether a step that the journal does not know may run now. */
-  admits(scope: Scope, key: string, kind?: EntryKind): boolean {
+  mayRun(scope: Scope, key: string, kind?: EntryKind): boolean {
     const { context } = this;
     if (scope.closed || context.signal.aborted) return false;
     if (context.wouldRun) {
@@ -202,11 +209,11 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   hasRoom(): boolean {
     const { journal, context } = this;
     const fullness = Math.max(journal.size / LIMITS.journalSteps, journal.bytes / LIMITS.journalBytes);
-    if (fullness >= 1 || ++this.#steps > STEPS_WITHOUT_REST) {
+    if (fullness >= 1 || ++this.#steps > MAX_STEPS_WITHOUT_WAIT) {
       const cause =
         fullness >= 1
           ? `The journal is full, at ${LIMITS.journalSteps} steps or ${LIMITS.journalBytes} bytes. ${CHECKPOINT_FIX}`
-          : `The run made ${STEPS_WITHOUT_REST} steps without waiting for anything, which looks like a loop.`;
+          : `The run made ${MAX_STEPS_WITHOUT_WAIT} steps without waiting for anything, which looks like a loop.`;
       void this.fail(new SystoleError("too_large", cause));
       return false;
     }
@@ -219,8 +226,8 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     key: string,
     kind: EntryKind,
     outcome: { value: unknown } | { error: unknown },
-    loss: FlushLevel,
-    used?: Used,
+    level: FlushLevel,
+    used?: StepUsage,
   ): void {
     let settled: Pick<JournalEntry, "value" | "failure" | "thrown">;
     try {
@@ -234,10 +241,10 @@ export class Execution<W = never, S extends RunContext = RunContext> {
       const detail = `The result of step ${quote(stepNameIn(key))} cannot be stored: ${messageOf(error)}`;
       settled = { failure: { code: "step_failed", detail } };
     }
-    this.journal.put(key, { kind, ...settled, used }, loss);
+    this.journal.put(key, { kind, ...settled, used }, level);
   }
 
-  async recall<T>(scope: Scope, key: string): Promise<T> {
+  async recordedResult<T>(scope: Scope, key: string): Promise<T> {
     if (scope.closed) return never();
     const { value, failure, thrown } = this.journal.get(key) as JournalEntry;
     if (!failure) return fromPlain(value) as T;
@@ -270,19 +277,19 @@ export class Execution<W = never, S extends RunContext = RunContext> {
         next.go();
         this.#checkSoon();
       } else if (this.#working.size > 0) {
-        if (this.journal.atStake >= FlushLevel.work) this.#save();
+        if (this.journal.unsavedLevel >= FlushLevel.work) this.#save();
       } else if (this.#parked.length > 0 || this.context.wouldRun) {
         this.#parked.sort((a, b) => compareScopes(a.scope, b.scope));
         this.#rest?.resolve({ waits: this.#parked.map(({ wait }) => wait) });
-      } else this.#driftOn();
+      } else this.#limitStrayAwait();
     });
   }
 
-  #driftOn(): void {
-    if (this.journal.atStake >= FlushLevel.work) this.#save();
+  #limitStrayAwait(): void {
+    if (this.journal.unsavedLevel >= FlushLevel.work) this.#save();
     if (this.root.closed) return;
     const message = "The run awaited something that is not a step, and it never came. Put it inside step().";
-    this.#cancelCheck = this.context.clock.timer(ADRIFT, () => {
+    this.#cancelCheck = this.context.clock.timer(STRAY_AWAIT_TIMEOUT_MS, () => {
       if (this.#working.size === 0) void this.fail(new SystoleError("step_failed", message));
     });
   }

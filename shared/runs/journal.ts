@@ -1,19 +1,19 @@
 import type { Failure } from "../base/errors.ts";
 import { SystoleError } from "../base/errors.ts";
 import { byteLength, type Data, isPlainObject } from "../base/json.ts";
-import type { Used } from "./meter.ts";
+import type { StepUsage } from "./meter.ts";
 
 // Values as readable JSON. What JSON lacks becomes an object with one tag, such as {"$date": "2027-…"}.
 
 /** Leaves room, within the limit on a request's nesting, for the exported session around a value. */
-const DEEPEST = 48;
+const MAX_DEPTH = 48;
 
 function unstorable(what: string): never {
   throw new SystoleError("invalid", `it holds ${what}. Use JSON, Date, Map, Set, BigInt and undefined only`);
 }
 
 export function toPlain(value: unknown, depth = 0): unknown {
-  if (depth > DEEPEST) unstorable(`a circle, or data nested more than ${DEEPEST} deep`);
+  if (depth > MAX_DEPTH) unstorable(`a circle, or data nested more than ${MAX_DEPTH} deep`);
   if (value === undefined) return { $undefined: true };
   if (value === null || typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value === "number") return Number.isFinite(value) ? value + 0 : { $number: String(value) };
@@ -68,7 +68,7 @@ export interface JournalEntry {
   /** For such a decision, the wording that the person was shown. */
   asked?: string | undefined;
   /** Set under a budget. */
-  used?: Used | undefined;
+  used?: StepUsage | undefined;
 }
 
 /** What a crash would lose of the entries that are not committed yet. */
@@ -96,7 +96,7 @@ export interface JournalStore {
 /** A run's entries in memory. Changes wait there until a commit takes them along. */
 export class Journal {
   readonly run: string;
-  atStake: FlushLevel = FlushLevel.nothing;
+  unsavedLevel: FlushLevel = FlushLevel.nothing;
   bytes = 0;
   readonly #entries: Map<string, string>;
   readonly #stored: Set<string>;
@@ -150,7 +150,7 @@ export class Journal {
   /** Has all its entries written by the next commit, for a journal that comes from somewhere other than the store. */
   markUnsaved(): void {
     for (const key of this.#entries.keys()) this.#changed.add(key);
-    this.risk(FlushLevel.choice);
+    this.raiseUnsavedLevel(FlushLevel.choice);
   }
 
   under(path: string): Array<JournalEntry & { key: string }> {
@@ -160,17 +160,17 @@ export class Journal {
       .sort((a, b) => a.order - b.order);
   }
 
-  put(key: string, entry: Omit<JournalEntry, "order"> & { order?: number }, loss: FlushLevel): void {
+  put(key: string, entry: Omit<JournalEntry, "order"> & { order?: number }, level: FlushLevel): void {
     this.remove(key);
     const text = JSON.stringify({ ...entry, order: entry.order ?? ++this.#order });
     this.#entries.set(key, text);
     this.#changed.add(key);
     this.bytes += byteLength(key + text);
-    this.risk(loss);
+    this.raiseUnsavedLevel(level);
   }
 
-  risk(loss: FlushLevel): void {
-    if (loss > this.atStake) this.atStake = loss;
+  raiseUnsavedLevel(level: FlushLevel): void {
+    if (level > this.unsavedLevel) this.unsavedLevel = level;
   }
 
   remove(key: string): void {
@@ -200,6 +200,6 @@ export class Journal {
       else this.#stored.delete(key);
     }
     this.#changed.clear();
-    this.atStake = FlushLevel.nothing;
+    this.unsavedLevel = FlushLevel.nothing;
   }
 }

@@ -2,19 +2,19 @@ import type { Units } from "../define/model.ts";
 import type { Generate } from "../models/generate.ts";
 
 /** When a metered step ran, and what it used. It is kept with the step in the journal. */
-export interface Used {
+export interface StepUsage {
   start: number;
   end: number;
   units: Units;
 }
 
 /** What the work of one step draws on. */
-export interface Tab {
+export interface StepResources {
   readonly generate: Generate;
   spend(units: Units): void;
 }
 
-export type MeteredWork<T> = (signal: AbortSignal, tab: Tab) => Promise<T>;
+export type MeteredWork<T> = (signal: AbortSignal, tab: StepResources) => Promise<T>;
 
 /** Holds the steps of a scope to a budget. */
 export interface Meter {
@@ -23,6 +23,6 @@ export interface Meter {
     work: MeteredWork<T>,
     signal: AbortSignal,
     generate: Generate,
-    report: (used: Used) => void,
+    report: (used: StepUsage) => void,
   ): Promise<T>;
 }

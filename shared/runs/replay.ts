@@ -1,6 +1,6 @@
 import { entryOf } from "../base/collections.ts";
 import { listOf, quote } from "../base/errors.ts";
-import type { Rest } from "./execution.ts";
+import type { RunOutcome } from "./execution.ts";
 import { type EntryKind, Journal, type JournalEntry } from "./journal.ts";
 import type { RunContext } from "./run-context.ts";
 import { stepNameIn } from "./scope.ts";
@@ -8,18 +8,18 @@ import { stepNameIn } from "./scope.ts";
 type KeyedEntry = JournalEntry & { key: string };
 
 /** Runs a run's code on a journal, on a context that has this `wouldRun`. */
-type Advance<W> = (journal: Journal, wouldRun: NonNullable<RunContext["wouldRun"]>) => Promise<Rest<W>>;
+type Advance<W> = (journal: Journal, wouldRun: NonNullable<RunContext["wouldRun"]>) => Promise<RunOutcome<W>>;
 
 /** What a run's code makes of its stored journal. */
 export interface Replay<W> {
   /** Where it comes to rest when no step may run. */
-  rest: Rest<W>;
+  rest: RunOutcome<W>;
   /** The names of the steps that stopped it, because the journal does not know them. */
   steps: string[];
   /** New steps with effects that take the place of one that has run. */
   repeats: Array<{ step: string; replaces: string; detail: string }>;
   /** How it goes on past the new steps, and the keys of the steps that it comes to. */
-  furthest: { rest: Rest<W>; journal: Journal; reached: ReadonlySet<string> };
+  furthest: { rest: RunOutcome<W>; journal: Journal; reached: ReadonlySet<string> };
 }
 
 /** Each replay gets past one more new step. */

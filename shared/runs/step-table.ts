@@ -20,26 +20,26 @@ const deleteStep = write(steps, (db) => db.delete(steps).where(and(ofRun, eq(ste
 const deleteRun = write(steps, (db) => db.delete(steps).where(ofRun));
 
 export class StepStore implements JournalStore {
-  readonly #storage: LazyTables;
+  readonly #tables: LazyTables;
 
-  constructor(storage: LazyTables) {
-    this.#storage = storage;
+  constructor(tables: LazyTables) {
+    this.#tables = tables;
   }
 
   of(run: string): Map<string, string> {
-    return new Map(selectRun.all(this.#storage, { run }).map(({ key, entry }) => [key, entry]));
+    return new Map(selectRun.all(this.#tables, { run }).map(({ key, entry }) => [key, entry]));
   }
 
   put(run: string, key: string, entry: string): void {
-    upsertStep(this.#storage, { run, key, entry });
+    upsertStep(this.#tables, { run, key, entry });
   }
 
   remove(run: string, key: string): void {
-    deleteStep(this.#storage, { run, key });
+    deleteStep(this.#tables, { run, key });
   }
 
   clear(run: string): void {
-    deleteRun(this.#storage, { run });
+    deleteRun(this.#tables, { run });
   }
 }
 

@@ -24,9 +24,9 @@ import type { RunContext } from "./run-context.ts";
 import { checkPrompt, checkWork, Scope } from "./scope.ts";
 import { useTools } from "./tools.ts";
 
-const DEFAULT_TIMEOUT = 60_000;
-const FIRST_PAUSE = 500;
-const MAX_PAUSE_MS = 30_000;
+const DEFAULT_TIMEOUT_MS = 60_000;
+const FIRST_BACKOFF_MS = 500;
+const MAX_BACKOFF_MS = 30_000;
 
 /** How often in a row a run may be cut off without finishing a step. Only the last attempt may have to wait. */
 export const MAX_CUT_OFFS = 6;
@@ -59,7 +59,7 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
     options: StepOptions = {},
   ): Promise<T> {
     checkWork(name, work);
-    const { retries = 0, timeout = DEFAULT_TIMEOUT } = options;
+    const { retries = 0, timeout = DEFAULT_TIMEOUT_MS } = options;
     if (!Number.isInteger(retries) || retries < 0)
       throw new SystoleError("invalid", `Step ${quote(name)}: retries must be a whole number, 0 or more.`);
     const milliseconds = millisecondsOf(timeout);
@@ -75,23 +75,23 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
           );
         } catch (failure) {
           if (tries >= retries) throw failure;
-          await clock.sleep(Math.min(MAX_PAUSE_MS, FIRST_PAUSE * 2 ** tries), signal);
+          await clock.sleep(Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** tries), signal);
         }
       }
     });
   }
 
   now(name = "$now"): Promise<number> {
-    return this.observed(name, () => this.execution.context.clock.now());
+    return this.valueStep(name, () => this.execution.context.clock.now());
   }
 
   random(name = "$random"): Promise<number> {
-    return this.observed(name, () => this.execution.context.random());
+    return this.valueStep(name, () => this.execution.context.random());
   }
 
   async generate(name: string, prompt: string, options: ModelOptions = {}): Promise<string> {
     checkPrompt(name, prompt);
-    return this.thought(
+    return this.modelStep(
       name,
       async (signal, { generate }) => (await generate(this.#request(prompt, options, signal))).text,
       options,
@@ -105,7 +105,7 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
     options: ModelOptions = {},
   ): Promise<T> {
     checkPrompt(name, prompt);
-    return schema.parse(await this.given(name, prompt, schema, options));
+    return schema.parse(await this.extractRaw(name, prompt, schema, options));
   }
 
   decide(name: string, question: string): Promise<boolean>;
@@ -120,7 +120,7 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
 
   async useTools(name: string, prompt: string, options: ToolOptions): Promise<string> {
     checkPrompt(name, prompt);
-    return this.toolRounds(name, options, () => this.promptFor(prompt, options));
+    return this.runToolLoop(name, options, () => this.promptFor(prompt, options));
   }
 
   async all<B extends Branches<this>>(name: string, branches: B, options?: Renamed): Promise<never> {
@@ -139,7 +139,7 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
   async first<B extends Branches<this>>(name: string, branches: B, options?: Renamed): Promise<never> {
     const { execution } = this;
     const key = this.scope.nextKey(name, options);
-    const winner = execution.knows(key, "value") ? execution.journal.get(key)?.value : undefined;
+    const winner = execution.isJournaled(key, "value") ? execution.journal.get(key)?.value : undefined;
     const runners =
       typeof winner === "string" && Object.hasOwn(branches, winner) ? [winner] : Object.keys(branches);
     if (runners.length === 0)
@@ -171,7 +171,7 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
   }
 
   /** The model's value, before the schema has transformed it. */
-  protected async given(
+  protected async extractRaw(
     name: string,
     prompt: string,
     schema: z.ZodType,
@@ -188,14 +188,14 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
     );
   }
 
-  protected async toolRounds(name: string, options: ToolOptions, promptOf: () => Prompt): Promise<string> {
+  protected async runToolLoop(name: string, options: ToolOptions, promptOf: () => Prompt): Promise<string> {
     const steps = this.within(new Scope(`${this.scope.nextKey(name, options)}/`, this.scope));
     const { model, maxOutputTokens } = options;
     return useTools(options, {
       run: steps,
       callSkill: (skill, input) => steps.callSkill(skill, input),
       askModel: (exchanges, tools) =>
-        steps.thought("model", async (signal, { generate }) => {
+        steps.modelStep("model", async (signal, { generate }) => {
           const { instructions, messages } = promptOf();
           const request = {
             instructions,
@@ -217,11 +217,11 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
     );
   }
 
-  protected async observed<T>(name: string, read: () => T): Promise<T> {
-    return this.execution.note(this.scope, this.scope.nextKey(name), "value", FlushLevel.choice, read);
+  protected async valueStep<T>(name: string, read: () => T): Promise<T> {
+    return this.execution.performSync(this.scope, this.scope.nextKey(name), "value", FlushLevel.choice, read);
   }
 
-  protected thought<T>(name: string, work: MeteredWork<T>, options?: Renamed): Promise<T> {
+  protected modelStep<T>(name: string, work: MeteredWork<T>, options?: Renamed): Promise<T> {
     return this.execution.perform(this.scope, this.scope.nextKey(name, options), "thought", work);
   }
 

@@ -21,7 +21,7 @@ import { journalsIn } from "./step-table.ts";
 import { MAX_CUT_OFFS, Steps } from "./steps.ts";
 
 /** The end of a task reaches the rules like any signal that has had to wait. */
-function announce(
+function postOutcome(
   agent: Agent,
   { id, task, signal: start }: TaskWork,
   type: SignalType,
@@ -36,7 +36,8 @@ function announce(
 
 function fail(agent: Agent, work: TaskWork, error: Failure): void {
   const task = agent.type.tasks.get(work.task);
-  if (task && tryParse(task.schema, work.signal.data).success) announce(agent, work, task.failed, { error });
+  if (task && tryParse(task.schema, work.signal.data).success)
+    postOutcome(agent, work, task.failed, { error });
   else addDeadLetter(agent, work, error);
 }
 
@@ -69,13 +70,13 @@ const taskPerformer: Performer<TaskWork> = {
       task.perform(input, new Steps(execution, execution.root)),
     );
     try {
-      const rest = await execution.advance(context);
-      if (!("value" in rest)) throw "error" in rest ? rest.error : new Error("A task cannot wait.");
+      const outcome = await execution.advance(context);
+      if (!("value" in outcome)) throw "error" in outcome ? outcome.error : new Error("A task cannot wait.");
       const result =
-        rest.value === undefined
+        outcome.value === undefined
           ? undefined
-          : frozenJson(rest.value, `The result of task ${quote(task.name)}`);
-      end(() => announce(agent, work, task.done, { result }));
+          : frozenJson(outcome.value, `The result of task ${quote(task.name)}`);
+      end(() => postOutcome(agent, work, task.done, { result }));
     } catch (error) {
       end(() => fail(agent, work, failureOf(agent.host.env, error, "step_failed")));
     }

@@ -28,7 +28,7 @@ async function lastOf(result: unknown): Promise<unknown> {
   return last;
 }
 
-interface Means {
+interface ToolLoop {
   run: Run;
   askModel: AskModel;
   callSkill(skill: Skill, input: unknown): Promise<SkillOutput>;
@@ -47,7 +47,7 @@ function declare(skill: Skill): object {
 
 /** A tool's failure goes back to the model, which can then try something else. */
 async function resultOf(
-  { run, callSkill }: Means,
+  { run, callSkill }: ToolLoop,
   tools: ToolOptions["tools"],
   { id, name, input, problem }: ToolCall,
 ): Promise<ToolResultPart> {
@@ -84,7 +84,7 @@ async function resultOf(
 /** The loop is ours, not the SDK's, so that each model call and each tool call is a step. */
 export async function useTools(
   { tools, maxRounds = DEFAULT_ROUNDS }: ToolOptions,
-  means: Means,
+  loop: ToolLoop,
 ): Promise<string> {
   checkTools("useTools()", tools);
   const declared = Object.fromEntries(
@@ -96,7 +96,7 @@ export async function useTools(
   const exchanges: ModelMessage[] = [];
   for (let round = 0; ; round++) {
     const spent = round >= maxRounds;
-    const { text, toolCalls } = await means.askModel(exchanges, {
+    const { text, toolCalls } = await loop.askModel(exchanges, {
       tools: declared,
       toolChoice: spent ? "none" : "auto",
     });
@@ -110,7 +110,7 @@ export async function useTools(
       ({ id, name, input }) => ({ type: "tool-call", toolCallId: id, toolName: name, input }) as const,
     );
     const results: ToolResultPart[] = [];
-    for (const call of toolCalls) results.push(await resultOf(means, tools, call));
+    for (const call of toolCalls) results.push(await resultOf(loop, tools, call));
     exchanges.push(
       { role: "assistant", content: text ? [{ type: "text", text }, ...calls] : calls },
       { role: "tool", content: results },

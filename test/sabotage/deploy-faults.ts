@@ -34,7 +34,7 @@ export const DEPLOY_FAULTS: Fault[] = [
   fault(
     "timers keep the old rule name",
     "shared/core/deploy/deploy-rules.ts",
-    "heirs.get(rule) ?? rule",
+    "successors.get(rule) ?? rule",
     "rule",
   ),
   fault(
@@ -47,7 +47,7 @@ export const DEPLOY_FAULTS: Fault[] = [
   fault(
     "a shortened deadline is lost",
     MATCHES,
-    "if (!wasWaiting(succession, match, reading, scene))",
+    "if (!wasWaiting(upgrade, match, reading, scene))",
     "if (true)",
   ),
   fault(
@@ -66,7 +66,7 @@ export const RELEASE_FAULTS: Fault[] = [
   fault(
     "a deploy finds no rule's forebear",
     "shared/core/deploy/deploy-rules.ts",
-    "forebearsOf(present, free, [before, facts])",
+    "predecessorsOf(present, free, [before, facts])",
     "new Map()",
   ),
   fault(

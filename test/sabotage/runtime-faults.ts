@@ -28,8 +28,8 @@ export const RUNTIME_FAULTS: Fault[] = [
   fault(
     "a delivery is not awaited",
     "shared/core/runtime/deliveries.ts",
-    "await inTime(attempt, (signal) => deliver(agent, delivery, signal));",
-    "inTime(attempt, (signal) => deliver(agent, delivery, signal)).catch(() => {});",
+    "await withJobTimeout(attempt, (signal) => deliver(agent, delivery, signal));",
+    "withJobTimeout(attempt, (signal) => deliver(agent, delivery, signal)).catch(() => {});",
   ),
   fault(
     "each message has a lane of its own",
@@ -67,12 +67,12 @@ export const RUNTIME_FAULTS: Fault[] = [
     " || now.marks.revision !== revision",
     "",
   ),
-  fault("recovery takes a minute", DISPATCHER, "const RECOVERY = 10_000;", "const RECOVERY = 60_000;"),
+  fault("recovery takes a minute", DISPATCHER, "const RECOVERY_MS = 10_000;", "const RECOVERY_MS = 60_000;"),
   fault(
     "a finished step waits for the next commit",
     "shared/runs/execution.ts",
-    "if (!scope.closed && this.journal.atStake >= loss) this.#save();\n    if (scope.closed) return never();",
-    "this.journal.atStake = 0;\n    if (scope.closed) return never();",
+    "if (!scope.closed && this.journal.unsavedLevel >= level) this.#save();\n    if (scope.closed) return never();",
+    "this.journal.unsavedLevel = 0;\n    if (scope.closed) return never();",
   ),
   fault(
     "a step's key changes with each try",
@@ -135,7 +135,7 @@ export const RUNTIME_FAULTS: Fault[] = [
     "        journalsIn(agent.store).clear(work.id);\n        tell();",
     "        tell();",
   ),
-  fault("events are never pruned", "shared/core/store/log.ts", "deleteEvents(this.#storage, last);", ""),
+  fault("events are never pruned", "shared/core/store/log.ts", "deleteEvents(this.#tables, last);", ""),
   fault(
     "a signal between agents names no cause",
     "shared/core/agent/cycle.ts",

@@ -4,7 +4,7 @@ import { type Address, addressAt, pathOf } from "../../shared/base/address.ts";
 import { type Page, pageOf } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
 import type { Paging } from "../../shared/core/agent/protocol.ts";
-import type { DirectoryChange, FleetPause, Stamp } from "../../shared/core/store/directory.ts";
+import type { DirectoryChange, FleetPause, ListingVersion } from "../../shared/core/store/directory.ts";
 import { addConnection, removeConnections } from "./connections.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { addDeadLetter, removeDeadLetter, removeDeadLettersOf } from "./dead-letters.ts";
@@ -37,7 +37,7 @@ const theAgent = ({ space, type, id }: Address): SQL | undefined =>
   and(eq(agents.space, space), eq(agents.type, type), eq(agents.id, id));
 
 /** Holds unless D1 has taken a later change of this agent's. */
-const isCurrent = (address: Address, { incarnation, revision }: Stamp): SQL =>
+const isCurrent = (address: Address, { incarnation, revision }: ListingVersion): SQL =>
   sql`not exists (select 1 from ${agents} where ${theAgent(address)} and (${agents.incarnation}, ${agents.revision}) > (${incarnation}, ${revision}))`;
 
 /** Notes how far a batch has come, unless its last change does that itself. */

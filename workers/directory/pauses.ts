@@ -3,7 +3,7 @@ import type { Address } from "../../shared/base/address.ts";
 import { entryOf, SmallCache } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
 import { withDeadline } from "../../shared/base/time.ts";
-import { DIRECTORY_DELAY, type FleetPause } from "../../shared/core/store/directory.ts";
+import { DIRECTORY_DELAY_MS, type FleetPause } from "../../shared/core/store/directory.ts";
 import { binding, surroundingsOf } from "../bindings.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { pauses } from "./schema.ts";
@@ -52,7 +52,7 @@ export async function recentPauseOf(env: Env, { space, type }: Address): Promise
   const spaces = entryOf(recent, db, () => new SmallCache(MAX_SPACES));
   let known = spaces.get(space);
   const at = clock.now();
-  if (!known || at - known.at >= DIRECTORY_DELAY) {
+  if (!known || at - known.at >= DIRECTORY_DELAY_MS) {
     const last = known?.rows ?? [];
     const deadline = { clock, milliseconds: LOOKUP_TIMEOUT_MS, error: () => new Error("D1 is slow.") };
     known = { at, rows: await withDeadline(deadline, () => pausesIn(env, space)).catch(() => last) };

@@ -1,7 +1,7 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import { z } from "zod";
 import { jsonSchemaOf } from "../../shared/base/json-schema.ts";
-import { openSignalsOf } from "../../shared/core/catalog/agent-type.ts";
+import { publicSignalsOf } from "../../shared/core/catalog/agent-type.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { ProblemSchema } from "./answers.ts";
 import type { Endpoint, SignedRoute } from "./endpoint.ts";
@@ -23,7 +23,7 @@ const UPGRADED = { description: "The WebSocket is open" };
 
 /** Registers each signal's schema, and gives the body that is any one of them. */
 function signalBodyOf(registry: Registry, catalog: Catalog): object {
-  const signals = new Set([...catalog.types.values()].flatMap(openSignalsOf));
+  const signals = new Set([...catalog.types.values()].flatMap(publicSignalsOf));
   const taken = new Set<string>();
   const anyOf = [...signals].map((signal) => {
     let component = `Signal.${signal.name.replace(/[^\w.-]/g, "_")}`;

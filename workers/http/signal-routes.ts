@@ -6,7 +6,7 @@ import { LIMITS } from "../../shared/base/limits.ts";
 import { Name, validate } from "../../shared/base/validate.ts";
 import { forbidden, hasScope, resultFor } from "../../shared/core/access/grant.ts";
 import type { SignalResult } from "../../shared/core/agent/answers.ts";
-import { openSignal } from "../../shared/core/catalog/agent-type.ts";
+import { publicSignal } from "../../shared/core/catalog/agent-type.ts";
 import { routesOf, typeNamed } from "../../shared/core/catalog/catalog.ts";
 import type { SignalType } from "../../shared/define/signal.ts";
 import { type SignalMessage, sendToQueue } from "../queue/messages.ts";
@@ -41,7 +41,7 @@ function queueMessageOf(
     const types =
       to === undefined
         ? routesOf(catalog, type).map(({ signal }) => signal)
-        : [openSignal(typeNamed(catalog, addressAt(space, to).type), type)];
+        : [publicSignal(typeNamed(catalog, addressAt(space, to).type), type)];
     for (const signalType of types) checkData(signalType, data, ["signals", position]);
     checkSize(JSON.stringify(data), "A queued signal's data", LIMITS.queuedSignal);
   } catch (error) {
@@ -77,7 +77,7 @@ export const SIGNAL_ENDPOINTS: Endpoint[] = [
           `Only a token with the scope "sense" may send ${quote(type)}, unless it is defined with public: true.`,
         );
       // Checked here as well as in the object, so that a bad signal wakes nothing.
-      checkData(openSignal(agentType, type), data, []);
+      checkData(publicSignal(agentType, type), data, []);
       const signal = envelopeOf(exchange, type, data, id);
       const result = (await ask(exchange, "signal", { signal, create: true })) as SignalResult;
       return resultFor(grant, result);

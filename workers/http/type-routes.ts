@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { jsonSchemaOf } from "../../shared/base/json-schema.ts";
 import { GRAPH_FORMATS, GraphSchema, graphOf, renderGraph } from "../../shared/chat/chains/graph.ts";
-import { type AgentType, openSignalsOf } from "../../shared/core/catalog/agent-type.ts";
+import { type AgentType, publicSignalsOf } from "../../shared/core/catalog/agent-type.ts";
 import { typeNamed } from "../../shared/core/catalog/catalog.ts";
 import { pageSchema } from "./answers.ts";
 import { type Endpoint, endpoint } from "./endpoint.ts";
@@ -30,7 +30,7 @@ function describe(type: AgentType): z.infer<typeof TypeSchema> {
   return {
     name: type.name,
     description,
-    signals: openSignalsOf(type).map((signal) => ({
+    signals: publicSignalsOf(type).map((signal) => ({
       name: signal.name,
       schema: jsonSchemaOf(signal.schema),
       routed: routes.some((route) => route.signal === signal),

@@ -2,7 +2,7 @@ import { pathOf } from "../../shared/base/address.ts";
 import { chunksOf } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
-import { DIRECTORY_DELAY } from "../../shared/core/store/directory.ts";
+import { DIRECTORY_DELAY_MS } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { type ListedAgent, listAgents } from "../directory/agents.ts";
 import { type Sweep, sendToQueue, type Visit } from "./messages.ts";
@@ -12,7 +12,7 @@ const RANGE = 50;
 /** Large, because a scan that is delivered twice sends everything after it twice. */
 const SCAN = 10_000;
 /** By then an agent that was acknowledged before the sweep began has listed itself. */
-export const LISTED_AFTER = 2 * DIRECTORY_DELAY;
+export const LISTED_AFTER = 2 * DIRECTORY_DELAY_MS;
 
 type Target = Pick<Sweep, "space" | "type" | "signal">;
 

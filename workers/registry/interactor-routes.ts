@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { MET } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
-import { DIRECTORY_DELAY } from "../../shared/core/store/directory.ts";
+import { DIRECTORY_DELAY_MS } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { holdersOf } from "../directory/connections.ts";
 import { DeletedSchema } from "../http/answers.ts";
@@ -67,7 +67,7 @@ export const INTERACTOR_ENDPOINTS: Endpoint[] = [
       const { env, catalog, space } = exchange;
       const place = placeOf(exchange, "interactor");
       // A character that has only just met them is still telling D1.
-      await surroundingsOf(env).clock.sleep(DIRECTORY_DELAY);
+      await surroundingsOf(env).clock.sleep(DIRECTORY_DELAY_MS);
       const signal = envelopeOf(exchange, "$forget", {});
       const visits = (await charactersMet(exchange)).map(
         (id): Visit => ({

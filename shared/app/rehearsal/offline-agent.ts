@@ -73,7 +73,7 @@ export class OfflineAgent implements Agent {
   afterCommit(): void {}
   createStore = refuse;
   interrupt(): void {}
-  async quiet(): Promise<void> {}
+  async whenIdle(): Promise<void> {}
   observe(): void {}
   report(): void {}
 }

@@ -3,7 +3,7 @@ import type { Data } from "../../base/json.ts";
 import { LAST_INSTANT } from "../../base/time.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { expiryTimer } from "../../core/agent/timer-keys.ts";
-import { orphanOf } from "../../core/facts/deploy-facts.ts";
+import { findOrphan } from "../../core/facts/deploy-facts.ts";
 import type { FactType } from "../../define/fact.ts";
 import { extraFields } from "../../define/kept-fields.ts";
 import { fieldGaps } from "../../define/known-fields.ts";
@@ -58,7 +58,7 @@ function surveyType(
   const facts: SurveyedType["facts"] = [];
   const [unread, unset, keys] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const row of store.facts.ofType(name).toArray()) {
-    let expiry = store.timers.dueOf(expiryTimer(name, row.id));
+    let expiry = store.timers.readDue(expiryTimer(name, row.id));
     try {
       if (type) {
         const stored: unknown = JSON.parse(row.data);
@@ -84,7 +84,7 @@ export function surveyFacts(agent: Agent, problems: StandingFinding[]): FactSurv
   const { manifest } = agent.store;
   const names = [...agent.store.facts.types()];
   const types = names.flatMap((name) => {
-    const known = !orphanOf(agent, manifest, names, name);
+    const known = !findOrphan(agent, manifest, names, name);
     // Where several definitions have the name, nothing tells which one the facts belong to.
     const [type, another] = known ? factTypes.named(name) : [];
     if (type && program.derived.has(type)) return [];

@@ -3,7 +3,7 @@ import { SystoleError } from "../../base/errors.ts";
 import { LAST_INSTANT } from "../../base/time.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { matchTimer } from "../../core/agent/timer-keys.ts";
-import { memoryOf } from "../../core/facts/view.ts";
+import { workingMemoryOf } from "../../core/facts/view.ts";
 import { read } from "../../rules/evaluate.ts";
 import { nextFiring } from "../../rules/next-firing.ts";
 import { searchAll } from "../../rules/search.ts";
@@ -43,7 +43,7 @@ function matchesOf(agent: Agent, rule: CompiledRule, now: number, seen: Readonly
   const { formerly = [], skipExisting, derivation } = rule.definition;
   const isNew = !skipExisting && ![rule.name, formerly].flat().some((name) => seen.has(name));
   const isBehind = store.record.version !== host.version;
-  const scene = { facts: memoryOf(agent), moment: { now, wall: now }, signal: undefined };
+  const scene = { facts: workingMemoryOf(agent), moment: { now, wall: now }, signal: undefined };
   return searchAll(rule.inOrder, scene).flatMap((ids) => {
     const match = { rule, ids };
     const next = rule.timed ? nextFiring(match, scene) : Infinity;
@@ -51,7 +51,7 @@ function matchesOf(agent: Agent, rule: CompiledRule, now: number, seen: Readonly
     const found = { rule: rule.name, ids };
     if (derivation) return due === undefined ? [] : { ...found, due };
     const key = matchTimer(matchKey(match));
-    const hasTimer = store.timers.dueOf(key) !== Infinity;
+    const hasTimer = store.timers.readDue(key) !== Infinity;
     if (store.timers.isSpent(key)) return { ...found, state: "fired" };
     if (read(rule, ids, scene).holds) {
       const isOwed = isNew || (isBehind && hasTimer && due === undefined);

@@ -10,7 +10,7 @@ import { rehearse } from "../../chat/turn/rehearse.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { Attempt } from "../../core/agent/job.ts";
 import { DIRECTORY_LANE, type Pending } from "../../core/agent/work.ts";
-import { openSignal, partOf } from "../../core/catalog/agent-type.ts";
+import { partOf, publicSignal } from "../../core/catalog/agent-type.ts";
 import { routesOf, typeNamed } from "../../core/catalog/catalog.ts";
 import { parseStored } from "../../define/stored.ts";
 import { Execution } from "../../runs/execution.ts";
@@ -54,7 +54,7 @@ function needOf({ type, catalog, address }: Agent, work: Pending): Need | undefi
     case "signal": {
       const { type: name, data } = work.signal;
       const receiver = addressAt(address.space, work.to).type;
-      return ["signal", name, () => parseStored(openSignal(typeNamed(catalog, receiver), name), data)];
+      return ["signal", name, () => parseStored(publicSignal(typeNamed(catalog, receiver), name), data)];
     }
     case "publish":
       return ["signal", work.signal.type, () => routesOf(catalog, work.signal.type)];

@@ -4,7 +4,7 @@ import type { Budget } from "../../define/chain.ts";
 import type { ModelSource, Units } from "../../define/model.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../define/model.ts";
 import type { Generate } from "../../models/generate.ts";
-import type { Meter, MeteredWork, Tab, Used } from "../../runs/meter.ts";
+import type { Meter, MeteredWork, StepResources, StepUsage } from "../../runs/meter.ts";
 
 /** Sums of money are not exact in floating point, and 0.1 three times has to fit 0.3. */
 const SLACK = 1e-9;
@@ -17,7 +17,7 @@ export interface LedgerOptions {
   outer: Ledger | undefined;
   clock(): Clock;
   /** What the journal knows, from before a crash or a wait. */
-  past: readonly Used[];
+  past: readonly StepUsage[];
   exhausted: string | undefined;
   onExhausted(unit: string): void;
 }
@@ -28,7 +28,7 @@ export function addUnits(total: Map<string, number>, units: Units): Map<string, 
 }
 
 /** Steps that overlap count once. */
-function timeCovered(spans: readonly Used[]): number {
+function timeCovered(spans: readonly StepUsage[]): number {
   let [total, reached] = [0, -Infinity];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     total += Math.max(0, end - Math.max(start, reached));
@@ -86,7 +86,7 @@ export class Ledger implements Meter {
     work: MeteredWork<T>,
     signal: AbortSignal,
     generate: Generate,
-    report: (used: Used) => void,
+    report: (used: StepUsage) => void,
   ): Promise<T> {
     const clock = this.#options.clock();
     const start = clock.now();
@@ -105,7 +105,7 @@ export class Ledger implements Meter {
     }
   }
 
-  #tab(generate: Generate, own: Map<string, number>): Tab {
+  #tab(generate: Generate, own: Map<string, number>): StepResources {
     const count = (units: Units): void => {
       addUnits(own, units);
       for (const ledger of this.#all) {

@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { clipped } from "../../base/text.ts";
 import type { LogNode } from "../../define/chain.ts";
 import type { ChainMessage } from "../../define/skill.ts";
-import type { Used } from "../../runs/meter.ts";
+import type { StepUsage } from "../../runs/meter.ts";
 import { addUnits } from "./ledger.ts";
 import type { Node } from "./node.ts";
 
@@ -24,9 +24,9 @@ function fitted({ source, text, data }: ChainMessage, room: number): ChainMessag
 }
 
 /** Each journaled step belongs to the innermost node whose scope it is in. */
-function stepsByNode(root: Node, nodes: readonly Node[]): Map<Node, Used[]> {
+function stepsByNode(root: Node, nodes: readonly Node[]): Map<Node, StepUsage[]> {
   const byPath = new Map(nodes.map((node) => [node.place.scope.path, node]));
-  const steps = new Map<Node, Used[]>();
+  const steps = new Map<Node, StepUsage[]>();
   for (const { key, used } of root.place.execution.journal.under(root.place.scope.path)) {
     if (!used) continue;
     let path = key;
@@ -43,7 +43,7 @@ export function logOf(root: Node, began: number): LogNode[] {
   const steps = stepsByNode(root, nodes);
   const messages = nodes.reduce((count, node) => count + node.messages.length, 1);
   const room = Math.min(MAX_MESSAGE_LENGTH, Math.floor(ROOM / messages));
-  const spansOf = (node: Node): Used[] => flatten(node).flatMap((inner) => steps.get(inner) ?? []);
+  const spansOf = (node: Node): StepUsage[] => flatten(node).flatMap((inner) => steps.get(inner) ?? []);
   const log: LogNode[] = [];
 
   /** A part without steps takes no time, at the moment when the one before it ended. */

@@ -170,12 +170,12 @@ export async function runLoop(
   const key = scope.nextKey(request.name ?? loop.name, request);
   const ledger = ledgerAt(outer, `${key}/`, loop, { time: DEFAULT_TIME, ...loop.budget, ...request.budget });
   const root = new Node("agent", labelOf(loop), outer.within(new Scope(`${key}/`, scope, ledger)), ledger);
-  const began = await execution.note(scope, `${key}+began`, "value", FlushLevel.nothing, () =>
+  const began = await execution.performSync(scope, `${key}+began`, "value", FlushLevel.nothing, () =>
     execution.context.clock.now(),
   );
   const outcome = await goRound(root, loop, request.message ?? chat.message ?? "");
   const log = logOf(root, began);
-  await execution.note(scope, key, "said", FlushLevel.work, () => {
+  await execution.performSync(scope, key, "said", FlushLevel.work, () => {
     const { answer, exhausted, error, iterations, remaining } = outcome;
     const summary = { chain: answer?.chain ?? null, score: answer?.score ?? null };
     execution.context.logLoop({ ...summary, exhausted, error, iterations, remaining, log });

@@ -86,7 +86,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
   async say(name: string, text: Text, extras?: Extras & Renamed): Promise<string> {
     checkText(name, text);
     const key = this.scope.nextKey(name, extras);
-    if (this.execution.knows(key, "said")) return this.execution.recall(this.scope, key);
+    if (this.execution.isJournaled(key, "said")) return this.execution.recordedResult(this.scope, key);
     return this.#utter(key, await this.#compose(key, text, extras));
   }
 
@@ -97,7 +97,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
       chat: this,
       within: (scope) => this.within(scope).place,
       askApproval: (text, timeout) => this.#ask("approval", text, z.boolean(), { timeout }, "approval"),
-      extractInput: (name, prompt, schema) => this.given(name, prompt, schema, {}),
+      extractInput: (name, prompt, schema) => this.extractRaw(name, prompt, schema, {}),
     };
   }
 
@@ -119,7 +119,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     };
     return this.actOn(
       key,
-      await (tools ? this.toolRounds(name, { tools }, prompt) : this.#write(key, prompt, streamed)),
+      await (tools ? this.runToolLoop(name, { tools }, prompt) : this.#write(key, prompt, streamed)),
     );
   }
 
@@ -147,7 +147,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     const [readDraft] = hooksOf(this.#context, "readDraft");
     const { text, choices } = readDraft?.(this.#context, draft) ?? { text: draft, choices: [] };
     if (choices.length > 0)
-      await this.execution.note(this.scope, `${key}+act`, "effect", FlushLevel.work, () =>
+      await this.execution.performSync(this.scope, `${key}+act`, "effect", FlushLevel.work, () =>
         this.#context.act(choices),
       );
     return text;
@@ -180,7 +180,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     const text = await this.execution.perform(this.scope, `${key}+text`, "thought", async (signal) => {
       return (await this.#context.generate({ ...this.promptFor(prompt, {}), signal })).text;
     });
-    await this.execution.note(this.scope, key, "thought", FlushLevel.work, () =>
+    await this.execution.performSync(this.scope, key, "thought", FlushLevel.work, () =>
       this.#context.add({ ...lineOf(text, {}, this.#frame.tag), thought: true }),
     );
     return text;
@@ -189,7 +189,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
   async read<T>(name: string, read: (self: View) => T): Promise<T> {
     checkWork(name, read);
     const key = this.scope.nextKey(name);
-    return this.execution.note(this.scope, key, "thought", FlushLevel.choice, () =>
+    return this.execution.performSync(this.scope, key, "thought", FlushLevel.choice, () =>
       read(this.#context.view()),
     );
   }
@@ -198,8 +198,8 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     checkWork(name, action);
     const { execution, scope } = this;
     const key = scope.nextKey(name, options);
-    if (!execution.knows(key, "effect")) {
-      if (!execution.admits(scope, key, "effect")) return never();
+    if (!execution.isJournaled(key, "effect")) {
+      if (!execution.mayRun(scope, key, "effect")) return never();
       await execution.waitInLine(scope);
       if (scope.closed) return never();
       try {
@@ -210,16 +210,16 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
         execution.record(key, "effect", { error }, FlushLevel.work);
       }
     }
-    return execution.recall(scope, key);
+    return execution.recordedResult(scope, key);
   }
 
   get<Value>(variable: Variable<Value>): Promise<Value> {
-    return this.observed(`$get ${variable.name}`, () => this.#context.get(variable));
+    return this.valueStep(`$get ${variable.name}`, () => this.#context.get(variable));
   }
 
   async set<Value>(variable: Variable<Value>, value: Value): Promise<void> {
     const key = this.scope.nextKey(`$set ${variable.name}`);
-    await this.execution.note(this.scope, key, "effect", FlushLevel.nothing, () =>
+    await this.execution.performSync(this.scope, key, "effect", FlushLevel.nothing, () =>
       this.#context.set(variable, value),
     );
   }
@@ -327,7 +327,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
       const cause = `The flow said ${LIMITS.messagesInTurn} things without waiting for anything, which looks like a loop.`;
       return this.execution.fail(new SystoleError("too_large", cause));
     }
-    return this.execution.note(this.scope, key, "said", FlushLevel.work, () => {
+    return this.execution.performSync(this.scope, key, "said", FlushLevel.work, () => {
       this.#context.add(line);
       return line.text;
     });

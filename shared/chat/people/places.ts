@@ -121,7 +121,7 @@ export function queueArchive(agent: Agent, session: Session, atOnce = false): vo
     queueChange(agent, { change: "session", name }, delay);
   } else if (marks.queued < now) {
     // After a long outage the next retry is up to an hour away, though D1 may be back by now.
-    agent.store.jobs.hasten(DIRECTORY_LANE, now + delay);
+    agent.store.jobs.bringForward(DIRECTORY_LANE, now + delay);
   }
 }
 

@@ -137,7 +137,7 @@ export function reportNoOwner(cycle: Cycle, meant: Pick<ForOwner, "line" | "inpu
       'Name one with self.setOwner() or PUT /v1/agents/{type}/{id}/owner, or name a target with { to }. self.say() also takes { to: "everyone" }.';
   const failure: Failure = { code: "no_owner", detail };
   const id = `${agent.store.record.stem}-owner-${fingerprint(rule)}`;
-  if (agent.store.deadLetters.workOf(id) === undefined) {
+  if (agent.store.deadLetters.readWork(id) === undefined) {
     addDeadLetter(agent, { kind: "owner", id, rule, ...meant }, failure, rule);
     cycle.acted = true;
   }

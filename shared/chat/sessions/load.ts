@@ -1,5 +1,5 @@
 import type { Cycle } from "../../core/agent/agent.ts";
-import { hooksOf, personBehind } from "../../core/agent/extension.ts";
+import { hooksOf, personInWork } from "../../core/agent/extension.ts";
 import { queueChange, removeDeadLetter } from "../../core/agent/outbox.ts";
 import type { Pending } from "../../core/agent/work.ts";
 import { eraseScope } from "../../core/runtime/lifecycle.ts";
@@ -53,9 +53,9 @@ function empty(cycle: Cycle, session: Session): void {
   turnsIn(agent.store).removeSession(session.name);
   eraseScope(cycle, { session: session.name });
   // Retrying one would move whatever conversation next has this name.
-  for (const id of agent.store.deadLetters.idsOf("chat", session.name)) removeDeadLetter(agent, id);
-  for (const id of ["rule", "hear"].flatMap((kind) => agent.store.deadLetters.idsOf(kind))) {
-    const work = JSON.parse(agent.store.deadLetters.workOf(id) as string) as Pending;
+  for (const id of agent.store.deadLetters.readIds("chat", session.name)) removeDeadLetter(agent, id);
+  for (const id of ["rule", "hear"].flatMap((kind) => agent.store.deadLetters.readIds(kind))) {
+    const work = JSON.parse(agent.store.deadLetters.readWork(id) as string) as Pending;
     if (work.kind === "hear" && isWrittenIn(session.name, work.signal)) removeDeadLetter(agent, id);
   }
 }
@@ -125,7 +125,7 @@ function eraseTurns(cycle: Cycle, user: string): void {
 /** Erases a person's held messages, their exchanges and their name. */
 export function forgetPerson(cycle: Cycle, user: string): void {
   const { agent } = cycle;
-  dropHeld(agent, (heard) => personBehind(agent, heard) === user);
+  dropHeld(agent, (heard) => personInWork(agent, heard) === user);
   eraseTurns(cycle, user);
   forgetWriter(agent, user);
 }

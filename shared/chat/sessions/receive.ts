@@ -9,7 +9,7 @@ import type { PendingSignal } from "../../core/agent/work.ts";
 import type { AgentType } from "../../core/catalog/agent-type.ts";
 import { runCycle, signalCycle } from "../../core/cycles/rule-cycle.ts";
 import { admit } from "../../core/runtime/admit.ts";
-import { hold } from "../../core/runtime/lifecycle.ts";
+import { holdSignal } from "../../core/runtime/lifecycle.ts";
 import type { LoopReport } from "../../define/chain.ts";
 import { dedupeKey, type Envelope } from "../../define/envelope.ts";
 import { checkUser, NOBODY, spareSession } from "../../define/names.ts";
@@ -78,7 +78,7 @@ export function sessionGone(): SystoleError {
 export function retryIfFailed(agent: Agent, session: string, turn: number): void {
   const { deadLetters } = agent.store;
   const turns = turnsIn(agent.store);
-  const kept = turns.get(session, turn)?.status === "failed" && deadLetters.workOf(workOfTurn(agent, turn));
+  const kept = turns.get(session, turn)?.status === "failed" && deadLetters.readWork(workOfTurn(agent, turn));
   if (!kept) return;
   const work = JSON.parse(kept) as ChatWork;
   agent.commit(() => {
@@ -195,7 +195,7 @@ export const hearMessage =
     const signal = withSeen(agent, arrived);
     const heard: PendingSignal = { kind: "hear", id: workOfTurn(agent, turn), signal, turn };
     if (ready) runCycle(agent, { ...signalCycle(agent, heard), key });
-    else hold(agent, heard, key, (cycle) => beginTurn(cycle, turn));
+    else holdSignal(agent, heard, key, (cycle) => beginTurn(cycle, turn));
   };
 
 export async function receiveChat(agent: Agent, { signal }: RequestOf<"chat">): Promise<ChatAnswer> {

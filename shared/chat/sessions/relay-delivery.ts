@@ -4,8 +4,8 @@ import { LIMITS } from "../../base/limits.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { Fleet } from "../../core/agent/host.ts";
 import type { Attempt, Performer } from "../../core/agent/job.ts";
-import { inTime } from "../../core/agent/job.ts";
-import { inLane } from "../../core/agent/last-deliveries.ts";
+import { withJobTimeout } from "../../core/agent/job.ts";
+import { withLane } from "../../core/agent/last-deliveries.ts";
 import { addDeadLetter } from "../../core/agent/outbox.ts";
 import type { RequestOf, ResultOf } from "../../core/agent/protocol.ts";
 import type { Envelope } from "../../define/envelope.ts";
@@ -34,7 +34,7 @@ async function agentAt(
 /** Tells the agent that will get the answer of a line that is about to be sent. It gives the number of its first choice. */
 export function giveNotice(attempt: Attempt, signal: Envelope): Promise<number | undefined> {
   const { agent } = attempt;
-  return inTime(attempt, async (ended) => {
+  return withJobTimeout(attempt, async (ended) => {
     const found = await agentAt(agent, signal);
     if (!found || objectName(found.address) === objectName(agent.address)) return undefined;
     return (
@@ -61,8 +61,8 @@ export const relayPerformer: Performer<RelayWork> = {
   async perform(attempt) {
     const { agent, work } = attempt;
     const { to } = work;
-    const signal = inLane(work.signal, attempt.job);
-    await inTime(attempt, async (ended) => {
+    const signal = withLane(work.signal, attempt.job);
+    await withJobTimeout(attempt, async (ended) => {
       const found = "channel" in to ? await agentAt(agent, signal) : { address: to, connection: undefined };
       if (found)
         await agent.host.fleet.call(found.address, "relay", { signal, connection: found.connection }, ended);

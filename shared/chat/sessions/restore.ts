@@ -94,11 +94,11 @@ function noteArchived(cycle: Cycle, names: readonly ArchivedName[], except: stri
 export function adopt(agent: Agent, recalled: Recalled | undefined): void {
   const { store, host, type } = agent;
   // Should the type start archiving, what D1 has from earlier must not replace what has been said since.
-  if (!type.archives && !hasAsked(store)) store.amend({ knowsArchive: true });
+  if (!type.archives && !hasAsked(store)) store.updateRecord({ knowsArchive: true });
   if (!recalled) return;
   const { name, snapshot } = recalled;
   const names = hasAsked(store) ? [] : (recalled.names ?? []);
-  if (!hasAsked(store)) store.amend({ knowsArchive: true });
+  if (!hasAsked(store)) store.updateRecord({ knowsArchive: true });
   if (names.length === 0 && !isUnrestored(agent, name)) return;
 
   agent.cycle(runtimeEnvelope(agent, "$restore", host.clock.now()), (cycle) => {

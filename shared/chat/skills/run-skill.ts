@@ -42,7 +42,7 @@ async function approved(
 ): Promise<unknown> {
   const { from, timeout = DEFAULT_APPROVAL_TIMEOUT } = skill.options.approval ?? {};
   const requestFor = (input: unknown): string => approvalText(skill, input, execution.context.phrases);
-  const shown = await execution.note(scope, scope.nextKey("input"), "value", FlushLevel.choice, () => {
+  const shown = await execution.performSync(scope, scope.nextKey("input"), "value", FlushLevel.choice, () => {
     // The model sees the conversation go on, and may well ask for the same deed again.
     if (from === undefined && execution.context.repeatApproval(requestFor(inputFor(skill, given))))
       throw new SystoleError(

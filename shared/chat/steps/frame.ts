@@ -119,7 +119,7 @@ export async function runFrame(
       state: leaving.state,
     };
     if (!execution.context.wouldRun) journal.removeUnder(scope.path);
-    if (!execution.admits(parent, `${path}goto%20${encodeURIComponent(leaving.location)}:1`)) return never();
+    if (!execution.mayRun(parent, `${path}goto%20${encodeURIComponent(leaving.location)}:1`)) return never();
     // It counts as an effect, because it hides whether the steps before it had any.
     journal.put(`${path}@`, { kind: "effect", value: next }, FlushLevel.nothing);
   }

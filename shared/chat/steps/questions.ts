@@ -60,7 +60,7 @@ async function readByModel(
   const messages = [
     { role: "user", content: JSON.stringify({ question: asked, options: shown, reply: text }) } as const,
   ];
-  return execution.busy(scope, FlushLevel.work, (signal) =>
+  return execution.whileBusy(scope, FlushLevel.work, (signal) =>
     // A model that fails here costs the person one repeated question, not the turn.
     generateValue(
       execution.context.generate,
@@ -83,10 +83,10 @@ async function read(
   if (judged && ("input" in judged || answer.text === undefined)) return judged;
   const reading = readAnswer(answer.text ?? "", schema, phrases, answer.shown);
   if ("input" in reading || !reading.unclear || judged) return reading;
-  if (!execution.admits(scope, key)) return never();
+  if (!execution.mayRun(scope, key)) return never();
   const input = await readByModel(execution, scope, question, answer);
   if (input === null) return reading;
-  execution.journal.risk(FlushLevel.work);
+  execution.journal.raiseUnsavedLevel(FlushLevel.work);
   return judge(input, schema, phrases);
 }
 
@@ -110,7 +110,7 @@ export async function askQuestion(
   const { key, schema, timeout, consent } = question;
   for (;;) {
     if (scope.closed) return never();
-    const entry = execution.knows(key, "answer") ? journal.get(key) : undefined;
+    const entry = execution.isJournaled(key, "answer") ? journal.get(key) : undefined;
     const answer = (entry?.value ?? {}) as Answer;
     let { refused: reason } = answer;
     if (answer.timedOut && timeout !== undefined) return null;

@@ -32,10 +32,10 @@ async function waitOn<T>(
 ): Promise<T> {
   const { key, timeout } = wait;
   const over = (): boolean =>
-    execution.knows(key, "effect", ...(timeout === undefined ? [] : (["value"] as const)));
+    execution.isJournaled(key, "effect", ...(timeout === undefined ? [] : (["value"] as const)));
   for (;;) {
     if (!over() && !scope.closed) await look?.();
-    if (over()) return execution.recall(scope, key);
+    if (over()) return execution.recordedResult(scope, key);
     if (scope.closed || !execution.hasRoom()) return never();
     await execution.park(scope, wait);
   }

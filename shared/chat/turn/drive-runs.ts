@@ -3,7 +3,7 @@
 import { failureOf } from "../../base/env.ts";
 import type { Failure } from "../../base/errors.ts";
 import { type ErrorCode, messageOf, quote, SystoleError } from "../../base/errors.ts";
-import type { Rest } from "../../runs/execution.ts";
+import type { RunOutcome } from "../../runs/execution.ts";
 import { storable } from "../../runs/execution.ts";
 import type { Journal } from "../../runs/journal.ts";
 import { BUILT_IN_FLOWS, executionOf } from "../flows/built-in.ts";
@@ -81,7 +81,7 @@ function endAt(
   context: TurnContext,
   run: FlowRun,
   execution: FlowExecution,
-  rest: Rest<DeclaredWait>,
+  rest: RunOutcome<DeclaredWait>,
 ): Ending {
   if ("waits" in rest) {
     putToRest(context, run, rest.waits);
@@ -187,7 +187,7 @@ export async function wouldMiss(context: TurnContext, run: FlowRun, key: string)
 }
 
 /** Whether a run has gone on past the place of an approval that it never came to. */
-export const hasMovedOn = (rest: Rest<DeclaredWait>, journal: Journal): boolean =>
+export const hasMovedOn = (rest: RunOutcome<DeclaredWait>, journal: Journal): boolean =>
   "value" in rest ||
   ("waits" in rest && rest.waits.some(({ key }) => skillApprovedAt(key, journal) !== undefined));
 
@@ -197,7 +197,7 @@ export function replayDry(
   run: FlowRun,
   journal?: Journal,
   wouldRun: TurnSetup["wouldRun"] = () => {},
-): Promise<Rest<DeclaredWait>> {
+): Promise<RunOutcome<DeclaredWait>> {
   const context = new TurnContext({ ...setup, wouldRun });
   return executionOf(setup.type, run, journal ?? context.journalOf(run), context).advance(context);
 }

@@ -98,12 +98,12 @@ export function resultFor(grant: Grant, result: SignalResult): SignalResult {
   return { ...result, fired: [], events: result.events.filter((event) => sees(grant, event)) };
 }
 
-const NAMES_INSIDES = new Set(["rule_failed", "rule_loop", "stored_data_rejected"]);
+const INTERNAL_CODES = new Set(["rule_failed", "rule_loop", "stored_data_rejected"]);
 
 /** A fault's detail may quote facts, prompts or a provider, so a user is told only its code. */
 export function failureFor(user: string | undefined, failure: Failure): Failure {
   const { code, retryAfter } = failure;
-  if (user === undefined || (statusOf(code) < 500 && !NAMES_INSIDES.has(code))) return failure;
+  if (user === undefined || (statusOf(code) < 500 && !INTERNAL_CODES.has(code))) return failure;
   return { code, detail: "The agent could not answer. Its operator can see why.", retryAfter };
 }
 

@@ -39,7 +39,7 @@ export interface Agent {
   /** Within a transaction: stops the attempts under way in these lanes, without counting them. */
   interrupt(inLane: (lane: string) => boolean): void;
   /** Resolves when no job of the lane is being attempted. */
-  quiet(lane: string): Promise<void>;
+  whenIdle(lane: string): Promise<void>;
   observe(event: ObservedEvent): void;
   /** For an error that no caller will be told of. */
   report(during: string, error: unknown): void;

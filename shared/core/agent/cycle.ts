@@ -179,13 +179,13 @@ export function historyStart({ store, type, paused }: Agent, now: number): numbe
 }
 
 /** Larger signal data is left out of the trace. */
-const TRACED_DATA = 16_384;
+const MAX_TRACED_DATA = 16_384;
 /** A trace never fails its cycle: one that is too large loses detail. */
 export function encodeTrace(trace: Trace): string {
   const whole = JSON.stringify(trace);
-  if (whole.length <= TRACED_DATA) return whole;
+  if (whole.length <= MAX_TRACED_DATA) return whole;
   const { signal, firings } = trace;
-  const data = (JSON.stringify(signal.data)?.length ?? 0) > TRACED_DATA ? undefined : signal.data;
+  const data = (JSON.stringify(signal.data)?.length ?? 0) > MAX_TRACED_DATA ? undefined : signal.data;
   const slim = { ...trace, signal: { ...signal, data } };
   const text = data === signal.data ? whole : JSON.stringify(slim);
   if (fitsBytes(text, LIMITS.storedValue)) return text;

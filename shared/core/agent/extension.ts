@@ -182,5 +182,5 @@ const kindOf = (agent: Agent, work: Work | Pending): WorkKind<unknown> | undefin
 export const subjectOf = (agent: Agent, work: Work | Pending): string =>
   kindOf(agent, work)?.subjectOf(work) ?? work.kind;
 
-export const personBehind = (agent: Agent, work: Pending): string | null | undefined =>
+export const personInWork = (agent: Agent, work: Pending): string | null | undefined =>
   kindOf(agent, work)?.personOf?.(work);

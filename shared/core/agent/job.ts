@@ -50,11 +50,14 @@ export interface Performer<W extends Work = Work> extends WorkKind<W> {
   afterwards?(agent: Agent): void;
 }
 
-const DELIVERY_TIMEOUT = 30_000;
+const DELIVERY_TIMEOUT_MS = 30_000;
 
 /** Runs a call to another agent, a webhook or D1 under a time limit. */
-export function inTime<T>({ agent, signal }: Attempt, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export function withJobTimeout<T>(
+  { agent, signal }: Attempt,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   const error = (): Error =>
-    new SystoleError("unavailable", `No answer came in ${DELIVERY_TIMEOUT / 1000} s.`);
-  return withDeadline({ clock: agent.host.clock, milliseconds: DELIVERY_TIMEOUT, error, signal }, work);
+    new SystoleError("unavailable", `No answer came in ${DELIVERY_TIMEOUT_MS / 1000} s.`);
+  return withDeadline({ clock: agent.host.clock, milliseconds: DELIVERY_TIMEOUT_MS, error, signal }, work);
 }

@@ -19,7 +19,7 @@ const keyOf = (sender: string, lane: string | null | undefined): string =>
   fingerprint(JSON.stringify([sender, lane ?? null]));
 
 /** The signal as a job delivers it. */
-export const inLane = (signal: Envelope, { lane }: JobRow): Envelope => ({
+export const withLane = (signal: Envelope, { lane }: JobRow): Envelope => ({
   ...signal,
   lane: fingerprint(lane),
 });

@@ -15,33 +15,33 @@ export function queueChange(agent: Agent, change: DirectoryWork["change"], delay
   const now = agent.host.clock.now();
   const { jobs } = agent.store;
   const ahead = jobs.add(DIRECTORY_LANE, JSON.stringify(work), now, now + delay);
-  if (ahead > 0) jobs.hasten(DIRECTORY_LANE, now + delay);
+  if (ahead > 0) jobs.bringForward(DIRECTORY_LANE, now + delay);
 }
 
 /** Queues a change to the agent's listing. It is numbered, so that a write which reaches D1 late loses to newer ones. */
-export function tellDirectory(agent: Agent, change: ListingChange, delay = 0): void {
+export function queueListingChange(agent: Agent, change: ListingChange, delay = 0): void {
   const { incarnation, revision = 0 } = agent.store.record;
-  agent.store.amend({ revision: revision + 1 });
+  agent.store.updateRecord({ revision: revision + 1 });
   queueChange(agent, { ...change, incarnation, revision: revision + 1 }, delay);
 }
 
 export function removeDeadLetter(agent: Agent, id: string): void {
   agent.store.deadLetters.remove(id);
-  tellDirectory(agent, { change: "unbury", id });
+  queueListingChange(agent, { change: "unbury", id });
 }
 
 /** Keeps work that was given up, so that it can be seen and retried. */
 export function addDeadLetter(agent: Agent, pending: Pending, error: Failure, rule?: string): void {
   const { deadLetters } = agent.store;
   const at = agent.host.clock.now();
-  for (const expired of deadLetters.idsBefore(at - LIMITS.deadLetter, MAX_PRUNED))
+  for (const expired of deadLetters.readIdsBefore(at - LIMITS.deadLetter, MAX_PRUNED))
     removeDeadLetter(agent, expired);
   const { id } = pending;
   const kind = rule !== undefined ? "rule" : "fact" in pending ? "fact" : pending.kind;
   const letter: DeadLetter = { id, at, kind, subject: rule ?? subjectOf(agent, pending), error };
   deadLetters.remove(id);
   deadLetters.add(letter, JSON.stringify(pending));
-  tellDirectory(agent, { change: "bury", letter });
+  queueListingChange(agent, { change: "bury", letter });
   agent.afterCommit(() => agent.observe({ type: "dead-letter", id, kind, code: error.code }));
 }
 

@@ -29,7 +29,7 @@ export interface Trace {
 }
 
 /** However many firings an agent allows, this many always fit in a row. */
-const TRACED_FIRINGS = 100_000;
+const MAX_TRACED_FIRINGS = 100_000;
 
 const tracedRules = new WeakMap<CompiledRule, TracedRule>();
 
@@ -43,7 +43,7 @@ function tracedRule({ name, patterns, definition }: CompiledRule): TracedRule {
 export function traceFirings(firings: readonly Firing[]): Pick<Trace, "rules" | "firings"> {
   if (firings.length === 0) return {};
   const positions = new Map<CompiledRule, number>();
-  const traced = firings.slice(0, TRACED_FIRINGS).map(({ rule, members }) => {
+  const traced = firings.slice(0, MAX_TRACED_FIRINGS).map(({ rule, members }) => {
     if (!positions.has(rule)) positions.set(rule, positions.size);
     const entry = [positions.get(rule) as number];
     for (const { id, cycle, firing } of members) if (id !== 0) entry.push(id, cycle, firing);

@@ -198,13 +198,13 @@ export function compileAgent(definition: AgentDefinition, app: number = -1): Age
 }
 
 /** The signals that callers and other agents may send to a type. */
-export const openSignalsOf = (type: AgentType): SignalType[] =>
+export const publicSignalsOf = (type: AgentType): SignalType[] =>
   [...type.signals.values()].filter(({ builtIn }) => !builtIn);
 
-export function openSignal(type: AgentType, name: string): SignalType {
+export function publicSignal(type: AgentType, name: string): SignalType {
   const signal = type.signals.get(name);
   if (signal && !signal.builtIn) return signal;
-  const known = listOf(openSignalsOf(type).map((open) => open.name));
+  const known = listOf(publicSignalsOf(type).map((open) => open.name));
   throw new SystoleError(
     "unknown_signal",
     `${quote(type.name)} has no rule on ${quote(name)}. It hears ${known}.`,

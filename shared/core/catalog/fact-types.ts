@@ -6,7 +6,7 @@ import type { FactType } from "../../define/fact.ts";
 import { definedFactNames, definitionsOf, nextApp } from "../../define/fact.ts";
 
 /** How well an agent type knows a name. Higher is surer. */
-export const STANDING = { unknown: 0, definedElsewhere: 1, defined: 2, used: 3 } as const;
+export const CONFIDENCE = { unknown: 0, definedElsewhere: 1, defined: 2, used: 3 } as const;
 
 /** The fact types that one agent type uses or may use. */
 export class FactTypes {
@@ -45,10 +45,10 @@ export class FactTypes {
     return own.length > 0 ? own : this.#definitions(name, (app) => app < this.#app || app === nextApp());
   }
 
-  standingOf(name: string): number {
-    if (this.#used.has(name)) return STANDING.used;
-    if (this.#definitions(name, (app) => app === this.#app).length > 0) return STANDING.defined;
-    return this.named(name).length > 0 ? STANDING.definedElsewhere : STANDING.unknown;
+  confidenceIn(name: string): number {
+    if (this.#used.has(name)) return CONFIDENCE.used;
+    if (this.#definitions(name, (app) => app === this.#app).length > 0) return CONFIDENCE.defined;
+    return this.named(name).length > 0 ? CONFIDENCE.definedElsewhere : CONFIDENCE.unknown;
   }
 
   /** Whether the code could yet turn out to mean another definition than `named` gives. */

@@ -15,17 +15,17 @@ import type { WorkingMemory } from "../../rules/working-memory.ts";
 import type { Cycle } from "../agent/agent.ts";
 import { checkedEnvelope } from "../agent/cycle.ts";
 import type { SelfMethods } from "../agent/extension.ts";
-import { tellDirectory } from "../agent/outbox.ts";
+import { queueListingChange } from "../agent/outbox.ts";
 import { keyedTimer } from "../agent/timer-keys.ts";
 import type { Delivery, Pending } from "../agent/work.ts";
-import { openSignal } from "../catalog/agent-type.ts";
+import { publicSignal } from "../catalog/agent-type.ts";
 import { routesOf, typeNamed } from "../catalog/catalog.ts";
 import { settleFactType } from "../facts/deploy-facts.ts";
-import { AgentView, memoryOf } from "../facts/view.ts";
+import { AgentView, workingMemoryOf } from "../facts/view.ts";
 import { setBeatPaused } from "./heartbeat.ts";
 
 /** A signal delayed by this much starts the count of hops again. */
-const PAUSE = 1000;
+const HOP_RESET_DELAY_MS = 1000;
 
 /** A delay that is misspelt would otherwise send the signal at once. */
 function checkDelay<T extends Delay>(options: T, ...others: string[]): T {
@@ -132,7 +132,7 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   schedule(type: SignalType, data: unknown, delay: Delay = {}): void {
-    openSignal(this.#cycle.agent.type, type.name);
+    publicSignal(this.#cycle.agent.type, type.name);
     const signal = checkedEnvelope(this.#cycle, type, data);
     const { at, after = at === undefined ? 0 : undefined, key } = checkDelay(delay);
     this.#post({ kind: "hear", id: signal.id, signal }, { after, at, key });
@@ -194,13 +194,13 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   #delivery(to: AgentPath, type: SignalType, data: unknown, create: boolean): Delivery & { kind: "signal" } {
-    openSignal(typeNamed(this.#cycle.agent.catalog, addressAt(this.address.space, to).type), type.name);
+    publicSignal(typeNamed(this.#cycle.agent.catalog, addressAt(this.address.space, to).type), type.name);
     const signal = checkedEnvelope(this.#cycle, type, data);
     return { kind: "signal", id: signal.id, to, signal, create };
   }
 
   get #memory(): WorkingMemory {
-    return memoryOf(this.#cycle.agent);
+    return workingMemoryOf(this.#cycle.agent);
   }
 
   #post(pending: Extract<Pending, { signal: Envelope }>, { after, at, key }: Delay): void {
@@ -213,7 +213,7 @@ export class ActingSelf extends AgentView implements Self {
     const due = Math.max(this.now, after === undefined ? instantOf(at) : this.now + millisecondsOf(after));
     if (due >= LAST_INSTANT)
       invalid("A signal cannot be delayed past the year 2188. Times are in milliseconds.");
-    if (due - this.now >= PAUSE) pending.signal.hops = 0;
+    if (due - this.now >= HOP_RESET_DELAY_MS) pending.signal.hops = 0;
     this.#cycle.post(pending, due, key === undefined ? undefined : checkName(key, "A signal's key"));
   }
 
@@ -228,7 +228,7 @@ export class ActingSelf extends AgentView implements Self {
       name: checkName(name, "A connection's name"),
       value: checkName(value, "A connection's value"),
     };
-    tellDirectory(this.#cycle.agent, { change, ...connection });
+    queueListingChange(this.#cycle.agent, { change, ...connection });
     this.#cycle.acted = true;
   }
 }

@@ -14,14 +14,14 @@ import {
 import { Heartbeat } from "../../define/signal.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import { hooksOf } from "../agent/extension.ts";
-import { AgentView, presentOf } from "../facts/view.ts";
+import { AgentView, currentMoment } from "../facts/view.ts";
 import type { Beat } from "../store/store.ts";
 
-const DEFAULT_INTERVAL = 30_000;
+const DEFAULT_INTERVAL_MS = 30_000;
 /** A strategy that throws is asked again after this long, so that it cannot stop the heart for good. */
-const AFTER_ERROR = 60_000;
+const AFTER_ERROR_MS = 60_000;
 /** A time that stays in the past must not spin the agent. */
-const AFTER_STALE_TIME = 1000;
+const AFTER_STALE_TIME_MS = 1000;
 const MAX_COUNTED = 10_000;
 
 /** Whether an agent beats only because a feature needs it to, in which case that feature plans the beats. */
@@ -35,7 +35,7 @@ function strategyOf(agent: Agent): HeartbeatStrategy {
   const { heartbeat } = type.definition;
   if (heartbeat) return typeof heartbeat === "function" ? fromFacts(heartbeat) : heartbeat;
   const name = "SYSTOLE_HEARTBEAT";
-  return every(durationSetting(name, setting(host.env, name), DEFAULT_INTERVAL, MIN_INTERVAL_MS));
+  return every(durationSetting(name, setting(host.env, name), DEFAULT_INTERVAL_MS, MIN_INTERVAL_MS));
 }
 
 function askStrategy(agent: Agent, { idle, last }: Beat, moment: Moment, after: number): number {
@@ -49,19 +49,19 @@ function nextBeat(agent: Agent, beat: Beat, moment: Moment, after = moment.now):
     const time = askStrategy(agent, beat, moment, after);
     if (time >= LAST_INSTANT) return null;
     // A time that passed only because this beat ran late is not stale.
-    return Math.max(after, time > moment.now ? time : (beat.last ?? -Infinity) + AFTER_STALE_TIME);
+    return Math.max(after, time > moment.now ? time : (beat.last ?? -Infinity) + AFTER_STALE_TIME_MS);
   } catch (error) {
     agent.report("planning a heartbeat", error);
-    return moment.wall + AFTER_ERROR;
+    return moment.wall + AFTER_ERROR_MS;
   }
 }
 
-function keep(agent: Agent, beat: Beat | undefined): void {
-  if (!sameValue(beat, agent.store.record.beat)) agent.store.amend({ beat });
+function saveBeat(agent: Agent, beat: Beat | undefined): void {
+  if (!sameValue(beat, agent.store.record.beat)) agent.store.updateRecord({ beat });
 }
 
 function plan(agent: Agent, beat: Beat, moment: Moment): void {
-  keep(agent, { ...beat, next: beat.paused ? null : nextBeat(agent, beat, moment) });
+  saveBeat(agent, { ...beat, next: beat.paused ? null : nextBeat(agent, beat, moment) });
 }
 
 const replansOn = ({ type: { definition } }: Agent): HeartbeatStrategy["replansOn"] =>
@@ -103,14 +103,14 @@ export function planAfterBeat(agent: Agent, moment: Moment, changed: boolean): v
   let next = beat.paused ? null : nextBeat(agent, beat, moment);
   // This beat stood for all that were due, also where a deploy has since moved them.
   if (next !== null && next <= moment.wall) next = nextBeat(agent, beat, moment, moment.wall);
-  keep(agent, { ...beat, next });
+  saveBeat(agent, { ...beat, next });
 }
 
 /** Plans again, and keeps the beat that was planned if it comes sooner. */
-function hasten(agent: Agent, beat: Beat, moment: Moment): void {
+function bringForward(agent: Agent, beat: Beat, moment: Moment): void {
   if (beat.paused) return;
   const next = Math.min(beat.next ?? Infinity, nextBeat(agent, beat, moment) ?? Infinity);
-  keep(agent, { ...beat, next: next === Infinity ? null : next });
+  saveBeat(agent, { ...beat, next: next === Infinity ? null : next });
 }
 
 export function planAfterCycle({ agent, signal, moment }: Cycle, factsChanged: boolean): void {
@@ -118,19 +118,20 @@ export function planAfterCycle({ agent, signal, moment }: Cycle, factsChanged: b
   const { beat } = agent.store.record;
   if (!beat || beatsForFeature(agent)) plan(agent, beat ?? FIRST, moment);
   else if (replansOn(agent) === "facts" && factsChanged) plan(agent, beat, moment);
-  else if (replansOn(agent) === "activity" && beat.idle > 0) hasten(agent, { ...beat, idle: 0 }, moment);
+  else if (replansOn(agent) === "activity" && beat.idle > 0)
+    bringForward(agent, { ...beat, idle: 0 }, moment);
 }
 
 /** A feature that plans the beats calls this when its plan has changed outside a cycle of rules. */
-export function replanBeat(agent: Agent, moment: Moment = presentOf(agent)): void {
+export function replanBeat(agent: Agent, moment: Moment = currentMoment(agent)): void {
   if (beatsForFeature(agent)) plan(agent, agent.store.record.beat ?? FIRST, moment);
 }
 
 /** A beat that is overdue stays, so a deploy neither swallows nor doubles it. */
 export function planAfterDeploy(agent: Agent, moment: Moment): void {
   const beat = agent.store.record.beat ?? FIRST;
-  if (!agent.type.beats) keep(agent, undefined);
-  else if (replansOn(agent) === "activity" && !beat.paused) hasten(agent, beat, moment);
+  if (!agent.type.beats) saveBeat(agent, undefined);
+  else if (replansOn(agent) === "activity" && !beat.paused) bringForward(agent, beat, moment);
   else if (beat.next === null || beat.next > moment.wall) plan(agent, beat, moment);
 }
 

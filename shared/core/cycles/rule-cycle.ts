@@ -11,8 +11,8 @@ import { hooksOf } from "../agent/extension.ts";
 import { traceFirings } from "../agent/trace.ts";
 import type { PendingSignal } from "../agent/work.ts";
 import { partOf } from "../catalog/agent-type.ts";
-import { overdueWindows, retimeExpiries, retimeMatches, tidyTimers } from "../facts/due-times.ts";
-import { memoryOf } from "../facts/view.ts";
+import { readOverdueWindows, retimeExpiries, retimeMatches, tidyTimers } from "../facts/due-times.ts";
+import { workingMemoryOf } from "../facts/view.ts";
 import { withdrawalsOf } from "../facts/withdrawals.ts";
 import { ActingSelf } from "./acting-self.ts";
 import { planAfterCycle } from "./heartbeat.ts";
@@ -55,14 +55,14 @@ export function runCycle(agent: Agent, input: CycleInput): CycleOutcome {
   function run(cycle: Cycle): CycleOutcome {
     withoutRules?.(cycle);
     const outcome = withoutRules ? { cycle, skipped: [], changedFacts: [] } : fireRules(cycle, input);
-    if (!cycle.discarded) noteCycle(cycle);
+    if (!cycle.discarded) finishCycle(cycle);
     return outcome;
   }
   return agent.cycle(input.signal, run, input);
 }
 
 /** Moves the log's clock on, and tells the app's observer. */
-function noteCycle({ agent, signal, moment, details, events }: Cycle): void {
+function finishCycle({ agent, signal, moment, details, events }: Cycle): void {
   const { head } = agent.store.log;
   head.clock = Math.max(head.clock, moment.now);
   agent.afterCommit(() =>
@@ -81,7 +81,7 @@ function noteCycle({ agent, signal, moment, details, events }: Cycle): void {
 function fireRules(cycle: Cycle, input: CycleInput): CycleOutcome {
   const { agent, moment } = cycle;
   const { store, type } = agent;
-  const memory = memoryOf(agent);
+  const memory = workingMemoryOf(agent);
   memory.cycle = cycle.seq;
   memory.firing = input.step === undefined ? 0 : -1;
   cycle.firing = () => memory.firing;
@@ -104,7 +104,7 @@ function fireRules(cycle: Cycle, input: CycleInput): CycleOutcome {
   });
   try {
     input.begin(engine, cycle, self);
-    if (!input.hindsight) for (const match of overdueWindows(agent, moment)) engine.retry(match);
+    if (!input.hindsight) for (const match of readOverdueWindows(agent, moment)) engine.retry(match);
     engine.run(self);
   } finally {
     ActingSelf.expire(self);

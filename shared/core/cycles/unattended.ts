@@ -19,7 +19,7 @@ export interface Unattended {
   /** Ends the transaction. It is called without an outcome when the cycle was given up. */
   finish?(outcome: CycleOutcome | undefined): void;
   /** What to keep as a dead letter if the cycle cannot run at all. */
-  remains(signal: Envelope): Pending;
+  toDeadLetter(signal: Envelope): Pending;
   /** Set for a cycle that recurs, so that each failure replaces the dead letter of the one before. */
   letterId?: string;
 }
@@ -63,7 +63,7 @@ function addRuleDeadLetters(
  * Runs a cycle that no caller waits for. If a rule fails, the cycle runs again without it, and the
  * rule's share becomes a dead letter. So a bad rule never stops an agent's clock.
  */
-export function runUnattended(agent: Agent, { take, finish, remains, letterId }: Unattended): void {
+export function runUnattended(agent: Agent, { take, finish, toDeadLetter, letterId }: Unattended): void {
   const failures = new Map<string, Failure>();
   for (;;) {
     try {
@@ -82,7 +82,7 @@ export function runUnattended(agent: Agent, { take, finish, remains, letterId }:
       for (const rule of blamed) failures.set(rule, failure);
       if (blamed.length > 0) continue;
       agent.commit(() => {
-        addDeadLetter(agent, remains(take().signal), failure);
+        addDeadLetter(agent, toDeadLetter(take().signal), failure);
         finish?.(undefined);
       });
       return;

@@ -15,24 +15,27 @@ import type { Agent, Cycle } from "../agent/agent.ts";
 import { addDeadLetter } from "../agent/outbox.ts";
 import { matchKeyIn, matchTimer } from "../agent/timer-keys.ts";
 import { MATCHES_PER_LETTER } from "../cycles/unattended.ts";
-import { memoryOf } from "../facts/view.ts";
+import { workingMemoryOf } from "../facts/view.ts";
 import type { KnownRule } from "../store/manifest.ts";
 import type { FiringHistory } from "./firing-history.ts";
 
 /** One rule of the new code, the rule that it continues, and the cycle in which they are compared. */
-export interface Succession {
+export interface RuleUpgrade {
   readonly cycle: Cycle;
   readonly engine: Engine;
   readonly history: FiringHistory;
   readonly rule: CompiledRule;
   readonly print: RulePrint;
-  readonly forebear: KnownRule;
+  readonly predecessor: KnownRule;
 }
 
 /** With `doubt`, the match does not fire, and a dead letter offers to fire it. */
 export type MatchVerdict = "fire" | "leave" | "doubt";
 
-export const namesOf = ({ forebear }: Succession): string[] => [forebear.name, ...(forebear.formerly ?? [])];
+export const namesOf = ({ predecessor }: RuleUpgrade): string[] => [
+  predecessor.name,
+  ...(predecessor.formerly ?? []),
+];
 
 export function reportDoubt(cycle: Cycle, rule: string, matches: readonly Match[], reason: string): void {
   const detail =
@@ -46,11 +49,11 @@ export function reportDoubt(cycle: Cycle, rule: string, matches: readonly Match[
 
 /** Asks `judge` about each set of facts that the rule may match now or later, and carries out its verdicts. */
 export function judgeMatches(
-  { cycle, engine, rule }: Pick<Succession, "cycle" | "engine" | "rule">,
+  { cycle, engine, rule }: Pick<RuleUpgrade, "cycle" | "engine" | "rule">,
   reason: string,
   judge: (match: Match, reading: Reading) => MatchVerdict,
 ): Match[] {
-  const scene = { facts: memoryOf(cycle.agent), moment: cycle.moment, signal: undefined };
+  const scene = { facts: workingMemoryOf(cycle.agent), moment: cycle.moment, signal: undefined };
   const doubted: Match[] = [];
   const matches = engine.review(rule, (match) => {
     const verdict = judge(match, read(rule, match.ids, scene));
@@ -63,13 +66,13 @@ export function judgeMatches(
 
 /** Whether a match with no timer, whose deadline new code puts at `due`, had fired at an earlier one by `then`. */
 function hadFired(
-  succession: Succession,
+  upgrade: RuleUpgrade,
   { members }: Reading,
   due: number,
   then: number,
 ): boolean | undefined {
-  const { print, forebear, history } = succession;
-  const old = forebear.print;
+  const { print, predecessor, history } = upgrade;
+  const old = predecessor.print;
   const isFixed =
     old?.lengths.length === print.lengths.length && ![...old.lengths, ...print.lengths].includes(null);
   const isComparable = isFixed && old.starts === print.starts;
@@ -78,34 +81,34 @@ function hadFired(
   const isEdited = old?.conditions !== print.conditions;
   if (wasDue && !isEdited) return true;
   // Either the old conditions left it out, or its deadline has moved in a way that the lengths do not show.
-  const evidence = history.of(namesOf(succession), members);
+  const evidence = history.of(namesOf(upgrade), members);
   if (evidence === "never") return false;
   if (evidence === "fired" || wasDue) return true;
-  if (isComparable && (isEdited || forebear.absence)) return false;
+  if (isComparable && (isEdited || predecessor.absence)) return false;
   return evidence === "fired earlier" ? true : undefined;
 }
 
 /** Judges a match that does not hold in `scene`. If it has fired at an earlier deadline, its timer is marked as spent. */
 export function judgeDeadline(
-  succession: Succession,
+  upgrade: RuleUpgrade,
   match: Match,
   reading: Reading,
   scene: Scene,
 ): MatchVerdict {
-  const { timers } = succession.cycle.agent.store;
+  const { timers } = upgrade.cycle.agent.store;
   const key = matchTimer(matchKey(match));
   const timer = timers.get(key);
   if (timer && timer.payload === null) return "leave";
   const due = nextFiring(match, scene);
   if (due >= LAST_INSTANT) return "leave";
-  const fired = timer ? true : hadFired(succession, reading, due, scene.moment.now);
+  const fired = timer ? true : hadFired(upgrade, reading, due, scene.moment.now);
   if (fired !== false && timer?.due !== due) timers.setSpent(key, due);
   return fired === undefined ? "doubt" : "leave";
 }
 
 /** Whether one of the old code's fixed lengths, which new code has shortened, had yet to pass. */
-function wasEarly({ rule, print, forebear }: Succession, { bindings }: Reading, now: number): boolean {
-  const old = forebear.print;
+function wasEarly({ rule, print, predecessor }: RuleUpgrade, { bindings }: Reading, now: number): boolean {
+  const old = predecessor.print;
   if (old?.starts !== print.starts) return false;
   return rule.conditions
     .filter(({ duration }) => duration !== undefined)
@@ -117,39 +120,39 @@ function wasEarly({ rule, print, forebear }: Succession, { bindings }: Reading, 
 }
 
 /** Whether a match that holds was still waiting under the old code. One that can fire again has a timer either way. */
-export function wasWaiting(succession: Succession, match: Match, reading: Reading, scene: Scene): boolean {
-  const { cycle, print, forebear } = succession;
+export function wasWaiting(upgrade: RuleUpgrade, match: Match, reading: Reading, scene: Scene): boolean {
+  const { cycle, print, predecessor } = upgrade;
   if (cycle.agent.store.timers.get(matchTimer(matchKey(match)))?.payload !== null) return false;
-  if (wasEarly(succession, reading, scene.moment.now)) return true;
-  return !(forebear.print ?? print).recurs && nextFiring(match, scene) === Infinity;
+  if (wasEarly(upgrade, reading, scene.moment.now)) return true;
+  return !(predecessor.print ?? print).recurs && nextFiring(match, scene) === Infinity;
 }
 
 /**
  * Works out the due times of a rule that the agent ran before, so that each deadline fires once. It gives the matches.
  * `isGuess` is set if the rule may continue another one than its forebear, which a deadline that has moved would show.
  */
-export function retimeRule(succession: Succession, isGuess: boolean): Match[] {
-  const { cycle } = succession;
+export function retimeRule(upgrade: RuleUpgrade, isGuess: boolean): Match[] {
+  const { cycle } = upgrade;
   const { timers } = cycle.agent.store;
-  const scene = { facts: memoryOf(cycle.agent), moment: cycle.moment, signal: undefined };
+  const scene = { facts: workingMemoryOf(cycle.agent), moment: cycle.moment, signal: undefined };
   const reason = isGuess ? "was renamed along with a rule that looks the same" : "has new deadlines";
-  return judgeMatches(succession, reason, (match, reading) => {
+  return judgeMatches(upgrade, reason, (match, reading) => {
     if (reading.holds) {
-      if (!wasWaiting(succession, match, reading, scene)) return "leave";
+      if (!wasWaiting(upgrade, match, reading, scene)) return "leave";
       return isGuess ? "doubt" : "fire";
     }
     const key = matchTimer(matchKey(match));
     const wasSpent = timers.isSpent(key);
-    const verdict = judgeDeadline(succession, match, reading, scene);
+    const verdict = judgeDeadline(upgrade, match, reading, scene);
     return isGuess && !wasSpent && timers.isSpent(key) ? "doubt" : verdict;
   });
 }
 
 /** The stored timers of matches, parked ones included. */
-export function matchTimers({
+export function readMatchTimers({
   store,
 }: Agent): Array<{ key: string; due: number; rule: string; ids: number[] }> {
-  return store.timers.ofConditions().flatMap(({ key, due }) => {
+  return store.timers.readConditions().flatMap(({ key, due }) => {
     const match = matchKeyIn(key);
     if (match === undefined) return [];
     const [rule, ...ids] = JSON.parse(match) as [string, ...number[]];

@@ -11,18 +11,18 @@ import type { CompiledRule } from "../../rules/watchers.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import { matchTimer } from "../agent/timer-keys.ts";
 import { manifestOf } from "../facts/manifest.ts";
-import { memoryOf } from "../facts/view.ts";
+import { workingMemoryOf } from "../facts/view.ts";
 import type { KnownRule, Manifest } from "../store/manifest.ts";
 import {
   judgeMatches,
   type MatchVerdict,
-  matchTimers,
+  type RuleUpgrade,
+  readMatchTimers,
   retimeRule,
-  type Succession,
 } from "./deploy-matches.ts";
 import { FiringHistory } from "./firing-history.ts";
-import { absenceFrom, resumeRule } from "./returning-rules.ts";
-import { continuing, forebearsOf, knownIn } from "./rule-lineage.ts";
+import { readAbsence, resumeRule } from "./returning-rules.ts";
+import { continuing, knownIn, predecessorsOf } from "./rule-lineage.ts";
 
 /** Bounds the manifest. A rule that is removed before this many others counts as new if it returns. */
 const MAX_ABSENT_RULES = 100;
@@ -31,26 +31,30 @@ export interface RulePlan {
   manifest: Pick<Manifest, "rules" | "known" | "suspects">;
   /** The rules that are new or have returned. They sleep until everything that was overdue has run. */
   waiting: string[];
-  forebears: ReadonlyMap<string, KnownRule>;
+  predecessors: ReadonlyMap<string, KnownRule>;
 }
 
 const printsOf = ({ type }: Agent): Map<string, RulePrint> =>
   new Map(manifestOf(type).known?.map(({ name, print }) => [name, print as RulePrint]));
 
 /** Renames the timers of renamed rules, and parks those of absent ones. A parked timer goes once one of its facts has. */
-function moveTimers(agent: Agent, heirs: ReadonlyMap<string, string>, absent: ReadonlySet<string>): void {
+function moveTimers(
+  agent: Agent,
+  successors: ReadonlyMap<string, string>,
+  absent: ReadonlySet<string>,
+): void {
   const { timers, facts } = agent.store;
   const types = [...facts.types()];
   const exists = (id: number): boolean => types.some((type) => facts.withId(type, id));
-  const moves = matchTimers(agent).flatMap(({ key, due, rule, ids }) => {
-    const name = heirs.get(rule) ?? rule;
+  const moves = readMatchTimers(agent).flatMap(({ key, due, rule, ids }) => {
+    const name = successors.get(rule) ?? rule;
     const to = {
       key: matchTimer(JSON.stringify([name, ...ids])),
       due: absent.has(name) ? LAST_INSTANT : due,
       rank: 0,
     };
     // A name that another rule has taken over must not bring its own past along.
-    const isReplaced = !heirs.has(rule) && [...heirs.values()].includes(rule);
+    const isReplaced = !successors.has(rule) && [...successors.values()].includes(rule);
     if (isReplaced || (due === LAST_INSTANT && !ids.every(exists))) timers.remove(key);
     else if (to.key !== key || to.due !== due) return [{ key, to, payload: timers.get(key)?.payload }];
     return [];
@@ -69,61 +73,61 @@ export function planRules(agent: Agent, before: Manifest, facts: Manifest): Rule
   const free = earlier.filter(
     ({ name, print }) => print || !rules.includes(name) || present.some((rule) => rule.name === name),
   );
-  const forebears = forebearsOf(present, free, [before, facts]);
-  const taken = new Set(forebears.values());
+  const predecessors = predecessorsOf(present, free, [before, facts]);
+  const taken = new Set(predecessors.values());
   const left = free.filter((rule) => !taken.has(rule) && !present.some(({ name }) => name === rule.name));
   const removed = left.filter(({ absence }) => !absence);
-  const absence = removed.length > 0 ? absenceFrom(agent) : undefined;
+  const absence = removed.length > 0 ? readAbsence(agent) : undefined;
   const absent = [...removed.map((rule) => ({ ...rule, absence })), ...left.filter((rule) => rule.absence)];
 
   const known = present.map((rule): KnownRule => {
-    const forebear = forebears.get(rule.name);
-    if (!forebear?.absence) return forebear ? continuing(rule, forebear) : rule;
+    const predecessor = predecessors.get(rule.name);
+    if (!predecessor?.absence) return predecessor ? continuing(rule, predecessor) : rule;
     // Until it has seen the facts again, it is remembered as it was when it left.
-    const { lastFactAtReturn = store.log.head.lastFact } = forebear.absence;
+    const { lastFactAtReturn = store.log.head.lastFact } = predecessor.absence;
     return {
-      ...continuing(rule, forebear),
-      print: forebear.print,
-      absence: { ...forebear.absence, lastFactAtReturn },
+      ...continuing(rule, predecessor),
+      print: predecessor.print,
+      absence: { ...predecessor.absence, lastFactAtReturn },
     };
   });
   const hasRun = (name: string): boolean => before.rules.includes(name) && !stillWaiting.includes(name);
   const waiting = known.flatMap(({ name, absence }) => {
     const { formerly = [], skipExisting } = (type.program.rules.get(name) as CompiledRule).definition;
-    const isNew = !forebears.has(name) && !skipExisting && ![name, formerly].flat().some(hasRun);
+    const isNew = !predecessors.has(name) && !skipExisting && ![name, formerly].flat().some(hasRun);
     return isNew || absence ? [name] : [];
   });
 
-  const heirs = new Map([...forebears].map(([name, forebear]) => [forebear.name, name]));
+  const successors = new Map([...predecessors].map(([name, predecessor]) => [predecessor.name, name]));
   const kept = [...known, ...absent.slice(0, MAX_ABSENT_RULES)];
-  moveTimers(agent, heirs, new Set(kept.filter((rule) => rule.absence).map(({ name }) => name)));
+  moveTimers(agent, successors, new Set(kept.filter((rule) => rule.absence).map(({ name }) => name)));
   const suspects = [
     ...(before.suspects ?? []),
     ...removed.filter(({ print }) => !print).map(({ name }) => name),
   ];
   const isSuspect = waiting.length > 0 && suspects.length > 0;
-  return { manifest: { rules, known: kept, ...(isSuspect && { suspects }) }, waiting, forebears };
+  return { manifest: { rules, known: kept, ...(isSuspect && { suspects }) }, waiting, predecessors };
 }
 
 /** Works out the due times of the rules that stay, as of the cycle's instant. */
-export function retimeRules(cycle: Cycle, engine: Engine, { waiting, forebears }: RulePlan): void {
+export function retimeRules(cycle: Cycle, engine: Engine, { waiting, predecessors }: RulePlan): void {
   const { agent } = cycle;
   const history = new FiringHistory(agent);
   const prints = printsOf(agent);
-  const timers = Map.groupBy(matchTimers(agent), ({ rule }) => rule);
+  const timers = Map.groupBy(readMatchTimers(agent), ({ rule }) => rule);
   for (const rule of agent.type.program.rules.values()) {
     if (waiting.includes(rule.name) || !(rule.timed || timers.has(rule.name))) continue;
-    const [print, forebear] = [prints.get(rule.name), forebears.get(rule.name)];
-    if (!print || !forebear) {
+    const [print, predecessor] = [prints.get(rule.name), predecessors.get(rule.name)];
+    if (!print || !predecessor) {
       engine.review(rule, () => false);
       continue;
     }
     const isGuess =
-      ![rule.name, rule.definition.formerly].flat().includes(forebear.name) &&
-      !forebear.formerly?.includes(rule.name) &&
+      ![rule.name, rule.definition.formerly].flat().includes(predecessor.name) &&
+      !predecessor.formerly?.includes(rule.name) &&
       [...prints].some(([name, other]) => name !== rule.name && sameValue(other, print));
-    const matches = retimeRule({ cycle, engine, history, rule, print, forebear }, isGuess);
-    if (sameValue(print, forebear.print)) continue;
+    const matches = retimeRule({ cycle, engine, history, rule, print, predecessor }, isGuess);
+    if (sameValue(print, predecessor.print)) continue;
     // The new conditions leave these out. If a rollback takes them in again, they are still owed.
     const kept = new Set(matches.map((match) => matchTimer(matchKey(match))));
     for (const { key, due } of timers.get(rule.name) ?? []) {
@@ -145,9 +149,9 @@ export function introduceRules(
   const prints = printsOf(agent);
   const { suspects, known } = manifest;
   for (const rule of names.flatMap((name) => agent.type.program.rules.get(name) ?? [])) {
-    const [print, forebear] = [prints.get(rule.name), known?.find(({ name }) => name === rule.name)];
-    if (print && forebear?.absence)
-      resumeRule({ cycle, engine, history, rule, print, forebear }, manifest, forebear.absence);
+    const [print, predecessor] = [prints.get(rule.name), known?.find(({ name }) => name === rule.name)];
+    if (print && predecessor?.absence)
+      resumeRule({ cycle, engine, history, rule, print, predecessor }, manifest, predecessor.absence);
     else if (known?.some(({ formerly }) => formerly?.includes(rule.name)))
       introduceAgain({ cycle, engine, history, rule }, [rule.name], "has come back", "leave");
     else if (suspects) {
@@ -159,16 +163,16 @@ export function introduceRules(
 
 /** Introduces a rule that may have run under one of these names. `ifFired` is the verdict where the log shows a firing. */
 function introduceAgain(
-  succession: Pick<Succession, "cycle" | "engine" | "history" | "rule">,
+  upgrade: Pick<RuleUpgrade, "cycle" | "engine" | "history" | "rule">,
   names: readonly string[],
   reason: string,
   ifFired: MatchVerdict,
 ): void {
-  const { agent, moment } = succession.cycle;
-  judgeMatches(succession, reason, (match, { holds, members }) => {
-    const evidence = succession.history.of(names, members);
+  const { agent, moment } = upgrade.cycle;
+  judgeMatches(upgrade, reason, (match, { holds, members }) => {
+    const evidence = upgrade.history.of(names, members);
     if (holds) return evidence === "never" ? "fire" : evidence === "unknown" ? "doubt" : ifFired;
-    const due = nextFiring(match, { facts: memoryOf(agent), moment, signal: undefined });
+    const due = nextFiring(match, { facts: workingMemoryOf(agent), moment, signal: undefined });
     if (evidence !== "fired" || due >= LAST_INSTANT) return "leave";
     agent.store.timers.setSpent(matchTimer(matchKey(match)), due);
     return ifFired;

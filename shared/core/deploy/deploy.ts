@@ -7,9 +7,9 @@ import { runtimeEnvelope } from "../agent/cycle.ts";
 import { planAfterDeploy } from "../cycles/heartbeat.ts";
 import { runUnattended, type Unattended } from "../cycles/unattended.ts";
 import { followFacts, renameFacts } from "../facts/deploy-facts.ts";
-import { readable } from "../facts/fact-rows.ts";
-import { memoryOf, presentOf } from "../facts/view.ts";
-import { noteWithdrawals } from "../facts/withdrawals.ts";
+import { tryParseRow } from "../facts/fact-rows.ts";
+import { currentMoment, workingMemoryOf } from "../facts/view.ts";
+import { trackWithdrawals } from "../facts/withdrawals.ts";
 import { afterIntroduction, introduceRules, planRules, retimeRules } from "./deploy-rules.ts";
 
 const DEPLOY = "$deploy";
@@ -26,7 +26,7 @@ function dropUnderived(agent: Agent): Array<[FactType, number]> {
     if (factType && type.program.derived.has(factType)) continue;
     store.supports.remove(support.match);
     const row = store.facts.withKey(support.type, support.value);
-    if (row && factType && readable(factType, row)) visible.push([factType, row.id]);
+    if (row && factType && tryParseRow(factType, row)) visible.push([factType, row.id]);
     else if (row) store.facts.remove(support.type, row.id);
     store.dropMemory();
   }
@@ -34,7 +34,7 @@ function dropUnderived(agent: Agent): Array<[FactType, number]> {
 }
 
 /** Facts that were inserted before their type was derived. No support holds them, so none would take them away. */
-function unsupported({ store, type }: Agent): Array<[FactType, number]> {
+function readUnsupportedFacts({ store, type }: Agent): Array<[FactType, number]> {
   return [...type.program.derived].flatMap((factType) =>
     store.facts
       .ofType(factType.name)
@@ -54,7 +54,7 @@ function rederive(agent: Agent, engine: Engine): void {
   for (const { rules } of program.strata) for (const rule of rules) engine.introduce(rule);
 }
 
-const nothingToRetry: Unattended["remains"] = ({ id }) => ({ kind: "refire", id, matches: [] });
+const nothingToRetry: Unattended["toDeadLetter"] = ({ id }) => ({ kind: "refire", id, matches: [] });
 
 /**
  * Works out due times and derived facts for new code, as of the agent's last cycle. What held then counts as fired,
@@ -68,12 +68,15 @@ export function adoptDeploy(agent: Agent): void {
       const renamed = renameFacts(agent, before);
       const supports = store.supports.all();
       let parkWithdrawn = (): void => {};
-      const underived = [...dropUnderived(agent), ...unsupported(agent)];
+      const underived = [...dropUnderived(agent), ...readUnsupportedFacts(agent)];
       const facts = followFacts(agent, before, renamed);
       const plan = planRules(agent, before, { rules: [], ...facts });
       const manifest = { ...facts, ...plan.manifest };
       if (!sameValue(before, JSON.parse(JSON.stringify(manifest)))) store.manifest = manifest;
-      store.amend({ version: host.version, newRules: plan.waiting.length > 0 ? plan.waiting : undefined });
+      store.updateRecord({
+        version: host.version,
+        newRules: plan.waiting.length > 0 ? plan.waiting : undefined,
+      });
       const now = store.log.head.clock || store.record.createdAt;
       return {
         signal: runtimeEnvelope(agent, DEPLOY, now),
@@ -81,8 +84,8 @@ export function adoptDeploy(agent: Agent): void {
         hindsight: true,
         optional: true,
         begin(engine, cycle) {
-          parkWithdrawn = noteWithdrawals(agent, supports, cycle.moment);
-          const memory = memoryOf(agent);
+          parkWithdrawn = trackWithdrawals(agent, supports, cycle.moment);
+          const memory = workingMemoryOf(agent);
           for (const [factType, id] of underived) {
             const fact = memory.get(factType, id);
             if (fact) memory.replace(fact, undefined);
@@ -93,8 +96,8 @@ export function adoptDeploy(agent: Agent): void {
         end: () => parkWithdrawn(),
       };
     },
-    finish: () => planAfterDeploy(agent, presentOf(agent)),
-    remains: nothingToRetry,
+    finish: () => planAfterDeploy(agent, currentMoment(agent)),
+    toDeadLetter: nothingToRetry,
   });
 }
 
@@ -107,12 +110,12 @@ export function introduceNewRules(agent: Agent): void {
       const names = store.record.newRules ?? [];
       const after = afterIntroduction(agent, manifest, names);
       if (!sameValue(manifest, after)) store.manifest = after;
-      store.amend({ newRules: undefined });
+      store.updateRecord({ newRules: undefined });
       return {
         signal: runtimeEnvelope(agent, DEPLOY, host.clock.now()),
         begin: (engine, cycle) => introduceRules(cycle, engine, names, manifest),
       };
     },
-    remains: nothingToRetry,
+    toDeadLetter: nothingToRetry,
   });
 }

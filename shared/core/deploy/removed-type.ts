@@ -8,14 +8,14 @@ import { DIRECTORY_LANE } from "../agent/work.ts";
 import type { AgentType } from "../catalog/agent-type.ts";
 import { compileAgent } from "../catalog/agent-type.ts";
 
-const HOUR = 3_600_000;
-const [MIN_WAIT_MS, MAX_WAIT_MS] = [HOUR, 24 * HOUR];
+const HOUR_MS = 3_600_000;
+const [MIN_WAIT_MS, MAX_WAIT_MS] = [HOUR_MS, 24 * HOUR_MS];
 
 /** Stands in for a type that the app no longer has. */
 export const removedType = (name: string): AgentType => compileAgent({ kind: "agent", name });
 
 /** All else is refused as for any unknown type. */
-export const WITHOUT_TYPE: readonly Operation[] = [
+export const REMOVED_TYPE_OPERATIONS: readonly Operation[] = [
   "delete",
   "forget",
   "wake",
@@ -23,16 +23,16 @@ export const WITHOUT_TYPE: readonly Operation[] = [
   "settleDeadLetter",
 ];
 
-function firstDue({ store: { timers, record, jobs } }: Agent): number {
+function readFirstDue({ store: { timers, record, jobs } }: Agent): number {
   if (record.paused || record.fleetPause.paused) return Infinity;
   const job = jobs.hasTaken() ? 0 : jobs.earliestOutside(DIRECTORY_LANE);
   return Math.min(timers.earliest?.due ?? Infinity, record.beat?.next ?? Infinity, job);
 }
 
 /** When to look whether the type is back. The wait is as long as the work is overdue, so it doubles and needs no row. */
-export function nextLook(agent: Agent): number {
+export function readNextCheck(agent: Agent): number {
   const now = agent.host.clock.now();
-  const due = firstDue(agent);
+  const due = readFirstDue(agent);
   if (due > now) return due;
   const { log } = agent.store;
   const overdue = now - Math.max(due, log.at(log.head.seq)?.at ?? 0);
@@ -44,7 +44,8 @@ const letterId = ({ store }: Agent): string => `${store.record.stem}-removed`;
 /** Raises one dead letter, once the agent has something to do and cannot. */
 export function reportRemoved(agent: Agent): void {
   const id = letterId(agent);
-  if (!agent.alive || firstDue(agent) > agent.host.clock.now() || agent.store.deadLetters.workOf(id)) return;
+  if (!agent.alive || readFirstDue(agent) > agent.host.clock.now() || agent.store.deadLetters.readWork(id))
+    return;
   const detail =
     `The app no longer has the agent type ${quote(agent.type.name)}, so this agent cannot do what is due. Its data is kept. ` +
     "Deploy the type again under that name, or delete the agent.";
@@ -54,7 +55,7 @@ export function reportRemoved(agent: Agent): void {
 }
 
 /** Withdraws that letter. It is called when the agent meets new code that has its type. */
-export function noteTypeBack(agent: Agent): void {
+export function clearRemovedReport(agent: Agent): void {
   const id = letterId(agent);
-  if (agent.store.deadLetters.workOf(id)) agent.commit(() => removeDeadLetter(agent, id));
+  if (agent.store.deadLetters.readWork(id)) agent.commit(() => removeDeadLetter(agent, id));
 }

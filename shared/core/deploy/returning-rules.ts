@@ -10,18 +10,18 @@ import { factTypesIn } from "../../rules/strata.ts";
 import type { Agent } from "../agent/agent.ts";
 import { matchTimer } from "../agent/timer-keys.ts";
 import { isSameType } from "../facts/manifest.ts";
-import { memoryOf } from "../facts/view.ts";
+import { workingMemoryOf } from "../facts/view.ts";
 import type { Absence, Manifest } from "../store/manifest.ts";
 import {
   judgeDeadline,
   judgeMatches,
   type MatchVerdict,
   namesOf,
-  type Succession,
+  type RuleUpgrade,
   wasWaiting,
 } from "./deploy-matches.ts";
 
-export function absenceFrom({ store }: Agent): Absence {
+export function readAbsence({ store }: Agent): Absence {
   const { seq, clock, lastFact } = store.log.head;
   const digests = [...store.facts.types()].map((type): [string, string] => [type, store.facts.digest(type)]);
   return { cycle: seq, clock, lastFact, digests };
@@ -55,10 +55,10 @@ const readsFields = (condition: Condition): boolean =>
     !!condition.test ||
     condition.equalities.some(({ binding }) => condition.kind === "pattern" || binding !== undefined));
 
-export function resumeRule(succession: Succession, manifest: Manifest, absence: Absence): void {
-  const { cycle, rule, history } = succession;
+export function resumeRule(upgrade: RuleUpgrade, manifest: Manifest, absence: Absence): void {
+  const { cycle, rule, history } = upgrade;
   const { agent, moment } = cycle;
-  const facts = memoryOf(agent);
+  const facts = workingMemoryOf(agent);
   const now = { facts, moment, signal: undefined };
   const then = { facts, moment: { now: absence.clock, wall: absence.clock }, signal: undefined };
   const changed = (type: FactType): boolean => hasChanged(agent, manifest, absence, type);
@@ -85,7 +85,7 @@ export function resumeRule(succession: Succession, manifest: Manifest, absence: 
       (!isNew && !groupsChanged && (due === Infinity || !startsAfter(absence.clock, match, reading)));
     let deadline: MatchVerdict = "leave";
     if (isSameDeadline && rederived.length === 0 && rule.timed)
-      deadline = judgeDeadline(succession, match, reading, then);
+      deadline = judgeDeadline(upgrade, match, reading, then);
     else if (timer?.payload) agent.store.timers.remove(key);
     if (agent.store.timers.get(key)?.payload) {
       // A spent timer in the past would never be reached again.
@@ -93,11 +93,11 @@ export function resumeRule(succession: Succession, manifest: Manifest, absence: 
       return deadline;
     }
     if (!reading.holds) return "leave";
-    if (isNew || due <= moment.now || wasWaiting(succession, match, reading, now)) return "fire";
+    if (isNew || due <= moment.now || wasWaiting(upgrade, match, reading, now)) return "fire";
     if (isUntouched || (!groupsChanged && !isSensitive && rederived.length === 0)) return "leave";
     // A match that its group silenced counts as fired, and is in no log.
     const isLogged = rederived.length === 0 && rule.definition.group === undefined;
-    return isLogged && history.of(namesOf(succession), members) === "never" ? "fire" : "doubt";
+    return isLogged && history.of(namesOf(upgrade), members) === "never" ? "fire" : "doubt";
   }
-  judgeMatches(succession, "was removed while its facts changed", judge);
+  judgeMatches(upgrade, "was removed while its facts changed", judge);
 }

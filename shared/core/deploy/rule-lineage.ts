@@ -14,7 +14,7 @@ export function knownIn({ known, rules }: Manifest, waiting: readonly string[]):
 }
 
 /** Pairs each rule with at most one earlier rule, by the surest likeness first. `names` tells renamed fact types. */
-export function forebearsOf(
+export function predecessorsOf(
   rules: readonly KnownRule[],
   earlier: readonly KnownRule[],
   names: readonly Manifest[],
@@ -39,22 +39,22 @@ export function forebearsOf(
     // An agent that sleeps through a rename and a change of length meets both at once.
     (rule, old) => sameButForLengths(rule, old) && rule.print?.action === old.print?.action && !old.absence,
   ];
-  const forebears = new Map<string, KnownRule>();
+  const predecessors = new Map<string, KnownRule>();
   const free = new Set(earlier);
   for (const isLike of likenesses) {
-    for (const rule of rules.filter(({ name }) => !forebears.has(name))) {
+    for (const rule of rules.filter(({ name }) => !predecessors.has(name))) {
       const old = free.values().find((each) => isLike(rule, each));
       if (!old) continue;
-      forebears.set(rule.name, old);
+      predecessors.set(rule.name, old);
       free.delete(old);
     }
   }
-  return forebears;
+  return predecessors;
 }
 
 /** A rule with every name that it has had, so that a rollback to any of them finds it. */
-export function continuing(rule: KnownRule, forebear: KnownRule): KnownRule {
-  const formerly = [...new Set([...namesOf(forebear), ...namesOf(rule)])].filter(
+export function continuing(rule: KnownRule, predecessor: KnownRule): KnownRule {
+  const formerly = [...new Set([...namesOf(predecessor), ...namesOf(rule)])].filter(
     (name) => name !== rule.name,
   );
   return { ...rule, ...(formerly.length > 0 && { formerly }) };

@@ -9,7 +9,7 @@ import { matchAt } from "../../rules/situation.ts";
 import type { Agent } from "../agent/agent.ts";
 import { addDeadLetter, removeDeadLetter } from "../agent/outbox.ts";
 import { expiryIn } from "../agent/timer-keys.ts";
-import { STANDING } from "../catalog/fact-types.ts";
+import { CONFIDENCE } from "../catalog/fact-types.ts";
 import type { Manifest, Orphan } from "../store/manifest.ts";
 import { moveFacts, rekeyFacts, retimeFacts } from "./fact-rows.ts";
 import { manifestOf } from "./manifest.ts";
@@ -28,7 +28,7 @@ function report(agent: Agent, name: string, detail: string): void {
 
 function withdrawReport(agent: Agent, name: string): void {
   const id = letterId(agent, name);
-  if (agent.store.deadLetters.workOf(id) !== undefined) removeDeadLetter(agent, id);
+  if (agent.store.deadLetters.readWork(id) !== undefined) removeDeadLetter(agent, id);
 }
 
 const orphaned = ({ name, like }: Orphan): string =>
@@ -46,43 +46,45 @@ function claims({ type: { factTypes } }: Agent, renames: Renames, type: FactType
   if (!renames.some(([later, former]) => later === name && former === type.name)) return false;
   // Code that defines both names, and no longer links them, has put the old one to a new use.
   return (
-    factTypes.standingOf(name) < STANDING.defined ||
+    factTypes.confidenceIn(name) < CONFIDENCE.defined ||
     factTypes.named(name).some(({ formerly }) => formerly.includes(type.name))
   );
 }
 
 /** The types whose rule now derives another one, and which nothing uses any more. That is a rename too. */
-function derivedRenames({ store, type: { program, factTypes } }: Agent): Renames {
+function readDerivedRenames({ store, type: { program, factTypes } }: Agent): Renames {
   return store.supports.all().flatMap(({ match, type: former }): Renames => {
     const name = matchAt(program, match)?.rule.definition.derivation?.type.name;
-    return name !== undefined && factTypes.standingOf(former) < STANDING.used ? [[name, former]] : [];
+    return name !== undefined && factTypes.confidenceIn(former) < CONFIDENCE.used ? [[name, former]] : [];
   });
 }
 
 /** Moves the facts of renamed types. It gives the renames that the agent knows by now, and what stayed behind. */
 export function renameFacts(agent: Agent, before: Manifest): { renames: Renames; collisions: Orphan[] } {
   const { factTypes } = agent.type;
-  const derived = derivedRenames(agent);
+  const derived = readDerivedRenames(agent);
   const pairs = [...(before.renames ?? []), ...(manifestOf(agent.type).renames ?? []), ...derived];
   const renames = [...new Map(pairs.map((pair) => [JSON.stringify(pair), pair])).values()];
   const collisions: Orphan[] = [];
   for (const name of renames.length > 0 ? [...agent.store.facts.types()] : []) {
-    const [heir] = factTypes
+    const [successor] = factTypes
       .all()
       .filter(
         (type) =>
           claims(agent, renames, type, name) ||
           derived.some(([to, from]) => to === type.name && from === name),
       )
-      .filter((type) => factTypes.standingOf(type.name) > factTypes.standingOf(name))
-      .sort((a, b) => factTypes.standingOf(b.name) - factTypes.standingOf(a.name));
-    if (!heir) continue;
+      .filter((type) => factTypes.confidenceIn(type.name) > factTypes.confidenceIn(name))
+      .sort((a, b) => factTypes.confidenceIn(b.name) - factTypes.confidenceIn(a.name));
+    if (!successor) continue;
     // After a second rename, a rollback to the first name must still find its facts.
-    for (const [, former] of renames.filter(([later]) => later === name && heir.formerly.includes(name))) {
-      if (former !== heir.name && !renames.some((pair) => sameValue(pair, [heir.name, former])))
-        renames.push([heir.name, former]);
+    for (const [, former] of renames.filter(
+      ([later]) => later === name && successor.formerly.includes(name),
+    )) {
+      if (former !== successor.name && !renames.some((pair) => sameValue(pair, [successor.name, former])))
+        renames.push([successor.name, former]);
     }
-    if (!moveFacts(agent, name, heir)) collisions.push({ name, like: heir.name, collided: true });
+    if (!moveFacts(agent, name, successor)) collisions.push({ name, like: successor.name, collided: true });
   }
   return { renames, collisions };
 }
@@ -98,7 +100,7 @@ function fitsWhole({ store }: Agent, type: FactType, name: string): boolean {
 }
 
 /** A type that is new to the agent, has no facts, and fits the data of these. */
-function lookalikeOf(
+function findLookalike(
   agent: Agent,
   before: Manifest,
   stored: readonly string[],
@@ -106,34 +108,34 @@ function lookalikeOf(
 ): string | undefined {
   const { factTypes } = agent.type;
   // A type that the agent never listed shows nothing by being unlisted still.
-  const least = Object.hasOwn(before.keys, name) ? STANDING.used : STANDING.defined;
-  if (factTypes.standingOf(name) >= least) return undefined;
+  const least = Object.hasOwn(before.keys, name) ? CONFIDENCE.used : CONFIDENCE.defined;
+  if (factTypes.confidenceIn(name) >= least) return undefined;
   return factTypes.all().find((type) => {
     if (stored.includes(type.name) || Object.hasOwn(before.keys, type.name)) return false;
-    return factTypes.standingOf(type.name) >= least && fitsWhole(agent, type, name);
+    return factTypes.confidenceIn(type.name) >= least && fitsWhole(agent, type, name);
   })?.name;
 }
 
-export function orphanOf(
+export function findOrphan(
   agent: Agent,
   before: Manifest,
   stored: readonly string[],
   name: string,
 ): Orphan | undefined {
   const { factTypes } = agent.type;
-  const standing = factTypes.standingOf(name);
-  if (standing === STANDING.used) return undefined;
+  const confidence = factTypes.confidenceIn(name);
+  if (confidence === CONFIDENCE.used) return undefined;
   const known = before.orphans?.find((orphan) => orphan.name === name);
   const earlier = known?.like;
   const like =
-    earlier !== undefined && factTypes.standingOf(earlier) > standing
+    earlier !== undefined && factTypes.confidenceIn(earlier) > confidence
       ? earlier
-      : lookalikeOf(agent, before, stored, name);
+      : findLookalike(agent, before, stored, name);
   // Another agent type may have a type of this name, whose key and expiry must not touch these facts.
   const isNamesake =
     (known !== undefined || Object.hasOwn(before.keys, name)) &&
     !factTypes.named(name).some((type) => fitsWhole(agent, type, name));
-  return like !== undefined || standing === STANDING.unknown || isNamesake ? { name, like } : undefined;
+  return like !== undefined || confidence === CONFIDENCE.unknown || isNamesake ? { name, like } : undefined;
 }
 
 /** Raises a dead letter for each new orphan, and withdraws those of facts that have a type again. */
@@ -168,7 +170,7 @@ export function followFacts(
   const stored = [...store.facts.types()];
   const orphans = stored.flatMap(
     (name) =>
-      collisions.find((orphan) => orphan.name === name) ?? orphanOf(agent, before, stored, name) ?? [],
+      collisions.find((orphan) => orphan.name === name) ?? findOrphan(agent, before, stored, name) ?? [],
   );
   reportOrphans(agent, before.orphans ?? [], orphans);
 
@@ -178,7 +180,7 @@ export function followFacts(
   for (const name of stored) {
     const types = orphans.some((orphan) => orphan.name === name) ? [] : factTypes.named(name);
     const [type] = types;
-    const isUsed = factTypes.standingOf(name) === STANDING.used;
+    const isUsed = factTypes.confidenceIn(name) === CONFIDENCE.used;
     if (!type || !factTypes.isCertain(name) || (!isUsed && renames.flat().includes(name)))
       unsettled.push(name);
     else if (!program.derived.has(type)) {
@@ -196,7 +198,7 @@ export function followFacts(
     const [name] = expiryIn(key) ?? [];
     if (name !== undefined && !expiring.has(name)) store.timers.remove(key);
   }
-  store.amend({ unsettledFacts: unsettled.length > 0 ? unsettled : undefined });
+  store.updateRecord({ unsettledFacts: unsettled.length > 0 ? unsettled : undefined });
   store.dropMemory();
   return {
     keys: Object.fromEntries(keys),
@@ -228,7 +230,7 @@ export function followFactsForReading(agent: Agent): void {
       keys[factType.name] = rekeyFacts(agent, factType) ? (factType.key ?? null) : [UNFINISHED];
     store.manifest = { ...before, keys, ...(renames.length > 0 && { renames }) };
     // The facts fit neither version whole, so the next wake must look again, even after a rollback.
-    store.amend({ version: UNFINISHED });
+    store.updateRecord({ version: UNFINISHED });
     store.dropMemory();
   });
 }
@@ -261,6 +263,6 @@ export function settleFactType(agent: Agent, type: FactType, now: number): void 
     retime(agent, type.name, [type], now);
     if (!sameValue(before, orphans)) store.manifest = { ...manifest, orphans };
     const left = unsettledFacts.filter((name) => !names.includes(name));
-    store.amend({ unsettledFacts: left.length > 0 ? left : undefined });
+    store.updateRecord({ unsettledFacts: left.length > 0 ? left : undefined });
   });
 }

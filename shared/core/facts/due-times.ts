@@ -9,7 +9,7 @@ import type { Agent } from "../agent/agent.ts";
 import { expiryTimer, matchKeyIn, matchTimer } from "../agent/timer-keys.ts";
 import type { Timer } from "../store/timers.ts";
 import { setExpiry } from "./fact-rows.ts";
-import { memoryOf } from "./view.ts";
+import { workingMemoryOf } from "./view.ts";
 
 // A match's timer is a lower bound. Postponing a deadline writes nothing: the old timer goes off,
 // finds nothing due and moves. That keeps a busy agent's signals cheap. A spent timer is exact, since a deadline
@@ -17,7 +17,7 @@ import { memoryOf } from "./view.ts";
 
 function move(agent: Agent, key: string, due: number, exactly: boolean): void {
   const { timers } = agent.store;
-  const stored = timers.dueOf(key);
+  const stored = timers.readDue(key);
   if (due >= LAST_INSTANT) {
     if (stored !== Infinity) timers.remove(key);
   } else if (exactly || timers.isSpent(key) ? due !== stored : due < stored)
@@ -27,12 +27,16 @@ function move(agent: Agent, key: string, due: number, exactly: boolean): void {
 /** A fact that was derived from a window must go when it closes, however long ago that is in real time. */
 function dueOf(agent: Agent, key: string, match: Match, moment: Moment): number {
   const upholds = agent.type.program.windowed.has(match.rule) && agent.store.supports.of(key);
-  const scene = { facts: memoryOf(agent), moment: upholds ? onTime(moment) : moment, signal: undefined };
+  const scene = {
+    facts: workingMemoryOf(agent),
+    moment: upholds ? onTime(moment) : moment,
+    signal: undefined,
+  };
   return nextFiring(match, scene);
 }
 
 /** The deriving matches whose window may have closed while a cycle was late. No rule may act on their facts. */
-export function overdueWindows(agent: Agent, { now, wall }: Moment): Match[] {
+export function readOverdueWindows(agent: Agent, { now, wall }: Moment): Match[] {
   const { program } = agent.type;
   if (now === wall || program.windowed.size === 0) return [];
   for (let limit = 4; ; limit *= 8) {
@@ -65,7 +69,7 @@ export function retimeExpiries(agent: Agent, changes: ReadonlyMap<number, Change
 }
 
 /** When a timer really has something to do. */
-function trueDue(agent: Agent, { key, due }: Timer, wall: number): number {
+function readActualDue(agent: Agent, { key, due }: Timer, wall: number): number {
   const matchKey = matchKeyIn(key);
   if (matchKey === undefined) return due;
   const match = matchAt(agent.type.program, matchKey);
@@ -88,7 +92,7 @@ export function tidyTimers(
   const { timers } = agent.store;
   for (let timer = timers.earliest; timer; timer = timers.earliest) {
     if (!exactly && fresh.has(matchKeyIn(timer.key) ?? "")) return;
-    const due = trueDue(agent, timer, wall);
+    const due = readActualDue(agent, timer, wall);
     if (due === timer.due || (due !== Infinity && !exactly)) return;
     move(agent, timer.key, due, true);
   }
@@ -97,14 +101,17 @@ export function tidyTimers(
 const MAX_TIMERS_READ = 256;
 
 /** The first instant at which a timer has something to do. */
-export function firstDeadline(agent: Agent, wall: number): number {
+export function readFirstDeadline(agent: Agent, wall: number): number {
   let deadline = Infinity;
   for (let limit = 4; ; limit *= 8) {
     const timers = agent.store.timers.inOrder(limit);
     for (const timer of timers) {
       if (timer.due >= deadline) return deadline;
       const isSpent = timer.rank === 0 && agent.store.timers.isSpent(timer.key);
-      deadline = Math.min(deadline, trueDue(agent, isSpent ? { ...timer, due: timer.due + 1 } : timer, wall));
+      deadline = Math.min(
+        deadline,
+        readActualDue(agent, isSpent ? { ...timer, due: timer.due + 1 } : timer, wall),
+      );
     }
     if (timers.length < limit) return deadline;
     if (limit >= MAX_TIMERS_READ) return Math.min(deadline, (timers.at(-1) as Timer).due);

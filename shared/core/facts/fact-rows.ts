@@ -12,7 +12,7 @@ import { expiryTimer } from "../agent/timer-keys.ts";
 const ROWS_AT_ONCE = 200;
 
 /** Reads a page at a time, so that the caller may change the rows. */
-function* rowsOf({ store }: Agent, name: string): Generator<FactRow> {
+function* readRows({ store }: Agent, name: string): Generator<FactRow> {
   for (let after = 0; ; ) {
     const page = store.facts.after(name, after, ROWS_AT_ONCE).toArray();
     yield* page;
@@ -23,13 +23,13 @@ function* rowsOf({ store }: Agent, name: string): Generator<FactRow> {
 
 export function setExpiry({ store: { timers } }: Agent, type: string, id: number, due: number): void {
   const key = expiryTimer(type, id);
-  const stored = timers.dueOf(key);
+  const stored = timers.readDue(key);
   if (due < LAST_INSTANT && due !== stored) timers.set({ key, due, rank: 0 });
   else if (due >= LAST_INSTANT && stored !== Infinity) timers.remove(key);
 }
 
 /** A fact that its schema rejects must not hold up the rest of a deploy. Rules that read it will report it. */
-export function readable(type: FactType, row: FactRow): Data | undefined {
+export function tryParseRow(type: FactType, row: FactRow): Data | undefined {
   try {
     return parseStored(type, JSON.parse(row.data)) as Data;
   } catch {
@@ -40,8 +40,8 @@ export function readable(type: FactType, row: FactRow): Data | undefined {
 /** Rewrites the keys, and says whether every fact could be read. A lookup by the stored values meets the error of one that cannot. */
 export function rekeyFacts(agent: Agent, type: FactType): boolean {
   let finished = true;
-  for (const row of rowsOf(agent, type.name)) {
-    const data = readable(type, row);
+  for (const row of readRows(agent, type.name)) {
+    const data = tryParseRow(type, row);
     if (!data) finished = false;
     const key = keyOf(type, data ?? JSON.parse(row.data));
     if (key !== row.key) agent.store.facts.rekey(type.name, row.id, key);
@@ -59,9 +59,9 @@ export function retimeFacts(
   types: readonly FactType[],
   now: number = -Infinity,
 ): void {
-  for (const row of rowsOf(agent, name)) {
+  for (const row of readRows(agent, name)) {
     const expiries = types.flatMap((type) => {
-      const data = readable(type, row);
+      const data = tryParseRow(type, row);
       return data ? [expiryOf({ ...row, type, data })] : [];
     });
     const due = expiries.length > 0 ? expiries.reduce((a, b) => Math.max(a, b)) : Infinity;
@@ -80,9 +80,9 @@ export function moveFacts(agent: Agent, from: string, type: FactType): boolean {
   const movedKeys = new Set<string | null>([null]);
   let all = true;
   if (!isDerived) rekeyFacts(agent, type);
-  for (const row of rowsOf(agent, from)) {
+  for (const row of readRows(agent, from)) {
     const isSupported = row.key !== null && supports.upholds({ type: from, value: row.key });
-    const key = isSupported ? row.key : keyOf(type, readable(type, row) ?? JSON.parse(row.data));
+    const key = isSupported ? row.key : keyOf(type, tryParseRow(type, row) ?? JSON.parse(row.data));
     if (!movedKeys.has(key) && facts.hasKey(type.name, key as string)) {
       all = false;
       continue;

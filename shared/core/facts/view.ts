@@ -15,7 +15,7 @@ export class AgentView implements View {
   readonly #agent: Agent;
   readonly #moment: Moment;
 
-  constructor(agent: Agent, moment: Moment = presentOf(agent)) {
+  constructor(agent: Agent, moment: Moment = currentMoment(agent)) {
     this.#agent = agent;
     this.#moment = moment;
   }
@@ -42,18 +42,18 @@ export class AgentView implements View {
 
   query<Row>(query: Query<Row>, args?: unknown): Row[] {
     for (const type of factTypesIn(query.conditions)) settleFactType(this.#agent, type, this.now);
-    return runQuery(query, args, { facts: memoryOf(this.#agent), moment: this.#moment });
+    return runQuery(query, args, { facts: workingMemoryOf(this.#agent), moment: this.#moment });
   }
 
   #lookUp(type: FactType, equal: object | undefined): readonly StoredFact[] {
     settleFactType(this.#agent, type, this.now);
-    return memoryOf(this.#agent).find(lookupOf(type, equalitiesOf(type, equal, [])), {});
+    return workingMemoryOf(this.#agent).find(lookupOf(type, equalitiesOf(type, equal, [])), {});
   }
 }
 
-export const memoryOf = (agent: Agent): WorkingMemory => agent.store.memoryFor(agent.type);
+export const workingMemoryOf = (agent: Agent): WorkingMemory => agent.store.memoryFor(agent.type);
 
-export function presentOf(agent: Agent): Moment {
+export function currentMoment(agent: Agent): Moment {
   const now = agent.host.clock.now();
   return { now, wall: now };
 }

@@ -15,7 +15,7 @@ import { matchAt, matchKey, type Withdrawals } from "../../rules/situation.ts";
 import { factTypesIn } from "../../rules/strata.ts";
 import type { Agent } from "../agent/agent.ts";
 import { interruptedTimer, isWithdrawalTimer, withdrawnTimer } from "../agent/timer-keys.ts";
-import { memoryOf } from "./view.ts";
+import { workingMemoryOf } from "./view.ts";
 
 const KEPT_FOR_MS = 365 * 86_400_000;
 
@@ -50,7 +50,7 @@ function holdingMatches({ type }: Agent, types: ReadonlySet<string>, scene: Scen
 }
 
 function dropOld({ store: { timers } }: Agent, now: number): boolean {
-  const keys = timers.ofConditions().flatMap(({ key }) => (isWithdrawalTimer(key) ? key : []));
+  const keys = timers.readConditions().flatMap(({ key }) => (isWithdrawalTimer(key) ? key : []));
   const old = keys.filter(
     (key) => (JSON.parse(timers.get(key)?.payload as string) as Withdrawn).at < now - KEPT_FOR_MS,
   );
@@ -62,10 +62,11 @@ function dropOld({ store: { timers } }: Agent, now: number): boolean {
  * Call it in a deploy's cycle before any fact is derived again, with the supports that the old code left.
  * It gives the function to call when the cycle has settled.
  */
-export function noteWithdrawals(agent: Agent, supports: readonly Support[], moment: Moment): () => void {
+export function trackWithdrawals(agent: Agent, supports: readonly Support[], moment: Moment): () => void {
   const { store, type } = agent;
-  if (store.record.hasWithdrawals && !dropOld(agent, moment.now)) store.amend({ hasWithdrawals: undefined });
-  const scene = { facts: memoryOf(agent), moment: onTime(moment), signal: undefined };
+  if (store.record.hasWithdrawals && !dropOld(agent, moment.now))
+    store.updateRecord({ hasWithdrawals: undefined });
+  const scene = { facts: workingMemoryOf(agent), moment: onTime(moment), signal: undefined };
   const visible = supports.filter((support) => type.facts.has(support.type));
   const lapsed = new Set(visible.filter(({ match }) => !holds(matchAt(type.program, match), scene)));
   if (lapsed.size === 0) return () => {};
@@ -86,7 +87,7 @@ export function noteWithdrawals(agent: Agent, supports: readonly Support[], mome
       const withdrawn = { at: moment.now, id: ids.get(support), value: fingerprint(support.value) };
       park(withdrawnTimer(support.match), withdrawn as Withdrawn);
     }
-    store.amend({ hasWithdrawals: true });
+    store.updateRecord({ hasWithdrawals: true });
   };
 }
 
@@ -103,7 +104,7 @@ export function withdrawalsOf(agent: Agent, moment: Moment): Withdrawals | undef
   return {
     takeId(match, value) {
       const was = take(withdrawnTimer(matchKey(match)));
-      const facts = memoryOf(agent);
+      const facts = workingMemoryOf(agent);
       const type = match.rule.definition.derivation?.type;
       if (!type || was?.id === undefined || was.value !== fingerprint(value) || facts.get(type, was.id))
         return undefined;

@@ -8,17 +8,17 @@ import type { Agent, Cycle } from "../agent/agent.ts";
 import type { SignalResult } from "../agent/answers.ts";
 import { hooksOf } from "../agent/extension.ts";
 import { wasDeliveredLongAgo } from "../agent/last-deliveries.ts";
-import { tellDirectory } from "../agent/outbox.ts";
+import { queueListingChange } from "../agent/outbox.ts";
 import type { RequestOf } from "../agent/protocol.ts";
 import { decodeTrace, firedIn } from "../agent/trace.ts";
 import type { PendingSignal } from "../agent/work.ts";
-import { openSignal } from "../catalog/agent-type.ts";
+import { publicSignal } from "../catalog/agent-type.ts";
 import { runCycle, signalCycle } from "../cycles/rule-cycle.ts";
 import type { Connection, FleetPause } from "../store/directory.ts";
 import type { LogRow } from "../store/log.ts";
 import { eventOf } from "../store/log.ts";
 import { catchUp } from "./catch-up.ts";
-import { createAgent, hold } from "./lifecycle.ts";
+import { createAgent, holdSignal } from "./lifecycle.ts";
 
 /** The first answer to a signal whose id is known, and its row in the log unless that has expired. */
 export interface Repeat {
@@ -42,7 +42,7 @@ export interface Admission<T> {
   apply(ready: boolean, key: string): T;
 }
 
-function firstAnswer(agent: Agent, id: string, row: LogRow | undefined): SignalResult {
+function readFirstAnswer(agent: Agent, id: string, row: LogRow | undefined): SignalResult {
   // A deleted agent has kept the id and nothing else.
   if (!row?.trace) return { id, duplicate: true, fired: [], events: [] };
   const trace = decodeTrace(row.trace);
@@ -61,7 +61,7 @@ export function findRepeat(
   return {
     row,
     get result() {
-      return firstAnswer(agent, signal.id, row);
+      return readFirstAnswer(agent, signal.id, row);
     },
   };
 }
@@ -85,7 +85,7 @@ export async function admit<T>(agent: Agent, signal: Envelope, admission: Admiss
   if (repeat) {
     // A redelivery must not leave a connection claimed for an agent that stays deleted.
     if (connection && !agent.alive)
-      agent.commit(() => tellDirectory(agent, { change: "disconnect", ...connection }));
+      agent.commit(() => queueListingChange(agent, { change: "disconnect", ...connection }));
     return admission.repeat(repeat);
   }
   const answer = admission.check?.();
@@ -95,7 +95,7 @@ export async function admit<T>(agent: Agent, signal: Envelope, admission: Admiss
     if (!agent.alive) {
       createAgent(agent, signal, pause, admission.holdCreated ?? false);
       // The claim is in D1 already, but the erasure of an earlier incarnation may yet remove it.
-      if (connection) tellDirectory(agent, { change: "connect", ...connection });
+      if (connection) queueListingChange(agent, { change: "connect", ...connection });
     }
     for (const onAccept of hooksOf(agent, "onAccept", signal)) onAccept(agent, signal);
     return admission.apply(ready, key);
@@ -129,7 +129,7 @@ export function admitSignal(
       const { record, log } = agent.store;
       const heard: PendingSignal = { kind: "hear", id: `${record.stem}-${log.head.seq + 1}`, signal };
       if (!ready) {
-        hold(agent, heard, key);
+        holdSignal(agent, heard, key);
         return { ...storedResult(signal), held: true };
       }
       const { cycle } = runCycle(agent, { ...signalCycle(agent, heard, { data }), key });
@@ -158,7 +158,7 @@ export function receiveSignal(
 ): Promise<SignalResult> | null {
   if (!create && !agent.alive) return null;
   function parse(): unknown {
-    const type = openSignal(agent.type, signal.type);
+    const type = publicSignal(agent.type, signal.type);
     return parseSent(type, signal.data, `Signal ${quote(type.name)}`);
   }
   return admitSignal(agent, signal, parse, connection);

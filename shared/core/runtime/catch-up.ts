@@ -9,10 +9,10 @@ import type { CycleInput } from "../cycles/rule-cycle.ts";
 import { signalCycle } from "../cycles/rule-cycle.ts";
 import { runUnattended } from "../cycles/unattended.ts";
 import { adoptDeploy, introduceNewRules } from "../deploy/deploy.ts";
-import { noteTypeBack } from "../deploy/removed-type.ts";
+import { clearRemovedReport } from "../deploy/removed-type.ts";
 import { presentName } from "../deploy/rule-lineage.ts";
-import { overdueWindows } from "../facts/due-times.ts";
-import { memoryOf } from "../facts/view.ts";
+import { readOverdueWindows } from "../facts/due-times.ts";
+import { workingMemoryOf } from "../facts/view.ts";
 import type { Timer } from "../store/timers.ts";
 
 /** After this many cycles the object takes a breath, and the alarm brings it back. */
@@ -20,7 +20,7 @@ const CYCLES_AT_ONCE = 1000;
 
 /** The cycle of an instant at which conditions turn and facts expire. */
 function runInstant(agent: Agent, now: number): void {
-  const timers = agent.store.timers.conditionsAt(now);
+  const timers = agent.store.timers.readConditionsAt(now);
   const matches = timers.flatMap(({ key }) => matchKeyIn(key) ?? []);
   const spent = new Set(
     timers.filter(({ key }) => agent.store.timers.isSpent(key)).flatMap(({ key }) => matchKeyIn(key) ?? []),
@@ -48,7 +48,7 @@ function runInstant(agent: Agent, now: number): void {
             matches.flatMap((key) => matchAt(program, key) ?? []),
             spent,
           );
-          const memory = memoryOf(agent);
+          const memory = workingMemoryOf(agent);
           for (const [name, id] of expiries) {
             const type = facts.get(name);
             const fact = type && memory.get(type, id);
@@ -57,7 +57,7 @@ function runInstant(agent: Agent, now: number): void {
         },
       };
     },
-    remains: ({ id }) => ({
+    toDeadLetter: ({ id }) => ({
       kind: "refire",
       id: `${id}-${now}`,
       matches: matches.filter((key) => !spent.has(key)),
@@ -65,7 +65,7 @@ function runInstant(agent: Agent, now: number): void {
   });
 }
 
-function refiring(agent: Agent, { matches, unjudged, origin }: PendingMatches, now: number): CycleInput {
+function refireCycle(agent: Agent, { matches, unjudged, origin }: PendingMatches, now: number): CycleInput {
   return {
     signal: { ...runtimeEnvelope(agent, "$retry", now), origin },
     begin(engine) {
@@ -87,7 +87,7 @@ function refiring(agent: Agent, { matches, unjudged, origin }: PendingMatches, n
 
 function cycleFor(agent: Agent, pending: Pending, now: number): CycleInput {
   if (pending.kind === "hear") return signalCycle(agent, pending);
-  if (pending.kind === "refire") return refiring(agent, pending, now);
+  if (pending.kind === "refire") return refireCycle(agent, pending, now);
   const run = agent.catalog.extensions.table("cycleWork")[pending.kind as keyof CycleWork]?.run;
   if (run)
     return {
@@ -99,10 +99,10 @@ function cycleFor(agent: Agent, pending: Pending, now: number): CycleInput {
 
 /** Closes the windows that a late cycle would find closed, so that what follows from it has no person as its origin. */
 function closeWindows(agent: Agent, now: number): void {
-  if (overdueWindows(agent, { now, wall: agent.host.clock.now() }).length === 0) return;
+  if (readOverdueWindows(agent, { now, wall: agent.host.clock.now() }).length === 0) return;
   runUnattended(agent, {
     take: () => ({ signal: runtimeEnvelope(agent, "$time", now), now, optional: true, begin() {} }),
-    remains: ({ id }) => ({ kind: "refire", id: `${id}-${now}`, matches: [] }),
+    toDeadLetter: ({ id }) => ({ kind: "refire", id: `${id}-${now}`, matches: [] }),
   });
 }
 
@@ -117,7 +117,7 @@ function runPending(agent: Agent, { key, due }: Timer): void {
       agent.store.timers.remove(key);
       return { ...cycleFor(agent, pending, due), now: due };
     },
-    remains: () => pending,
+    toDeadLetter: () => pending,
   });
 }
 
@@ -131,7 +131,7 @@ function runBeat(agent: Agent, { at, missed }: { at: number; missed: number }, w
   runUnattended(agent, {
     take: () => ({ ...signalCycle(agent, heard), now: at, optional: true }),
     finish: (outcome) => planAfterBeat(agent, { now: at, wall }, outcome?.cycle.discarded === false),
-    remains: () => heard,
+    toDeadLetter: () => heard,
     letterId: id,
   });
 }
@@ -144,7 +144,7 @@ export function catchUp(agent: Agent): boolean {
   if (!agent.alive || agent.paused) return false;
   const { host } = agent;
   if (agent.store.record.version !== host.version) {
-    noteTypeBack(agent);
+    clearRemovedReport(agent);
     adoptDeploy(agent);
   }
   const wall = host.clock.now();

@@ -4,8 +4,8 @@ import { LIMITS } from "../../base/limits.ts";
 import { RUNTIME_EVENTS } from "../../define/envelope.ts";
 import type { Agent } from "../agent/agent.ts";
 import type { Performer } from "../agent/job.ts";
-import { inTime } from "../agent/job.ts";
-import { inLane } from "../agent/last-deliveries.ts";
+import { withJobTimeout } from "../agent/job.ts";
+import { withLane } from "../agent/last-deliveries.ts";
 import { addDeadLetter } from "../agent/outbox.ts";
 import type { DeferredChange, Delivery, DirectoryWork } from "../agent/work.ts";
 import { DIRECTORY_LANE } from "../agent/work.ts";
@@ -13,7 +13,7 @@ import type { DirectoryChange, FleetPause } from "../store/directory.ts";
 import { setPause } from "./lifecycle.ts";
 
 const CHANGES_PER_BATCH = 25;
-const BATCH_TEXT = 2_000_000;
+const MAX_BATCH_CHARACTERS = 2_000_000;
 
 function deliver({ host, address, catalog }: Agent, work: Delivery, signal: AbortSignal): Promise<unknown> {
   switch (work.kind) {
@@ -59,8 +59,8 @@ export const deliveryPerformer: Performer<Delivery> = {
   maxCutOffs: Infinity,
   async perform(attempt) {
     const { agent, job, work } = attempt;
-    const delivery = work.kind === "webhook" ? work : { ...work, signal: inLane(work.signal, job) };
-    await inTime(attempt, (signal) => deliver(agent, delivery, signal));
+    const delivery = work.kind === "webhook" ? work : { ...work, signal: withLane(work.signal, job) };
+    await withJobTimeout(attempt, (signal) => deliver(agent, delivery, signal));
     attempt.finish();
   },
   giveUp(agent, work, failure) {
@@ -86,7 +86,7 @@ export const directoryPerformer: Performer<DirectoryWork> = {
       for (const change of queued) await writers[change.change]?.load(agent, (change as DeferredChange).name);
       let size = 0;
       for (const [position, change] of queued.entries()) {
-        if (size > BATCH_TEXT) break;
+        if (size > MAX_BATCH_CHARACTERS) break;
         through = job.position + position;
         const writer = writers[change.change];
         if (!writer) changes.push(change as DirectoryChange);
@@ -99,7 +99,7 @@ export const directoryPerformer: Performer<DirectoryWork> = {
       }
       return agent.host.fleet.record(agent.address, changes);
     };
-    const fleetPause = await inTime(attempt, send).catch((cause) => {
+    const fleetPause = await withJobTimeout(attempt, send).catch((cause) => {
       throw new SystoleError("unavailable", messageOf(cause), { cause });
     });
     attempt.finish(() => {

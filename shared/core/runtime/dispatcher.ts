@@ -9,9 +9,9 @@ import { DIRECTORY_LANE, type Work } from "../agent/work.ts";
 import type { JobRow } from "../store/jobs.ts";
 
 /** While a job runs, the alarm is never further off than this. If the object dies, that alarm revives it. */
-const RECOVERY = 10_000;
-const FIRST_PAUSE = 1000;
-const MAX_PAUSE_MS = 3_600_000;
+const RECOVERY_MS = 10_000;
+const FIRST_BACKOFF_MS = 1000;
+const MAX_BACKOFF_MS = 3_600_000;
 /** Made once, since every attempt ends with it and a stack is costly. */
 const ENDED = new SystoleError("unavailable", "The work has ended.");
 
@@ -41,7 +41,7 @@ export class Dispatcher {
   nextDue(): number {
     const now = this.#agent.host.clock.now();
     if (this.#cutOff) return now;
-    return Math.min(this.#firstWaiting(), this.#running.size > 0 ? now + RECOVERY : Infinity);
+    return Math.min(this.#firstWaiting(), this.#running.size > 0 ? now + RECOVERY_MS : Infinity);
   }
 
   hasDue(): boolean {
@@ -62,7 +62,7 @@ export class Dispatcher {
       const job = (agent.paused ? jobs.firstIn(DIRECTORY_LANE) : jobs.soonest()) as JobRow;
       const work = JSON.parse(job.payload) as Work;
       if (this.#mustWaitItsTurn(job, work)) {
-        jobs.setDue(job, now + FIRST_PAUSE);
+        jobs.setDue(job, now + FIRST_BACKOFF_MS);
         continue;
       }
       jobs.take(job, version);
@@ -83,7 +83,7 @@ export class Dispatcher {
     }
   }
 
-  async quiet(lane: string): Promise<void> {
+  async whenIdle(lane: string): Promise<void> {
     for (let running = this.#running.get(lane); running; running = this.#running.get(lane))
       await running.ended.promise;
   }
@@ -194,7 +194,7 @@ export class Dispatcher {
     error: unknown,
   ): void {
     const spread = 0.75 + hashFraction(`${agent.store.record.stem}${job.lane}${job.attempts}`) / 4;
-    const backoff = Math.min(MAX_PAUSE_MS, FIRST_PAUSE * 2 ** (job.attempts - 1)) * spread;
+    const backoff = Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (job.attempts - 1)) * spread;
     const pause = Math.ceil(Math.max(backoff, (error instanceof SystoleError && error.retryAfter) || 0));
     const due = Math.min(agent.host.clock.now() + pause, performer?.deadlineOf?.(work) ?? Infinity);
     if (performer && (!isTransient(error) || due > job.since + performer.retryFor)) {

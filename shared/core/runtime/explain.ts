@@ -12,11 +12,11 @@ import type { TypedFactRow } from "../store/facts.ts";
 const MAX_LINKS = 20;
 
 /** A cause to follow. With `held`, the question is why that fact is there now. */
-type Lead = Cause & { held?: TypedFactRow };
+type OpenCause = Cause & { held?: TypedFactRow };
 
-const leadTo = (held: TypedFactRow): Lead => ({ cycle: held.cycle, firing: held.firing, held });
+const causeOf = (held: TypedFactRow): OpenCause => ({ cycle: held.cycle, firing: held.firing, held });
 
-function startOf({ store }: Agent, request: RequestOf<"why">): Lead {
+function readStart({ store }: Agent, request: RequestOf<"why">): OpenCause {
   if ("cause" in request) return request.cause;
   if ("event" in request) {
     const [event] = store.log.eventsAfter(request.event - 1, 1);
@@ -28,12 +28,12 @@ function startOf({ store }: Agent, request: RequestOf<"why">): Lead {
   }
   for (const type of store.facts.types()) {
     const fact = store.facts.withId(type, request.fact);
-    if (fact) return leadTo(fact);
+    if (fact) return causeOf(fact);
   }
   throw new SystoleError("not_found", `There is no fact ${request.fact}. It may have been retracted.`);
 }
 
-function firingIn(agent: Agent, trace: Trace, firing: number): [Pick<Link, "rule" | "facts">, Cause[]] {
+function readFiring(agent: Agent, trace: Trace, firing: number): [Pick<Link, "rule" | "facts">, Cause[]] {
   const [position = -1, ...matched] = trace.firings?.[firing] ?? [];
   const rule = trace.rules?.[position];
   if (!rule) return [{}, []];
@@ -49,11 +49,11 @@ function firingIn(agent: Agent, trace: Trace, firing: number): [Pick<Link, "rule
 }
 
 /** A derived fact outlives the match that made it, so it is explained by one that supports it now. */
-function supportOf(
+function readSupport(
   { store, type }: Agent,
   held: TypedFactRow,
   first: Pick<Link, "rule" | "facts">,
-): [Pick<Link, "rule" | "facts">, Lead[], isFirst: boolean] | undefined {
+): [Pick<Link, "rule" | "facts">, OpenCause[], isFirst: boolean] | undefined {
   const anyKey = held.key === null ? undefined : store.supports.anyFor({ type: held.type, value: held.key });
   if (anyKey === undefined) return undefined;
   const firstRule = type.program.rules.get(first.rule ?? "");
@@ -61,11 +61,11 @@ function supportOf(
   const isFirst = firstKey !== undefined && store.supports.of(firstKey)?.value === held.key;
   const match = matchAt(type.program, isFirst ? firstKey : anyKey);
   if (!match) return undefined;
-  const leads: Lead[] = [];
+  const leads: OpenCause[] = [];
   const facts = match.rule.patterns.flatMap(({ name, type: { name: type } }, slot) => {
     const row = store.facts.withId(type, match.ids[slot] ?? -1);
     if (!row) return [];
-    leads.push(leadTo(row));
+    leads.push(causeOf(row));
     return { name, type, id: row.id, cycle: row.cycle, data: JSON.parse(row.data) };
   });
   return [{ rule: match.rule.name, facts }, leads, isFirst];
@@ -75,7 +75,7 @@ function supportOf(
 export function explain(agent: Agent, request: RequestOf<"why">): ResultOf<"why"> {
   const { log, record } = agent.store;
   const path = pathOf(agent.address);
-  const queue = [startOf(agent, request)];
+  const queue = [readStart(agent, request)];
   const chain: Link[] = [];
   const elsewhere: Cause[] = [];
   const seen = new Set<string>();
@@ -94,8 +94,8 @@ export function explain(agent: Agent, request: RequestOf<"why">): ResultOf<"why"
       traces.set(cycle, row?.trace ? { at: row.at, trace: decodeTrace(row.trace) } : undefined);
     }
     const entry = incarnation === record.incarnation && traces.get(cycle);
-    const [fired, causes] = entry ? firingIn(agent, entry.trace, firing) : [{}, []];
-    const [support, leads = [], isFirst] = (cause.held && supportOf(agent, cause.held, fired)) ?? [];
+    const [fired, causes] = entry ? readFiring(agent, entry.trace, firing) : [{}, []];
+    const [support, leads = [], isFirst] = (cause.held && readSupport(agent, cause.held, fired)) ?? [];
     if (!entry || (support && !isFirst)) {
       chain.push({ agent: path, cycle, ...(support ?? { expired: true }) });
       queue.push(...leads);

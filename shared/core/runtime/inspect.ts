@@ -12,8 +12,8 @@ import type { Pending } from "../agent/work.ts";
 import { DIRECTORY_LANE } from "../agent/work.ts";
 import { partOf } from "../catalog/agent-type.ts";
 import { followFactsForReading } from "../facts/deploy-facts.ts";
-import { firstDeadline } from "../facts/due-times.ts";
-import { memoryOf, presentOf } from "../facts/view.ts";
+import { readFirstDeadline } from "../facts/due-times.ts";
+import { currentMoment, workingMemoryOf } from "../facts/view.ts";
 import type { TypedFactRow } from "../store/facts.ts";
 import { TAKEN } from "../store/jobs.ts";
 import type { LogRow } from "../store/log.ts";
@@ -26,11 +26,15 @@ const countJobs = rowCounter(jobs);
 const countDeadLetters = rowCounter(deadLetters);
 
 /** The next thing that the agent has to do. Keeping the directory in step is not the agent's own doing. */
-function nextWakeOf(agent: Agent): number | null {
+function readNextWake(agent: Agent): number | null {
   if (agent.paused) return null;
   const { jobs, record } = agent.store;
   const retry = jobs.earliestOutside(DIRECTORY_LANE);
-  const next = Math.min(firstDeadline(agent, agent.host.clock.now()), record.beat?.next ?? Infinity, retry);
+  const next = Math.min(
+    readFirstDeadline(agent, agent.host.clock.now()),
+    record.beat?.next ?? Infinity,
+    retry,
+  );
   return next === Infinity ? null : next;
 }
 
@@ -52,7 +56,7 @@ export function readStatus(agent: Agent): AgentStatus {
     createdAt,
     paused,
     owner: null,
-    nextWake: nextWakeOf(agent),
+    nextWake: readNextWake(agent),
     counts,
     usage: spending.total,
     ...(spending.budget && { today: spending.today }),
@@ -94,17 +98,21 @@ export function answerQuery(agent: Agent, { name, args }: RequestOf<"query">): R
   followFactsForReading(agent);
   const query = partOf(agent.type, "query", agent.type.queries, name);
   return {
-    items: asJson(runQuery(query, args, { facts: memoryOf(agent), moment: presentOf(agent) })) as unknown[],
+    items: asJson(
+      runQuery(query, args, { facts: workingMemoryOf(agent), moment: currentMoment(agent) }),
+    ) as unknown[],
   };
 }
 
-export function explainSilence(agent: Agent, request: RequestOf<"whyNot">): WhyNot {
+export function explainWhyNot(agent: Agent, request: RequestOf<"whyNot">): WhyNot {
   followFactsForReading(agent);
   const rule = partOf(agent.type, "rule", agent.type.program.rules, request.rule);
   const schema = rule.onSignal && request.signal !== undefined ? rule.patterns[0]?.type.schema : undefined;
   const signal = schema && asSignal(validate(schema, request.signal, "The signal", ["signal"]));
   try {
-    return asJson(whyNot(rule, { facts: memoryOf(agent), moment: presentOf(agent), signal })) as WhyNot;
+    return asJson(
+      whyNot(rule, { facts: workingMemoryOf(agent), moment: currentMoment(agent), signal }),
+    ) as WhyNot;
   } catch (error) {
     throw ruleFailed(rule.name, error);
   }
@@ -112,7 +120,7 @@ export function explainSilence(agent: Agent, request: RequestOf<"whyNot">): WhyN
 
 const EVENTS_SHOWN = 20;
 
-function cycleOf({ store }: Agent, row: LogRow): CycleItem {
+function readCycle({ store }: Agent, row: LogRow): CycleItem {
   const trace = decodeTrace(row.trace as string);
   const { cause, ...signal } = trace.signal;
   const rules = (trace.rules ?? []).map(({ name }) => ({ name, firings: 0 }));
@@ -138,7 +146,7 @@ function cycleOf({ store }: Agent, row: LogRow): CycleItem {
 export function listCycles(agent: Agent, { after, limit }: RequestOf<"cycles">): ResultOf<"cycles"> {
   const { log } = agent.store;
   function* cycles(): Generator<CycleItem> {
-    for (const row of log.tracedBefore(after ?? log.head.seq + 1, limit + 1)) yield cycleOf(agent, row);
+    for (const row of log.tracedBefore(after ?? log.head.seq + 1, limit + 1)) yield readCycle(agent, row);
   }
   return pageOf(
     cycles(),
@@ -160,7 +168,7 @@ export function listJobs(agent: Agent, { after = "", limit }: RequestOf<"jobs">)
         lane,
         kind: work.kind,
         subject: subjectOf(agent, work),
-        behind: jobs.lengthOf(lane) - 1,
+        behind: jobs.readLength(lane) - 1,
       };
       yield { ...place, since, attempts, due: due === TAKEN ? null : due };
     }

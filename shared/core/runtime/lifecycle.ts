@@ -5,22 +5,22 @@ import { Created } from "../../define/signal.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import { historyStart, runtimeEnvelope } from "../agent/cycle.ts";
 import type { EraseScope } from "../agent/extension.ts";
-import { hooksOf, performerOf, personBehind } from "../agent/extension.ts";
-import { removeDeadLetter, tellDirectory } from "../agent/outbox.ts";
+import { hooksOf, performerOf, personInWork } from "../agent/extension.ts";
+import { queueListingChange, removeDeadLetter } from "../agent/outbox.ts";
 import { DIRECTORY_LANE, type PendingSignal } from "../agent/work.ts";
 import { runCycle, signalCycle } from "../cycles/rule-cycle.ts";
 import { manifestOf } from "../facts/manifest.ts";
-import { DIRECTORY_DELAY, type FleetPause } from "../store/directory.ts";
+import { DIRECTORY_DELAY_MS, type FleetPause } from "../store/directory.ts";
 import type { JobRow } from "../store/jobs.ts";
 import type { AgentRecord } from "../store/store.ts";
 
-function list(agent: Agent, delay?: number): void {
+function queueListing(agent: Agent, delay?: number): void {
   const { createdAt } = agent.store.record;
-  tellDirectory(agent, { change: "list", createdAt, paused: agent.paused }, delay);
+  queueListingChange(agent, { change: "list", createdAt, paused: agent.paused }, delay);
 }
 
 /** Stores a signal for when the agent can run. It then takes its place in time among the due instants. */
-export function hold(
+export function holdSignal(
   agent: Agent,
   heard: PendingSignal,
   key?: string,
@@ -67,16 +67,16 @@ export function createAgent(
     stored.manifest = manifestOf(type);
   } else agent.createStore(record, manifestOf(type));
   for (const onCreate of hooksOf(agent, "onCreate", reason)) onCreate(agent, reason);
-  list(agent, DIRECTORY_DELAY);
+  queueListing(agent, DIRECTORY_DELAY_MS);
   const { trace, hops, cause } = reason;
   const signal = { ...runtimeEnvelope(agent, Created.name, createdAt), trace, hops, cause };
   const created: PendingSignal = { kind: "hear", id: signal.id, signal };
-  if (agent.paused || holdCreated) hold(agent, created);
+  if (agent.paused || holdCreated) holdSignal(agent, created);
   else runCycle(agent, signalCycle(agent, created));
 }
 
 /** Erases all content at once. The ids of signals stay until they expire, so a redelivery revives nobody. */
-export function erase(agent: Agent, order: Envelope): void {
+export function eraseAgent(agent: Agent, order: Envelope): void {
   const { store, host, address } = agent;
   const byItself = order.from.kind === "agent" && order.from.agent === pathOf(address);
   const isRun = (lane: string): boolean =>
@@ -104,7 +104,7 @@ export function erase(agent: Agent, order: Envelope): void {
     usage: NO_USAGE,
   });
   store.log.append(now, dedupeKey(order), null, -Infinity);
-  tellDirectory(agent, { change: "erase" });
+  queueListingChange(agent, { change: "erase" });
   notifyStop(agent, "deleted");
 }
 
@@ -116,12 +116,12 @@ export function setPause(
   const { store, host, paused: before } = agent;
   if ("fleetPause" in change && change.fleetPause.revision <= store.record.fleetPause.revision) return;
   const expiredBefore = historyStart(agent, host.clock.now());
-  store.amend(change);
+  store.updateRecord(change);
   if (agent.paused === before) return;
-  if (agent.paused) notePause(agent, expiredBefore);
-  else noteResume(agent);
+  if (agent.paused) recordPause(agent, expiredBefore);
+  else recordResume(agent);
   agent.cycle(runtimeEnvelope(agent, agent.paused ? "$pause" : "$resume", host.clock.now()), () => {});
-  list(agent);
+  queueListing(agent);
   if (!agent.paused) return;
   agent.interrupt((lane) => lane !== DIRECTORY_LANE);
   notifyStop(agent, "paused");
@@ -138,7 +138,7 @@ export function erasePerson(cycle: Cycle, user: string): void {
   const { deadLetters, log } = agent.store;
   eraseScope(cycle, { user });
   for (const { id } of deadLetters.after("", -1))
-    if (personBehind(agent, JSON.parse(deadLetters.workOf(id) as string)) === user)
+    if (personInWork(agent, JSON.parse(deadLetters.readWork(id) as string)) === user)
       removeDeadLetter(agent, id);
   log.eraseWordsOf(user);
 }
@@ -148,21 +148,21 @@ export function erasePerson(cycle: Cycle, user: string): void {
 /** Older pauses are joined with the next, which only keeps things for longer. */
 const MAX_PAUSES = 8;
 
-export function notePause(agent: Agent, expiredBefore: number): void {
+export function recordPause(agent: Agent, expiredBefore: number): void {
   const { store, host } = agent;
   const pauses = (store.record.pauses ?? []).filter(({ to = Infinity }) => to > expiredBefore);
   const [first, second] = pauses;
   if (first && second && pauses.length >= MAX_PAUSES) pauses.splice(0, 2, { ...second, from: first.from });
-  store.amend({ pauses: [...pauses, { from: host.clock.now() }] });
+  store.updateRecord({ pauses: [...pauses, { from: host.clock.now() }] });
 }
 
 /** Also gives each job back the time for retries that the pause has taken. */
-export function noteResume({ store, host }: Agent): void {
+export function recordResume({ store, host }: Agent): void {
   const to = host.clock.now();
   const pauses = store.record.pauses ?? [];
   const open = pauses.find((pause) => pause.to === undefined);
   // An agent that was created paused, or paused by version 0.1.0, has no start on record. Its oldest held signal gives one.
   const from = open?.from ?? Math.min(to, store.timers.earliest?.due ?? to);
-  store.amend({ pauses: [...pauses.filter((pause) => pause !== open), { from, to }] });
+  store.updateRecord({ pauses: [...pauses.filter((pause) => pause !== open), { from, to }] });
   store.jobs.postponeExpiry(to - from, to);
 }

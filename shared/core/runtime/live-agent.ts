@@ -12,7 +12,7 @@ import { withCycle } from "../agent/cycle.ts";
 import type { Host } from "../agent/host.ts";
 import type { AgentType } from "../catalog/agent-type.ts";
 import { type Catalog, typeNamed } from "../catalog/catalog.ts";
-import { nextLook, removedType } from "../deploy/removed-type.ts";
+import { readNextCheck, removedType } from "../deploy/removed-type.ts";
 import type { Manifest } from "../store/manifest.ts";
 import type { AgentRecord } from "../store/store.ts";
 import { Store } from "../store/store.ts";
@@ -24,7 +24,7 @@ interface Caching {
 }
 
 /** Less than this is about what an object takes anyway, so a small agent is never listed. */
-const SLIGHT = 16_384;
+const MIN_TRACKED_WEIGHT = 16_384;
 
 /** Least recently used first. No hook tells when the platform drops an object, so none is kept alive from here. */
 const weights = new Map<WeakRef<Caching>, number>();
@@ -47,7 +47,7 @@ export class CacheShare {
   /** Only between transactions. Past the limit, the agents that were used longest ago lose their caches. */
   use(weight: number): void {
     if (this.#listed) unlist(this.#listed);
-    if (weight < SLIGHT) return;
+    if (weight < MIN_TRACKED_WEIGHT) return;
     this.#listed ??= new WeakRef(this.#agent);
     weights.set(this.#listed, weight);
     total += weight;
@@ -118,7 +118,7 @@ export class LiveAgent implements Agent {
     try {
       result = this.host.storage.transactionSync(() => {
         this.stored?.begin();
-        if (unsaved) this.store.amend(unsaved);
+        if (unsaved) this.store.updateRecord(unsaved);
         const value = work();
         this.#dispatcher.takeDue();
         this.store.flush();
@@ -167,8 +167,8 @@ export class LiveAgent implements Agent {
     this.#dispatcher.interrupt(inLane);
   }
 
-  quiet(lane: string): Promise<void> {
-    return this.#dispatcher.quiet(lane);
+  whenIdle(lane: string): Promise<void> {
+    return this.#dispatcher.whenIdle(lane);
   }
 
   get hasJobsDue(): boolean {
@@ -188,7 +188,7 @@ export class LiveAgent implements Agent {
     if (!stored) return Infinity;
     const jobs = this.#dispatcher.nextDue();
     if (!this.alive) return Math.min(jobs, this.wipeAt);
-    if (this.isRemoved) return Math.min(jobs, nextLook(this));
+    if (this.isRemoved) return Math.min(jobs, readNextCheck(this));
     if (this.paused) return jobs;
     return Math.min(jobs, stored.timers.earliest?.due ?? Infinity, stored.record.beat?.next ?? Infinity);
   }

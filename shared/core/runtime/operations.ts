@@ -19,14 +19,14 @@ import { deliveryPerformer, directoryPerformer } from "./deliveries.ts";
 import { explain } from "./explain.ts";
 import {
   answerQuery,
-  explainSilence,
+  explainWhyNot,
   listCycles,
   listEvents,
   listFacts,
   listJobs,
   readStatus,
 } from "./inspect.ts";
-import { erase, erasePerson, setPause } from "./lifecycle.ts";
+import { eraseAgent, erasePerson, setPause } from "./lifecycle.ts";
 
 /** How long a delete waits for D1, so that as a rule the directory agrees when it returns. */
 const DIRECTORY_TIMEOUT_MS = 2000;
@@ -38,13 +38,13 @@ async function waitForDirectory(agent: Agent): Promise<void> {
     error: () => new Error("D1 is slow."),
   };
   // If D1 does not answer in time, the outbox finishes the job.
-  await withDeadline(deadline, () => agent.quiet(DIRECTORY_LANE)).catch(() => {});
+  await withDeadline(deadline, () => agent.whenIdle(DIRECTORY_LANE)).catch(() => {});
 }
 
 async function deleteAgent(agent: Agent, { signal }: RequestOf<"delete">): Promise<ResultOf<"delete">> {
   if (findRepeat(agent, signal)) return { existed: true };
   if (!agent.alive) return { existed: false };
-  agent.commit(() => erase(agent, signal));
+  agent.commit(() => eraseAgent(agent, signal));
   await waitForDirectory(agent);
   return { existed: true };
 }
@@ -66,14 +66,14 @@ function controlHeartbeat(agent: Agent, { action, signal }: RequestOf<"heartbeat
 }
 
 function settleDeadLetter(agent: Agent, { id, action }: RequestOf<"settleDeadLetter">): null {
-  const work = agent.store.deadLetters.workOf(id);
+  const work = agent.store.deadLetters.readWork(id);
   if (work === undefined)
     throw new SystoleError("not_found", `There is no dead letter ${quote(id)}. It may be settled.`);
   const pending = JSON.parse(work) as Pending;
   if (action === "retry" && "fact" in pending) {
     // Only new code mends stored facts. The agent withdraws the letter when it meets that code.
     catchUp(agent);
-    if (agent.store.deadLetters.workOf(id) === undefined) return null;
+    if (agent.store.deadLetters.readWork(id) === undefined) return null;
     const message = `The facts ${quote(subjectOf(agent, pending))} are as they were. Deploy the fix that the letter names, or discard it.`;
     throw new SystoleError("conflict", message);
   }
@@ -119,7 +119,7 @@ export const coreExtension: Extension = {
     jobs: listJobs,
     query: answerQuery,
     why: explain,
-    whyNot: explainSilence,
+    whyNot: explainWhyNot,
     pause(agent, { paused }) {
       agent.commit(() => setPause(agent, { paused }));
       catchUp(agent);

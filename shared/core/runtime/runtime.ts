@@ -9,7 +9,7 @@ import type { Host } from "../agent/host.ts";
 import type { Call, Operation, Reply, RequestOf, ResultOf } from "../agent/protocol.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { typeNamed } from "../catalog/catalog.ts";
-import { reportRemoved, WITHOUT_TYPE } from "../deploy/removed-type.ts";
+import { REMOVED_TYPE_OPERATIONS, reportRemoved } from "../deploy/removed-type.ts";
 import { Store } from "../store/store.ts";
 import { catchUp } from "./catch-up.ts";
 import { HUB_TYPE, LiveHub } from "./hub.ts";
@@ -17,9 +17,9 @@ import { LiveAgent } from "./live-agent.ts";
 import { RateLimiter } from "./rate-limit.ts";
 
 /** The wait after a wake that failed, so that a lasting fault cannot spin the object. */
-const AFTER_FAILED_WAKE = 10_000;
+const AFTER_FAILED_WAKE_MS = 10_000;
 /** The wait of an agent that this code cannot open, such as one that a newer Systole has stored. */
-const AFTER_FAILED_OPEN = 3_600_000;
+const AFTER_FAILED_OPEN_MS = 3_600_000;
 
 /** What a host runs: calls and the alarm go in, and everything else follows from them. */
 export class AgentRuntime {
@@ -55,7 +55,8 @@ export class AgentRuntime {
           "This agent still runs older code. Try again in a few minutes.",
         );
       const agent = this.agentAt(address);
-      if (!WITHOUT_TYPE.includes(operation) && agent.isRemoved) typeNamed(this.#catalog, address.type);
+      if (!REMOVED_TYPE_OPERATIONS.includes(operation) && agent.isRemoved)
+        typeNamed(this.#catalog, address.type);
       if (!agent.alive && !open) throw unknownAgent(address);
       if (user !== undefined)
         for (const authorize of hooksOf(agent, "authorize")) await authorize(agent, user, request);
@@ -104,7 +105,7 @@ export class AgentRuntime {
           failed = true;
         }
       }
-      return failed ? now + AFTER_FAILED_WAKE : agent.nextDue();
+      return failed ? now + AFTER_FAILED_WAKE_MS : agent.nextDue();
     });
   }
 
@@ -141,7 +142,7 @@ export class AgentRuntime {
     } catch (error) {
       if (!(error instanceof SystoleError)) throw error;
       host.log(`An agent woke and could not be opened: ${error.message}`);
-      host.setAlarm(now + AFTER_FAILED_OPEN);
+      host.setAlarm(now + AFTER_FAILED_OPEN_MS);
     }
   }
 }

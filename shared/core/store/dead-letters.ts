@@ -38,36 +38,36 @@ const insertOne = write(deadLetters, (db) =>
 const deleteOne = write(deadLetters, (db) => db.delete(deadLetters).where(theLetter));
 
 export class DeadLetterStore {
-  readonly #storage: LazyTables;
+  readonly #tables: LazyTables;
 
-  constructor(storage: LazyTables) {
-    this.#storage = storage;
+  constructor(tables: LazyTables) {
+    this.#tables = tables;
   }
 
   add(letter: DeadLetter, work: string): void {
-    insertOne(this.#storage, { id: letter.id, at: letter.at, letter: JSON.stringify(letter), work });
+    insertOne(this.#tables, { id: letter.id, at: letter.at, letter: JSON.stringify(letter), work });
   }
 
-  workOf(id: string): string | undefined {
-    return selectWork.first(this.#storage, { id })?.work;
+  readWork(id: string): string | undefined {
+    return selectWork.first(this.#tables, { id })?.work;
   }
 
   after(after: string, limit: number): DeadLetter[] {
     return selectAfter
-      .all(this.#storage, { after, limit })
+      .all(this.#tables, { after, limit })
       .map(({ letter }) => JSON.parse(letter) as DeadLetter);
   }
 
   /** It passes over every letter, but keeps none in memory. */
-  idsOf(kind: DeadLetter["kind"], subject: string | null = null): string[] {
-    return selectOfKind.all(this.#storage, { kind, subject }).map(({ id }) => id);
+  readIds(kind: DeadLetter["kind"], subject: string | null = null): string[] {
+    return selectOfKind.all(this.#tables, { kind, subject }).map(({ id }) => id);
   }
 
-  idsBefore(at: number, limit: number): string[] {
-    return selectBefore.all(this.#storage, { at, limit }).map(({ id }) => id);
+  readIdsBefore(at: number, limit: number): string[] {
+    return selectBefore.all(this.#tables, { at, limit }).map(({ id }) => id);
   }
 
   remove(id: string): void {
-    deleteOne(this.#storage, { id });
+    deleteOne(this.#tables, { id });
   }
 }

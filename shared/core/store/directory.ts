@@ -24,7 +24,7 @@ export interface DeadLetter {
 }
 
 /** Orders an agent's changes to its listing, its connections and its dead letters. */
-export interface Stamp {
+export interface ListingVersion {
   incarnation: number;
   revision: number;
 }
@@ -38,11 +38,11 @@ export type ListingChange =
 
 /** Features add their kinds of change to this interface. */
 export interface DirectoryChanges {
-  listing: ListingChange & Stamp;
+  listing: ListingChange & ListingVersion;
 }
 
 /** A change to what the directory knows about one agent. Each can safely be applied twice, or late. */
 export type DirectoryChange = DirectoryChanges[keyof DirectoryChanges];
 
 /** How long a new agent waits before it writes to the directory, to keep that off its first requests. */
-export const DIRECTORY_DELAY = 1000;
+export const DIRECTORY_DELAY_MS = 1000;

@@ -64,46 +64,46 @@ const selectDigest = read(facts, (db) =>
 const deleteFact = write(facts, (db) => db.delete(facts).where(theFact));
 
 export class FactStore implements FactSource {
-  readonly #storage: LazyTables;
+  readonly #tables: LazyTables;
 
-  constructor(storage: LazyTables) {
-    this.#storage = storage;
+  constructor(tables: LazyTables) {
+    this.#tables = tables;
   }
 
   ofType(type: string): Generator<FactRow> {
-    return selectType.each(this.#storage, { type });
+    return selectType.each(this.#tables, { type });
   }
 
   withKey(type: string, key: string): FactRow | undefined {
-    const [found, another] = selectByKey.all(this.#storage, { type, key });
+    const [found, another] = selectByKey.all(this.#tables, { type, key });
     if (another) throw sharedKey(type, key);
     return found && this.withId(type, found.id);
   }
 
   hasKey(type: string, key: string): boolean {
-    return selectByKey.first(this.#storage, { type, key }) !== undefined;
+    return selectByKey.first(this.#tables, { type, key }) !== undefined;
   }
 
   /** A text that changes whenever the facts of a type do. It is empty if there are none. */
   digest(type: string): string {
-    const { rows, cycle } = selectDigest.first(this.#storage, { type }) ?? {};
+    const { rows, cycle } = selectDigest.first(this.#tables, { type }) ?? {};
     return rows ? `${rows}:${cycle}` : "";
   }
 
   withId(type: string, id: number): TypedFactRow | undefined {
-    return selectById.first(this.#storage, { type, id });
+    return selectById.first(this.#tables, { type, id });
   }
 
   /** The types that have facts, by name, found without reading their facts. */
   *types(after = ""): Generator<string> {
-    for (let row = selectNextType.first(this.#storage, { type: after }); row; ) {
+    for (let row = selectNextType.first(this.#tables, { type: after }); row; ) {
       yield row.type;
-      row = selectNextType.first(this.#storage, row);
+      row = selectNextType.first(this.#tables, row);
     }
   }
 
   after(type: string, id: number, limit: number): Generator<TypedFactRow> {
-    return selectAfter.each(this.#storage, { type, id, limit });
+    return selectAfter.each(this.#tables, { type, id, limit });
   }
 
   save(changes: ReadonlyMap<number, Change>): void {
@@ -129,20 +129,20 @@ export class FactStore implements FactSource {
         data: storedJson(after.whole ?? after.data, `Fact ${quote(type)}`),
       };
       if (key !== null) checkSize(key + row.data, `Fact ${quote(type)}, with its key,`);
-      (before ? updateData : insertFact)(this.#storage, row);
+      (before ? updateData : insertFact)(this.#tables, row);
       if (before && before.key !== key) this.rekey(type, id, key);
     }
   }
 
   rekey(type: string, id: number, key: string | null): void {
-    updateKey(this.#storage, { type, id, key });
+    updateKey(this.#tables, { type, id, key });
   }
 
   retype(type: string, id: number, to: string, key: string | null): void {
-    updateType(this.#storage, { type, id, to, key });
+    updateType(this.#tables, { type, id, to, key });
   }
 
   remove(type: string, id: number): void {
-    deleteFact(this.#storage, { type, id });
+    deleteFact(this.#tables, { type, id });
   }
 }

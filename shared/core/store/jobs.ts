@@ -71,57 +71,57 @@ const releaseTaken = write(jobs, (db) =>
 );
 
 /** What is known of the jobs that wait. As a rule one is added and taken in one commit, and is then never read. */
-interface Front {
+interface QueueHead {
   due: number;
   added?: { job: JobRow; dueAfterIt: number };
 }
 
 /** The one durable queue: in order for each lane, and lanes side by side. */
 export class JobStore {
-  readonly #storage: LazyTables;
-  #front: Front | undefined;
+  readonly #tables: LazyTables;
+  #head: QueueHead | undefined;
 
-  constructor(storage: LazyTables, empty: boolean) {
-    this.#storage = storage;
-    if (empty) this.#front = { due: Infinity };
+  constructor(tables: LazyTables, empty: boolean) {
+    this.#tables = tables;
+    if (empty) this.#head = { due: Infinity };
   }
 
   /** When the next job that is not being attempted falls due. */
   get earliest(): number {
-    this.#front ??= { due: selectDue.first(this.#storage, { from: 0, limit: 1 })?.due ?? Infinity };
-    return this.#front.due;
+    this.#head ??= { due: selectDue.first(this.#tables, { from: 0, limit: 1 })?.due ?? Infinity };
+    return this.#head.due;
   }
 
   /** That job. */
   soonest(): JobRow | undefined {
-    return this.#front?.added?.job ?? selectSoonest.first(this.#storage);
+    return this.#head?.added?.job ?? selectSoonest.first(this.#tables);
   }
 
   hasTaken(): boolean {
-    const due = selectDue.first(this.#storage, { from: TAKEN, limit: 1 })?.due ?? Infinity;
-    if (due !== TAKEN) this.#front = { due };
+    const due = selectDue.first(this.#tables, { from: TAKEN, limit: 1 })?.due ?? Infinity;
+    if (due !== TAKEN) this.#head = { due };
     return due === TAKEN;
   }
 
   earliestOutside(lane: string): number {
     return (
-      selectDue.all(this.#storage, { from: 0, limit: 2 }).find((job) => job.lane !== lane)?.due ?? Infinity
+      selectDue.all(this.#tables, { from: 0, limit: 2 }).find((job) => job.lane !== lane)?.due ?? Infinity
     );
   }
 
   /** When a lane's first job falls due; Infinity if it has none, or it is being attempted. */
   dueIn(lane: string): number {
-    const due = selectFirst.first(this.#storage, { lane })?.due ?? TAKEN;
+    const due = selectFirst.first(this.#tables, { lane })?.due ?? TAKEN;
     return due === TAKEN ? Infinity : due;
   }
 
   lanes(): string[] {
-    return selectLanes.all(this.#storage).map(({ lane }) => lane);
+    return selectLanes.all(this.#tables).map(({ lane }) => lane);
   }
 
   /** The first job of the next lane by name. */
   firstBeyond(lane: string): JobRow | undefined {
-    return selectBeyond.first(this.#storage, { lane });
+    return selectBeyond.first(this.#tables, { lane });
   }
 
   firstIn(lane: string): JobRow | undefined {
@@ -129,24 +129,23 @@ export class JobStore {
   }
 
   inLane(lane: string, limit: number): JobRow[] {
-    return selectLane.all(this.#storage, { lane, limit });
+    return selectLane.all(this.#tables, { lane, limit });
   }
 
-  lengthOf(lane: string): number {
-    const [first, last] = [selectFirst, selectLast].map((select) => select.first(this.#storage, { lane }));
+  readLength(lane: string): number {
+    const [first, last] = [selectFirst, selectLast].map((select) => select.first(this.#tables, { lane }));
     return first && last ? last.position - first.position + 1 : 0;
   }
 
   /** Adds a job at the end of its lane, and gives the number of jobs ahead of it. */
   add(lane: string, payload: string, now: number, due: number): number {
-    const last = selectLast.first(this.#storage, { lane });
+    const last = selectLast.first(this.#tables, { lane });
     const position = (last?.position ?? 0) + 1;
     const job = { lane, position, payload, since: now, due: last ? null : due, attempts: 0, version: null };
-    insertJob(this.#storage, job);
-    if (last) return position - (selectFirst.first(this.#storage, { lane }) as JobPlace).position;
-    if (this.#front && due < this.#front.due)
-      this.#front = { due, added: { job, dueAfterIt: this.#front.due } };
-    else if (this.#front?.added) this.#front = undefined;
+    insertJob(this.#tables, job);
+    if (last) return position - (selectFirst.first(this.#tables, { lane }) as JobPlace).position;
+    if (this.#head && due < this.#head.due) this.#head = { due, added: { job, dueAfterIt: this.#head.due } };
+    else if (this.#head?.added) this.#head = undefined;
     return 0;
   }
 
@@ -154,9 +153,9 @@ export class JobStore {
   take(job: JobRow, version: string): void {
     job.attempts++;
     job.due = TAKEN;
-    takeJob(this.#storage, { ...job, version });
-    const added = this.#front?.added;
-    this.#front = added?.job === job ? { due: added.dueAfterIt } : undefined;
+    takeJob(this.#tables, { ...job, version });
+    const added = this.#head?.added;
+    this.#head = added?.job === job ? { due: added.dueAfterIt } : undefined;
   }
 
   keepTaken(job: JobPlace): void {
@@ -164,47 +163,47 @@ export class JobStore {
   }
 
   setDue({ lane, position }: JobPlace, due: number): void {
-    updateDue(this.#storage, { lane, position, due });
-    this.#front = undefined;
+    updateDue(this.#tables, { lane, position, due });
+    this.#head = undefined;
   }
 
   /** Makes a lane's first job due by this time at the latest. */
-  hasten(lane: string, due: number): void {
-    const first = selectFirst.first(this.#storage, { lane });
+  bringForward(lane: string, due: number): void {
+    const first = selectFirst.first(this.#tables, { lane });
     if (first && (first.due ?? TAKEN) > due) this.setDue(first, due);
   }
 
   setAttempts({ lane, position }: JobPlace, attempts: number): void {
-    updateAttempts(this.#storage, { lane, position, attempts });
+    updateAttempts(this.#tables, { lane, position, attempts });
   }
 
   /** Makes every job younger by so much, since its age decides when it is given up. */
   postponeExpiry(delay: number, now: number): void {
-    updateSince(this.#storage, { delay, now });
-    this.#front = undefined;
+    updateSince(this.#tables, { delay, now });
+    this.#head = undefined;
   }
 
   setProgress({ lane, position, attempts, payload }: JobRow): void {
-    updateProgress(this.#storage, { lane, position, attempts, payload });
+    updateProgress(this.#tables, { lane, position, attempts, payload });
   }
 
   /** Removes a lane's jobs up to this one, and makes the next one due. */
   removeThrough({ lane, position, due }: JobPlace & Partial<JobRow>, now: number): void {
-    deleteThrough(this.#storage, { lane, position });
-    const next = selectFirst.first(this.#storage, { lane });
+    deleteThrough(this.#tables, { lane, position });
+    const next = selectFirst.first(this.#tables, { lane });
     if (next) this.setDue(next, now);
     // It may have been the soonest. A time that no job has would wake the agent for ever.
-    if (due !== TAKEN) this.#front = undefined;
+    if (due !== TAKEN) this.#head = undefined;
   }
 
   removeLane(lane: string): void {
-    deleteThrough(this.#storage, { lane, position: Number.MAX_SAFE_INTEGER });
-    this.#front = undefined;
+    deleteThrough(this.#tables, { lane, position: Number.MAX_SAFE_INTEGER });
+    this.#head = undefined;
   }
 
   /** Makes the jobs that were cut off due again. An attempt that other code made is refunded. */
   releaseTaken(now: number, version: string): void {
-    releaseTaken(this.#storage, { now, version });
-    this.#front = undefined;
+    releaseTaken(this.#tables, { now, version });
+    this.#head = undefined;
   }
 }

@@ -101,46 +101,46 @@ export const eventOf = ({ seq, at, type, data, audience }: EventRow): AgentEvent
 
 /** The log of cycles and the event feed. They expire together. */
 export class Log {
-  readonly #storage: LazyTables;
+  readonly #tables: LazyTables;
   #head: LogHead | undefined;
   /** No row is older than this. */
   #oldest = -Infinity;
 
-  constructor(storage: LazyTables, empty: boolean) {
-    this.#storage = storage;
+  constructor(tables: LazyTables, empty: boolean) {
+    this.#tables = tables;
     if (empty) this.#head = { seq: 0, clock: 0, lastFact: 0, lastEvent: 0 };
   }
 
   get head(): LogHead {
-    this.#head ??= selectHead.first(this.#storage) as LogHead;
+    this.#head ??= selectHead.first(this.#tables) as LogHead;
     return this.#head;
   }
 
   withKey(key: string): LogRow | undefined {
-    return selectByKey.first(this.#storage, { key });
+    return selectByKey.first(this.#tables, { key });
   }
 
   at(seq: number): LogRow | undefined {
-    return selectBySeq.first(this.#storage, { seq });
+    return selectBySeq.first(this.#tables, { seq });
   }
 
   /** Newest first, and without the rows of which only an id is left. */
   tracedBefore(seq: number, limit: number): Generator<LogRow> {
-    return selectTraced.each(this.#storage, { seq, limit });
+    return selectTraced.each(this.#tables, { seq, limit });
   }
 
   /** Writes the next row. Now and then it also prunes rows from before `keepFrom`, and gives them, oldest first. */
   append(at: number, key: string | null, trace: string | null, keepFrom: number): PrunedRow[] {
     const { head } = this;
     head.seq++;
-    insertRow(this.#storage, { ...head, at, key, trace });
+    insertRow(this.#tables, { ...head, at, key, trace });
     return head.seq % PRUNE_EVERY === 0 ? this.#prune(keepFrom) : [];
   }
 
   addEvent(event: Omit<AgentEvent, "seq">, { cycle, firing }: Cause): AgentEvent {
     const seq = ++this.head.lastEvent;
     const data = storedJson(event.data, "An event");
-    insertEvent(this.#storage, {
+    insertEvent(this.#tables, {
       ...event,
       seq,
       cycle,
@@ -152,33 +152,33 @@ export class Log {
   }
 
   eventsAfter(after: number, limit: number): Generator<EventRow> {
-    return selectEvents.each(this.#storage, { after, limit });
+    return selectEvents.each(this.#tables, { after, limit });
   }
 
   /** Leaves only the ids, so that a redelivery is still recognised. */
   eraseContent(): void {
-    deleteEvents(this.#storage, this.head);
-    deleteUnkeyed(this.#storage);
-    blankTraces(this.#storage);
+    deleteEvents(this.#tables, this.head);
+    deleteUnkeyed(this.#tables);
+    blankTraces(this.#tables);
   }
 
   /** Blanks what a user wrote and was told. The rows stay, so the feed has no gap. */
   eraseWordsOf(user: string): void {
-    blankEventsOf(this.#storage, { user });
-    blankTracesOf(this.#storage, { user });
+    blankEventsOf(this.#tables, { user });
+    blankTracesOf(this.#tables, { user });
   }
 
   #prune(keepFrom: number): PrunedRow[] {
     if (this.#oldest >= keepFrom) return [];
-    this.#oldest = selectOldest.first(this.#storage, { limit: 1 })?.at ?? -Infinity;
+    this.#oldest = selectOldest.first(this.#tables, { limit: 1 })?.at ?? -Infinity;
     if (this.#oldest >= keepFrom) return [];
-    const rows = selectOldest.all(this.#storage, { limit: MAX_PRUNED });
+    const rows = selectOldest.all(this.#tables, { limit: MAX_PRUNED });
     const kept = rows.findIndex(({ at }) => at >= keepFrom);
     const pruned = kept < 0 ? rows : rows.slice(0, kept);
     const last = pruned.at(-1);
     if (!last) return [];
-    deleteThrough(this.#storage, last);
-    deleteEvents(this.#storage, last);
+    deleteThrough(this.#tables, last);
+    deleteEvents(this.#tables, last);
     return pruned;
   }
 }

@@ -111,7 +111,7 @@ export const LIMIT: Placeholder = sql.placeholder("limit");
 const builder = drizzle(undefined as never);
 
 /** For the numbers of a row, and its header. */
-const AROUND_TEXTS = 200;
+const ROW_OVERHEAD_BYTES = 200;
 
 interface Prepared {
   text: string;
@@ -139,7 +139,7 @@ function prepare(table: string, query: Buildable): Prepared {
 function checkRow(names: readonly string[], values: Values): void {
   let texts = "";
   for (const name of names) if (typeof values[name] === "string") texts += values[name];
-  checkSize(texts, "What has to be stored in one row", LIMITS.row - AROUND_TEXTS);
+  checkSize(texts, "What has to be stored in one row", LIMITS.row - ROW_OVERHEAD_BYTES);
 }
 
 /**

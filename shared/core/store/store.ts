@@ -184,7 +184,7 @@ export class Store {
     return this.#record;
   }
 
-  amend(changes: Partial<AgentRecord>): void {
+  updateRecord(changes: Partial<AgentRecord>): void {
     this.replaceRecord({ ...this.#record, ...changes });
   }
 

@@ -22,35 +22,35 @@ const updateType = write(supports, (db) =>
 const deleteOne = write(supports, (db) => db.delete(supports).where(theMatch));
 
 export class SupportStore implements Supports {
-  readonly #storage: LazyTables;
+  readonly #tables: LazyTables;
 
-  constructor(storage: LazyTables) {
-    this.#storage = storage;
+  constructor(tables: LazyTables) {
+    this.#tables = tables;
   }
 
   all(): Array<Supported & { match: string }> {
-    return selectAll.all(this.#storage);
+    return selectAll.all(this.#tables);
   }
 
   of(match: string): Supported | undefined {
-    return selectOne.first(this.#storage, { match });
+    return selectOne.first(this.#tables, { match });
   }
 
   add(match: string, { type, value }: Supported): void {
-    insertOne(this.#storage, { match, type, value });
+    insertOne(this.#tables, { match, type, value });
   }
 
   retype(type: string, to: string): void {
-    updateType(this.#storage, { type, to });
+    updateType(this.#tables, { type, to });
   }
 
   remove(match: string): void {
-    deleteOne(this.#storage, { match });
+    deleteOne(this.#tables, { match });
   }
 
   /** One of the matches that support a fact. */
   anyFor({ type, value }: Supported): string | undefined {
-    return selectAny.first(this.#storage, { type, value })?.match;
+    return selectAny.first(this.#tables, { type, value })?.match;
   }
 
   upholds(supported: Supported): boolean {

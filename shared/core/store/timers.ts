@@ -58,7 +58,7 @@ const NO_TIMER: Due = { due: Infinity, marked: false };
 
 /** A timer that is due at `LAST_INSTANT` is parked: it is kept, and never comes up. */
 export class TimerStore {
-  readonly #storage: LazyTables;
+  readonly #tables: LazyTables;
   /** Null when no timer will come up; undefined when that is not known. */
   #earliest: Timer | null | undefined;
   /** Set while the table is known to have no row. */
@@ -66,42 +66,42 @@ export class TimerStore {
   /** A signal that postpones a deadline asks for the same few timers each time. */
   #dues = new SmallCache<Due>(DUES_KEPT);
 
-  constructor(storage: LazyTables, empty: boolean) {
-    this.#storage = storage;
+  constructor(tables: LazyTables, empty: boolean) {
+    this.#tables = tables;
     this.#empty = empty;
     if (empty) this.#earliest = null;
   }
 
   get earliest(): Timer | null {
     if (this.#earliest === undefined)
-      this.#earliest = selectInOrder.first(this.#storage, { limit: 1 }) ?? null;
+      this.#earliest = selectInOrder.first(this.#tables, { limit: 1 }) ?? null;
     return this.#earliest;
   }
 
   inOrder(limit: number): Timer[] {
-    return selectInOrder.all(this.#storage, { limit });
+    return selectInOrder.all(this.#tables, { limit });
   }
 
   /** The timers of matches and expiries, parked ones included. */
-  ofConditions(): Timer[] {
-    return selectRankless.all(this.#storage);
+  readConditions(): Timer[] {
+    return selectRankless.all(this.#tables);
   }
 
-  conditionsAt(due: number): Timer[] {
-    return selectConditions.all(this.#storage, { due });
+  readConditionsAt(due: number): Timer[] {
+    return selectConditions.all(this.#tables, { due });
   }
 
   /** The signals for the agent's own rules that are due by this time, and have yet to be heard. */
   dueSignals(due: number): Generator<{ key: string; payload: string | null }> {
-    return selectDueSignals.each(this.#storage, { due });
+    return selectDueSignals.each(this.#tables, { due });
   }
 
   get(key: string): (Timer & { payload: string | null }) | undefined {
-    return this.#empty ? undefined : selectOne.first(this.#storage, { key });
+    return this.#empty ? undefined : selectOne.first(this.#tables, { key });
   }
 
   /** Infinity if there is no such timer. */
-  dueOf(key: string): number {
+  readDue(key: string): number {
     return this.#lookUp(key).due;
   }
 
@@ -116,7 +116,7 @@ export class TimerStore {
   }
 
   set(timer: Timer, payload: string | null = null): void {
-    upsert(this.#storage, { ...timer, payload });
+    upsert(this.#tables, { ...timer, payload });
     this.#empty = false;
     this.#dues.set(timer.key, { due: timer.due, marked: payload !== null });
     const earliest = this.#earliest;
@@ -126,13 +126,13 @@ export class TimerStore {
   }
 
   clear(): void {
-    deleteAll(this.#storage);
+    deleteAll(this.#tables);
     this.#dues = new SmallCache(DUES_KEPT);
     this.#earliest = null;
   }
 
   remove(key: string): void {
-    deleteOne(this.#storage, { key });
+    deleteOne(this.#tables, { key });
     this.#dues.set(key, NO_TIMER);
     if (this.#earliest?.key === key) this.#earliest = undefined;
   }
