@@ -1,8 +1,8 @@
 export type { Address, AgentPath } from "./shared/base/address.ts";
 export type { Page } from "./shared/base/collections.ts";
 export type { Env } from "./shared/base/env.ts";
-export type { Problem } from "./shared/base/errors.ts";
 export { type ErrorCode, type Failure, type FieldIssue, SystoleError } from "./shared/base/errors.ts";
+export type { Problem } from "./shared/base/problem.ts";
 export type { Duration } from "./shared/base/time.ts";
 export { type Weekday, type WeeklyWindow, weeklyWindowSchema } from "./shared/base/weekly-window.ts";
 export type { MemoryItem } from "./shared/characters/operations.ts";

@@ -1,5 +1,5 @@
-import type { Problem } from "../shared/base/errors.ts";
 import { errorFrom, messageOf, SystoleError } from "../shared/base/errors.ts";
+import type { Problem } from "../shared/base/problem.ts";
 import type { ChatAnswer } from "../shared/chat/state/answer.ts";
 import type { SkillEntry } from "../shared/chat/state/state.ts";
 import type { ResultOf } from "../shared/core/agent/protocol.ts";

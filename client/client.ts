@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { AgentPath } from "../shared/base/address.ts";
+import type { Check } from "../shared/base/check.ts";
 import type { Page } from "../shared/base/collections.ts";
 import type { Duration } from "../shared/base/time.ts";
 import type { ActionEntry, CharacterEntry, ModelEntry } from "../shared/characters/entries.ts";
@@ -10,7 +11,15 @@ import type { SessionChange } from "../shared/chat/turn/rehearse.ts";
 import type { Grant, Scope } from "../shared/core/access/grant.ts";
 import type { AgentDefinition } from "../shared/define/agent.ts";
 import type { Sendable } from "../shared/define/signal.ts";
-import type { SyncAnswer, SyncRequest } from "../shared/live/frames.ts";
+import type {
+  ListedAgent,
+  ListedSession,
+  RuleSummary,
+  SessionPlace,
+  SpaceStatus,
+  TypeSummary,
+} from "../workers/http/answers.ts";
+import type { SyncAnswer, SyncRequest } from "../workers/live/wire.ts";
 import { AgentClient } from "./agent.ts";
 import type { Paging } from "./pages.ts";
 import {
@@ -62,19 +71,6 @@ export interface TokenOptions {
   expiresIn?: Duration;
 }
 
-export interface TypeSummary
-  extends Record<"facts" | "rules" | "queries" | "tasks" | "flows" | "skills" | "chains", string[]> {
-  name: string;
-  description: string | null;
-  signals: Array<{ name: string; schema: unknown; routed: boolean }>;
-}
-
-export interface RuleSummary {
-  name: string;
-  conditions: string[];
-  signal: { name: string; schema: unknown } | null;
-}
-
 export interface TypeClient extends Sweeps {
   graph(): Promise<GraphNode>;
   rules(): Promise<Page<RuleSummary>>;
@@ -96,7 +92,6 @@ export interface TypeClient extends Sweeps {
 }
 
 type SessionFilter = Paging & { type?: string; id?: string };
-type SessionPlace = { type: string; id: string; session: string };
 
 /** One space of an app. */
 export class Client<App extends AnyApp = AnyApp> {
@@ -105,7 +100,7 @@ export class Client<App extends AnyApp = AnyApp> {
   readonly characters: Entries<typeof CharacterEntry>;
   readonly interactors: Registry<object, Record<string, unknown> & { name: string; characters?: string[] }>;
   readonly deadLetters: DeadLetters;
-  readonly space: Sweeps & { status(): Promise<{ name: string; paused: boolean; pausedTypes: string[] }> };
+  readonly space: Sweeps & { status(): Promise<SpaceStatus> };
   readonly #transport: Transport;
 
   constructor(options: ClientOptions) {
@@ -124,9 +119,7 @@ export class Client<App extends AnyApp = AnyApp> {
   }
 
   /** The directory. */
-  agents(
-    page?: Paging & { type?: TypesOf<App>; search?: string },
-  ): Promise<Page<{ type: string; id: string; createdAt: number; paused: boolean }>> {
+  agents(page?: Paging & { type?: TypesOf<App>; search?: string }): Promise<Page<ListedAgent>> {
     return this.#transport.get("/v1/agents", page);
   }
 
@@ -166,11 +159,7 @@ export class Client<App extends AnyApp = AnyApp> {
   }
 
   /** The sessions in the archive. */
-  sessions(
-    page?: SessionFilter,
-  ): Promise<
-    Page<SessionPlace & { owner: string; flow: string | null; question: string | null; updatedAt: number }>
-  > {
+  sessions(page?: SessionFilter): Promise<Page<ListedSession>> {
     return this.#transport.get("/v1/sessions", page);
   }
 
@@ -189,7 +178,7 @@ export class Client<App extends AnyApp = AnyApp> {
   }
 
   /** Whether the Worker has its bindings, migrations and secrets. */
-  setup(): Promise<Page<{ name: string; status: "ok" | "warning" | "failed"; detail: string }>> {
+  setup(): Promise<Page<Check>> {
     return this.#transport.get("/v1/setup");
   }
 

@@ -1,15 +1,14 @@
 export { type ErrorCode, SystoleError } from "../shared/base/errors.ts";
 export type { AgentEvent } from "../shared/define/envelope.ts";
-export type { SyncAnswer, SyncRequest } from "../shared/live/frames.ts";
+export type { RuleSummary, TypeSummary } from "../workers/http/answers.ts";
+export type { SyncAnswer, SyncRequest } from "../workers/live/wire.ts";
 export type { AgentClient, ChatOptions } from "./agent.ts";
 export type { Answer, TriggeredSkill } from "./answer.ts";
 export {
   type Client,
   createClient,
-  type RuleSummary,
   type TokenOptions,
   type TypeClient,
-  type TypeSummary,
 } from "./client.ts";
 export type { BindOptions, BoundHandler, CallContext } from "./handlers.ts";
 export { everyItem } from "./pages.ts";

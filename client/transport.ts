@@ -1,5 +1,5 @@
-import type { Problem } from "../shared/base/errors.ts";
 import { errorFrom, isTransient, messageOf, SystoleError } from "../shared/base/errors.ts";
+import type { Problem } from "../shared/base/problem.ts";
 import { retryAfterIn } from "../shared/base/retry-after.ts";
 
 /** The part of a browser's `WebSocket` that the client uses. */

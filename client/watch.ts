@@ -1,6 +1,7 @@
 import { SystoleError } from "../shared/base/errors.ts";
 import type { AgentEvent } from "../shared/define/envelope.ts";
-import { CLOSE, type ServerFrame, SOCKET_PROTOCOL } from "../shared/live/frames.ts";
+import { CLOSE, SOCKET_PROTOCOL } from "../shared/live/frames.ts";
+import type { ServerFrame } from "../workers/live/wire.ts";
 import { mayPass, type SocketLike, type Transport } from "./transport.ts";
 
 export interface WatchOptions {

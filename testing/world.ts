@@ -1,9 +1,9 @@
 import { type AgentPath, addressAt, DEFAULT_SPACE, objectName } from "../shared/base/address.ts";
 import { entryOf } from "../shared/base/collections.ts";
 import { type Env, setting } from "../shared/base/env.ts";
-import type { Problem } from "../shared/base/errors.ts";
 import { errorFrom } from "../shared/base/errors.ts";
 import { hashFraction } from "../shared/base/hash.ts";
+import type { Problem } from "../shared/base/problem.ts";
 import { retryAfterIn } from "../shared/base/retry-after.ts";
 import { type Duration, millisecondsOf } from "../shared/base/time.ts";
 import { checkOptions } from "../shared/define/checks.ts";

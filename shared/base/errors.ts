@@ -117,17 +117,3 @@ export function listOf(names: Iterable<string>): string {
   const shown = all.slice(0, 20).map(quote).join(", ") || "none";
   return all.length > 20 ? `${shown} and ${all.length - 20} more` : shown;
 }
-
-/** An error as HTTP gives it (RFC 9457). */
-export interface Problem {
-  title: string;
-  status: number;
-  code: ErrorCode;
-  detail: string;
-  issues?: FieldIssue[];
-}
-
-export function problemOf({ code, detail, issues }: Failure): Problem {
-  const title = code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
-  return { title, status: statusOf(code), code, detail, ...(issues && { issues }) };
-}

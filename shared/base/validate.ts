@@ -74,3 +74,10 @@ export function numberedCursor(after: string | undefined): [number, string] | un
   if (text !== undefined) return [Number(number), text];
   throw new SystoleError("invalid", `${quote(after)} is no cursor. Pass a page's "next" as "after".`);
 }
+
+/** A moment, as the HTTP API gives it. */
+export const Timestamp = z.number().describe("Milliseconds since 1970");
+
+/** An object schema that the OpenAPI document describes once, under the name `id`, and refers to elsewhere. */
+export const namedObject = <Shape extends z.ZodRawShape>(id: string, shape: Shape): z.ZodObject<Shape> =>
+  z.object(shape).meta({ id });

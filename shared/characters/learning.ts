@@ -1,5 +1,6 @@
 // Turns an agent's senses, actions and rewards into experiences for its policy.
 
+import { z } from "zod";
 import { quote, SystoleError } from "../base/errors.ts";
 import { hashFraction } from "../base/hash.ts";
 import { frozenJson, sameValue } from "../base/json.ts";
@@ -13,13 +14,15 @@ import { readSenses } from "./senses.ts";
 const LEARNT = "policy";
 const STEP = "step";
 
-export interface Learnt {
-  policy: string;
-  inputs: number;
-  actions: string[];
-  experiences: number;
-  weights: unknown;
-}
+export const LearntSchema = z.object({
+  policy: z.string(),
+  inputs: z.int(),
+  actions: z.array(z.string()),
+  experiences: z.int(),
+  weights: z.unknown(),
+});
+
+export interface Learnt extends z.infer<typeof LearntSchema> {}
 
 /** The latest action, which collects rewards until the next one. It has its own row, since it is small and changes more often. */
 interface OpenAction {

@@ -1,14 +1,15 @@
+import { z } from "zod";
 import { type Page, pageOf } from "../base/collections.ts";
 import { quote, SystoleError } from "../base/errors.ts";
-import { validate } from "../base/validate.ts";
+import { Timestamp, validate } from "../base/validate.ts";
 import { replyOf } from "../chat/state/answer.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import type { SignalResult } from "../core/agent/answers.ts";
 import type { RequestOf } from "../core/agent/protocol.ts";
 import { admitSignal } from "../core/runtime/admit.ts";
-import type { Act } from "../define/action.ts";
+import { ActSchema } from "../define/action.ts";
 import type { Envelope } from "../define/envelope.ts";
-import type { Binding, HandlerCall } from "../define/handler.ts";
+import { BindingFields, type HandlerCall } from "../define/handler.ts";
 import { NOBODY } from "../define/names.ts";
 import type { Senses } from "../define/senses.ts";
 import { globalMemory, isNote, localMemory, type MemoryEntry } from "../memory/memory.ts";
@@ -18,26 +19,32 @@ import { commandIn } from "./commands.ts";
 import { type Learnt, storedLearning } from "./learning.ts";
 import { openCalls } from "./settle.ts";
 
-/** One entry of a memory. `user` is null in a self chat, or where a line was said to everyone. */
-export type MemoryItem =
-  | { kind: "note"; at: number; text: string }
-  | {
-      kind: "exchange";
-      at: number;
-      user: string | null;
-      text: string | null;
-      reply: string | null;
-      actions: Act[];
-    };
+export const MemoryItemSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("note"), at: Timestamp, text: z.string() }),
+  z.object({
+    kind: z.literal("exchange"),
+    at: Timestamp,
+    user: z.string().nullable(),
+    text: z.string().nullable(),
+    reply: z.string().nullable(),
+    actions: z.array(ActSchema),
+  }),
+]);
 
-export interface HandlerItem extends Binding {
-  name: string;
-  remote: boolean;
+/** One entry of a memory. `user` is null in a self chat, or where a line was said to everyone. */
+export type MemoryItem = z.infer<typeof MemoryItemSchema>;
+
+export const HandlerItemSchema = z.object({
+  name: z.string(),
+  ...BindingFields,
+  remote: z.boolean(),
   /** It has let several beats time out, and is not asked until it binds or acknowledges again. */
-  absent: boolean;
+  absent: z.boolean(),
   /** Those that it has been told of and has yet to acknowledge. */
-  calls: HandlerCall[];
-}
+  calls: z.array(z.unknown() as z.ZodType<HandlerCall>),
+});
+
+export interface HandlerItem extends z.infer<typeof HandlerItemSchema> {}
 
 export function receiveCommand(agent: Agent, { signal }: RequestOf<"command">): Promise<SignalResult> {
   const name = commandIn(signal.type);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { entryOf } from "../base/collections.ts";
 import { listOf, quote, SystoleError } from "../base/errors.ts";
 import { wordsOf } from "../base/text.ts";
+import { namedObject } from "../base/validate.ts";
 
 /** Something that an agent may do: a name, and other words for it. */
 export interface Action {
@@ -11,14 +12,12 @@ export interface Action {
   readonly description?: string | undefined;
 }
 
-export const ActSchema = z
-  .object({
-    id: z.string(),
-    name: z.string(),
-    target: z.string().nullable(),
-    source: z.enum(["model", "request", "rule", "policy", "handler"]).describe("What chose it"),
-  })
-  .meta({ id: "Act" });
+export const ActSchema = namedObject("Act", {
+  id: z.string(),
+  name: z.string(),
+  target: z.string().nullable(),
+  source: z.enum(["model", "request", "rule", "policy", "handler"]).describe("What chose it"),
+});
 
 /** An action that an agent has taken. It is the data of an `action` event. */
 export type Act = z.output<typeof ActSchema>;
@@ -63,7 +62,9 @@ export const markOf = ({ name, target }: Choice): string =>
 /** Breaks up whatever would start a mark, so that a model which repeats the text chooses nothing by it. */
 export const defused = (text: string): string => text.replace(/\[(?=\[)/g, "[ ");
 
+export const RefusalSchema = ActSchema.pick({ name: true, target: true }).extend({
+  reason: z.string<"not_allowed" | "queue_full" | "too_many">(),
+});
+
 /** A choice of the model's that was not carried out. It is the data of an `action.refused` event. */
-export interface Refusal extends Choice {
-  reason: "not_allowed" | "queue_full" | "too_many";
-}
+export interface Refusal extends z.infer<typeof RefusalSchema> {}

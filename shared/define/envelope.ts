@@ -1,4 +1,6 @@
+import { z } from "zod";
 import type { AgentPath } from "../base/address.ts";
+import { namedObject, Timestamp } from "../base/validate.ts";
 import type { Contact } from "./message.ts";
 
 /** Who sent a signal, as verified by the door that it came through. */
@@ -26,20 +28,26 @@ export interface SignalOrigin {
   contact: Contact;
 }
 
-/** A signal, with what is known about it. */
-export interface Envelope {
-  id: string;
-  type: string;
-  data: unknown;
+/** The part of an envelope that the OpenAPI document describes. */
+export const EnvelopeSchema = z.object({
+  id: z.string(),
+  type: z.string(),
+  data: z.unknown(),
   /** When it was sent. */
-  at: number;
-  from: Sender;
+  at: Timestamp,
+  from: z.unknown() as z.ZodType<Sender>,
   /** Shared by everything that follows from one outside event. */
-  trace: string;
+  trace: z.string(),
   /** How many signals led to this one without a pause. */
-  hops: number;
+  hops: z.int(),
+  origin: (z.unknown() as z.ZodType<SignalOrigin>)
+    .optional()
+    .describe("The person and the place that caused it"),
+});
+
+/** A signal, with what is known about it. */
+export interface Envelope extends z.infer<typeof EnvelopeSchema> {
   cause?: Cause;
-  origin?: SignalOrigin | undefined;
   /** Set by an agent that delivers it: a fingerprint of the lane whose signals arrive in order. */
   lane?: string;
   /** Set if it came in a sync request, whose caller waits for no model and reads the outcome in this feed. */
@@ -62,8 +70,10 @@ export function readAgentKey(key: string): { agent: string; id: string } | undef
   return typeof sender === "string" && sender.includes("/") ? { agent: sender, id } : undefined;
 }
 
+const audience = z.union([z.enum(["public", "private"]), z.object({ user: z.string() })]);
+
 /** Who may see an event: anyone who may watch the agent, operators only, or one user besides them. */
-export type Audience = "public" | "private" | { user: string };
+export type Audience = z.infer<typeof audience>;
 
 /** The types of event that the runtime puts out. Clients and access rules trust them, so no rule may emit one. */
 export const RUNTIME_EVENTS: readonly string[] = [
@@ -80,11 +90,13 @@ export const RUNTIME_EVENTS: readonly string[] = [
   "erased",
 ];
 
+export const EventSchema = namedObject("Event", {
+  seq: z.int(),
+  at: Timestamp,
+  type: z.string(),
+  data: z.unknown(),
+  audience,
+});
+
 /** Something that an agent put out. */
-export interface AgentEvent {
-  seq: number;
-  at: number;
-  type: string;
-  data: unknown;
-  audience: Audience;
-}
+export interface AgentEvent extends z.infer<typeof EventSchema> {}

@@ -1,58 +1,47 @@
 import { z } from "zod";
 
-/** Where a person can be reached, whether or not they have ever written. */
-export interface Contact {
-  readonly channel: string;
-  /** Which of our accounts on the channel, where there are several. */
-  readonly account?: string | undefined;
-  /** The person. */
-  readonly recipient: string;
-  /** The group or thread. Without one, the person is written to directly. */
-  readonly thread?: string | undefined;
-}
-
-export const ContactSchema: z.ZodType<Contact> = z.object({
+const contact = z.object({
   channel: z.string(),
+  /** Which of our accounts on the channel, where there are several. */
   account: z.string().optional(),
+  /** The person. */
   recipient: z.string(),
+  /** The group or thread. Without one, the person is written to directly. */
   thread: z.string().optional(),
 });
 
-/** A file that comes with a message. Only a reference is stored. */
-export interface Attachment {
-  readonly kind: "image" | "audio" | "video" | "file";
-  /** Where anyone can fetch it. A file that is sent needs one. */
-  readonly url?: string | undefined;
-  /** What its channel can download it by, if that takes the channel's secret. */
-  readonly id?: string | undefined;
-  readonly name?: string | undefined;
-  readonly mediaType?: string | undefined;
-}
+/** Where a person can be reached, whether or not they have ever written. */
+export interface Contact extends Readonly<z.infer<typeof contact>> {}
 
-const fileFields = {
+export const ContactSchema: z.ZodType<Contact> = contact;
+
+const attachment = z.object({
   kind: z.enum(["image", "audio", "video", "file"]),
+  /** Where anyone can fetch it. A file that is sent needs one. */
   url: z.string().optional(),
+  /** What its channel can download it by, if that takes the channel's secret. */
   id: z.string().optional(),
   name: z.string().optional(),
   mediaType: z.string().optional(),
-};
+});
 
-export const AttachmentsSchema: z.ZodType<readonly Attachment[]> = z.array(z.object(fileFields));
+/** A file that comes with a message. Only a reference is stored. */
+export interface Attachment extends Readonly<z.infer<typeof attachment>> {}
+
+export const AttachmentsSchema: z.ZodType<readonly Attachment[]> = z.array(attachment);
+
+const template = z.strictObject({
+  name: z.string().min(1),
+  /** Such as "en_US". */
+  language: z.string().min(1),
+  /** What fills the template's body, in order. */
+  parameters: (z.array(z.string()) as z.ZodType<readonly string[]>).optional(),
+});
 
 /** A message that the platform has approved beforehand. It goes in place of the text when only such may go. */
-export interface Template {
-  readonly name: string;
-  /** Such as "en_US". */
-  readonly language: string;
-  /** What fills the template's body, in order. */
-  readonly parameters?: readonly string[] | undefined;
-}
+export interface Template extends Readonly<z.infer<typeof template>> {}
 
-export const TemplateSchema: z.ZodType<Template> = z.strictObject({
-  name: z.string().min(1),
-  language: z.string().min(1),
-  parameters: z.array(z.string()).optional(),
-});
+export const TemplateSchema: z.ZodType<Template> = template;
 
 /** A label, or a label with the JSON `value` that pressing it stands for. */
 export type Button = string | { readonly label: string; readonly value?: unknown };
@@ -102,7 +91,7 @@ export const ExtrasSchema: z.ZodType<Extras> = z.object({
     )
     .optional(),
   attachments: z
-    .array(z.object({ ...fileFields, url: z.url({ protocol: /^https?$/ }).max(MAX_URL_LENGTH) }))
+    .array(attachment.extend({ url: z.url({ protocol: /^https?$/ }).max(MAX_URL_LENGTH) }))
     .optional(),
   template: TemplateSchema.optional(),
 });

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Env } from "../base/env.ts";
 import { badDefinition, messageOf } from "../base/errors.ts";
 import { type Duration, millisecondsOf } from "../base/time.ts";
+import { namedObject, Timestamp } from "../base/validate.ts";
 import { wallTime } from "../base/zone.ts";
 
 /** A model's name, any AI SDK model, or a function that makes one from the Worker's bindings. */
@@ -142,15 +143,22 @@ export interface SpeechOptions {
   voice?: string;
 }
 
-/** What model calls have used. */
-export interface Usage {
-  calls: number;
-  inputTokens: number;
-  outputTokens: number;
-  totalTokens: number;
+export const UsageSchema = namedObject("Usage", {
+  calls: z.int(),
+  inputTokens: z.int(),
+  outputTokens: z.int(),
+  totalTokens: z.int(),
   /** Money, in the currency of the prices stated for the models. 0 if there are none. */
-  cost: number;
-}
+  cost: z.number(),
+});
+
+/** What model calls have used. */
+export interface Usage extends z.infer<typeof UsageSchema> {}
+
+export const DayUsageSchema = z.object({ usage: UsageSchema as z.ZodType<Usage>, resetsAt: Timestamp });
+
+/** What an agent with a daily budget has used of it. */
+export interface DayUsage extends z.infer<typeof DayUsageSchema> {}
 
 export const NO_USAGE: Usage = Object.freeze({
   calls: 0,

@@ -1,14 +1,8 @@
 import { SystoleError } from "../base/errors.ts";
 import type { Clock } from "../base/time.ts";
 import { DAY, instantAt, wallTime } from "../base/zone.ts";
-import type { DailyBudget, Price } from "../define/model.ts";
+import type { DailyBudget, DayUsage, Price } from "../define/model.ts";
 import { addUsage, asMoney, NO_USAGE, TOKENS_PER_PRICE, type Usage, usageOfCall } from "../define/model.ts";
-
-/** What an agent with a daily budget has used of it. */
-export interface DayUsage {
-  usage: Usage;
-  resetsAt: number;
-}
 
 export interface Totals {
   usage: Usage;

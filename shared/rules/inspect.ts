@@ -1,7 +1,8 @@
+import { z } from "zod";
 import { entryOf } from "../base/collections.ts";
 import { quote } from "../base/errors.ts";
 import type { Data } from "../base/json.ts";
-import { validate } from "../base/validate.ts";
+import { namedObject, Timestamp, validate } from "../base/validate.ts";
 import { type Bindings, type Condition, lookupOf, type Member } from "../define/conditions.ts";
 import type { FactType } from "../define/fact.ts";
 import type { Query } from "../define/rule.ts";
@@ -30,16 +31,18 @@ export function runQuery<Row>(
     .map(({ bindings }) => query.select(bindings));
 }
 
-/** Why a rule does not fire. */
-export interface WhyNot {
-  rule: string;
+export const WhyNotSchema = namedObject("WhyNot", {
+  rule: z.string(),
   /** True if a match holds. It fired when it became true, and will not again while it stays so. */
-  holds: boolean;
+  holds: z.boolean(),
   /** The first condition that no combination of facts gets past. */
-  failing: { position: number; condition: string; changesAt: number | null } | null;
+  failing: z.object({ position: z.int(), condition: z.string(), changesAt: Timestamp.nullable() }).nullable(),
   /** The bindings of the combination that got furthest. */
-  bindings: Bindings;
-}
+  bindings: z.record(z.string(), z.unknown()) as z.ZodType<Bindings>,
+});
+
+/** Why a rule does not fire. */
+export interface WhyNot extends z.infer<typeof WhyNotSchema> {}
 
 export function whyNot(rule: CompiledRule, scene: Scene): WhyNot {
   const { conditions } = rule;

@@ -5,6 +5,7 @@ import { type Page, pageOf } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
 import type { Paging } from "../../shared/core/agent/protocol.ts";
 import type { DirectoryChange, FleetPause, ListingVersion } from "../../shared/core/store/directory.ts";
+import type { ListedAgent } from "../http/answers.ts";
 import { addConnection, removeConnections } from "./connections.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { addDeadLetter, removeDeadLetter, removeDeadLettersOf } from "./dead-letters.ts";
@@ -14,13 +15,6 @@ import { forgetSession, removeSessionsOf, writeSession } from "./sessions.ts";
 
 type Statement = BatchItem<"sqlite">;
 type Listing = Omit<typeof agents.$inferInsert, keyof Address>;
-
-export interface ListedAgent {
-  type: string;
-  id: string;
-  createdAt: number;
-  paused: boolean;
-}
 
 /** A write that arrives late loses to any later incarnation or revision. */
 const upsert = (db: Database, address: Address, listing: Listing): Statement =>

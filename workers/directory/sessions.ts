@@ -13,6 +13,7 @@ import type {
   Snapshot,
 } from "../../shared/chat/state/snapshot.ts";
 import type { Paging } from "../../shared/core/agent/protocol.ts";
+import type { ListedSession } from "../http/answers.ts";
 import { type Database, withDatabase } from "./database.ts";
 import { agents, sessions, turns } from "./schema.ts";
 
@@ -210,16 +211,6 @@ export async function archivedSession(
     older = sql`(${turns.incarnation}, ${turns.turn}) < (${last.incarnation}, ${last.turn})`;
   }
   return { name, ...head, turns: contents.reverse() };
-}
-
-export interface ListedSession {
-  type: string;
-  id: string;
-  session: string;
-  owner: string;
-  flow: string | null;
-  question: string | null;
-  updatedAt: number;
 }
 
 export interface SessionFilter extends Paging<string> {

@@ -3,19 +3,14 @@ import { unknownAgent } from "../../shared/base/address.ts";
 import { checkName, Name } from "../../shared/base/validate.ts";
 import { checkContact } from "../../shared/chat/people/places.ts";
 import { sees } from "../../shared/core/access/grant.ts";
+import { AgentStatusSchema, FactItemSchema, SignalResultSchema } from "../../shared/core/agent/answers.ts";
+import { EventSchema } from "../../shared/define/envelope.ts";
 import type { Contact } from "../../shared/define/message.ts";
 import { ContactSchema } from "../../shared/define/message.ts";
 import { UserName } from "../../shared/define/names.ts";
 import { callAgent } from "../call-agent.ts";
 import { eraseListed } from "../directory/agents.ts";
-import {
-  DeletedSchema,
-  EventSchema,
-  FactSchema,
-  pageSchema,
-  SignalResultSchema,
-  StatusSchema,
-} from "./answers.ts";
+import { DeletedSchema, pageSchema } from "./answers.ts";
 import type { Exchange } from "./endpoint.ts";
 import { AGENT, ask, type Endpoint, endpoint, envelopeOf, Paged, PagedBySeq, typeIn } from "./endpoint.ts";
 
@@ -50,7 +45,7 @@ export const AGENT_ENDPOINTS: Endpoint[] = [
     path: AGENT,
     access: "manage",
     summary: "An agent's next wake, counts and usage",
-    answer: StatusSchema,
+    answer: AgentStatusSchema,
     handle: (exchange) => ask(exchange, "status", {}),
   }),
   endpoint({
@@ -80,7 +75,7 @@ export const AGENT_ENDPOINTS: Endpoint[] = [
     access: "manage",
     summary: "An agent's facts, by type and then oldest first",
     query: Paged.extend({ type: Name.optional() }),
-    answer: pageSchema(FactSchema),
+    answer: pageSchema(FactItemSchema),
     handle: (exchange) => ask(exchange, "facts", exchange.query),
   }),
   endpoint({

@@ -1,13 +1,16 @@
 import { z } from "zod";
 import { LIMITS } from "../../shared/base/limits.ts";
 import { Name } from "../../shared/base/validate.ts";
+import { ChatAnswerSchema } from "../../shared/chat/state/answer.ts";
 import { DetachedSession } from "../../shared/chat/turn/detached.ts";
 import type { SessionChange } from "../../shared/chat/turn/rehearse.ts";
+import { SessionChangeSchema } from "../../shared/chat/turn/rehearse.ts";
 import { typeNamed } from "../../shared/core/catalog/catalog.ts";
-import { archivedHead, type ListedSession, listSessions } from "../directory/sessions.ts";
+import { archivedHead, listSessions } from "../directory/sessions.ts";
 import { modelHost } from "../model-host.ts";
 import { openIn, replyIn } from "../stateless.ts";
-import { ChatAnswerSchema, pageSchema } from "./answers.ts";
+import type { ListedSession } from "./answers.ts";
+import { ListedSessionSchema, pageSchema, SessionPlaceSchema } from "./answers.ts";
 import { ChatText, Language } from "./chat-routes.ts";
 import { type Endpoint, type Exchange, endpoint, Paged } from "./endpoint.ts";
 import { Format, SessionDocument, Turns } from "./session-routes.ts";
@@ -15,14 +18,6 @@ import { Format, SessionDocument, Turns } from "./session-routes.ts";
 const Filter = Paged.extend({
   type: Name.optional(),
   id: Name.optional(),
-});
-const Place = z.object({ type: z.string(), id: z.string(), session: z.string() });
-const Change = z.object({
-  flow: z.string(),
-  change: z.string(),
-  step: z.string().nullable(),
-  replaces: z.string().optional(),
-  detail: z.string(),
 });
 
 /** Each session checked is a D1 query, and an invocation may make only so many. */
@@ -48,14 +43,7 @@ export const ARCHIVE_ENDPOINTS: Endpoint[] = [
     access: "manage",
     summary: "The stored sessions, from D1, which is a few seconds behind",
     query: Filter,
-    answer: pageSchema(
-      Place.extend({
-        owner: z.string(),
-        flow: z.string().nullable(),
-        question: z.string().nullable(),
-        updatedAt: z.number(),
-      }),
-    ),
+    answer: pageSchema(ListedSessionSchema),
     handle({ env, catalog, space, query }) {
       if (query.type !== undefined) typeNamed(catalog, query.type);
       return listSessions(env, space, query);
@@ -68,7 +56,9 @@ export const ARCHIVE_ENDPOINTS: Endpoint[] = [
     summary:
       "Replay a page of the stored sessions against this code, without effects, and list those that would change",
     query: Filter,
-    answer: pageSchema(Place.extend({ changes: z.array(Change) })).extend({ checked: z.int() }),
+    answer: pageSchema(SessionPlaceSchema.extend({ changes: z.array(SessionChangeSchema) })).extend({
+      checked: z.int(),
+    }),
     async handle(exchange) {
       const { env, space, query } = exchange;
       const page = await listSessions(env, space, {
@@ -92,7 +82,7 @@ export const ARCHIVE_ENDPOINTS: Endpoint[] = [
     summary: "Replay a serialized session against this code, without effects, and list how it would change",
     body: SessionDocument,
     bodyLimit: LIMITS.session,
-    answer: z.object({ changes: z.array(Change) }),
+    answer: z.object({ changes: z.array(SessionChangeSchema) }),
     handle: async ({ env, catalog, space, body, param }) => ({
       changes: await openIn(catalog, param("type"), { session: body, env, space }).check(),
     }),

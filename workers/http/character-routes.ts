@@ -7,30 +7,20 @@ import {
   SelfChat,
   selfChatMessage,
 } from "../../shared/characters/command-schemas.ts";
+import { LearntSchema } from "../../shared/characters/learning.ts";
+import { HandlerItemSchema, MemoryItemSchema } from "../../shared/characters/operations.ts";
 import { type AccessRule, forbidden, hasScope, resultFor } from "../../shared/core/access/grant.ts";
 import type { SignalResult } from "../../shared/core/agent/answers.ts";
-import { ActSchema } from "../../shared/define/action.ts";
+import { SignalResultSchema } from "../../shared/core/agent/answers.ts";
 import { BindingFields } from "../../shared/define/handler.ts";
 import { SensesSchema } from "../../shared/define/senses.ts";
-import { pageSchema, SignalResultSchema } from "./answers.ts";
+import { pageSchema } from "./answers.ts";
 import { TAKES_TURN, turnAnswer, turnSignal } from "./chat-routes.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, envelopeOf, PagedBySeq } from "./endpoint.ts";
 
 const id = Name.optional().describe("Makes the request safe to repeat");
 
-const MemoryItem = z
-  .discriminatedUnion("kind", [
-    z.object({ kind: z.literal("note"), at: z.number(), text: z.string() }),
-    z.object({
-      kind: z.literal("exchange"),
-      at: z.number(),
-      user: z.string().nullable(),
-      text: z.string().nullable(),
-      reply: z.string().nullable(),
-      actions: z.array(ActSchema),
-    }),
-  ])
-  .meta({ id: "MemoryItem" });
+const MemoryPage = pageSchema(MemoryItemSchema.meta({ id: "MemoryItem" }));
 
 const command = async (
   exchange: Exchange,
@@ -79,7 +69,7 @@ const memoryEndpoints = (memory: "global" | "local", path: string, whose: string
     summary: `The exchanges and notes in ${whose}, oldest first`,
     access: "manage",
     query: PagedBySeq,
-    answer: pageSchema(MemoryItem),
+    answer: MemoryPage,
     handle: (exchange) => ask(exchange, "memory", { ...exchange.query, user: ownerOf(exchange, memory) }),
   }),
   endpoint({
@@ -125,15 +115,7 @@ export const CHARACTER_ENDPOINTS: Endpoint[] = [
     path: `${AGENT}/handlers`,
     summary: "An agent's handlers, each with the calls that it has yet to acknowledge",
     access: "act",
-    answer: pageSchema(
-      z.object({
-        name: z.string(),
-        ...BindingFields,
-        remote: z.boolean(),
-        absent: z.boolean(),
-        calls: z.array(z.unknown()),
-      }),
-    ),
+    answer: pageSchema(HandlerItemSchema),
     async handle(exchange) {
       const { items, next } = await ask(exchange, "handlers", {});
       const hears = hasScope(exchange.grant, "chat");
@@ -176,13 +158,7 @@ export const CHARACTER_ENDPOINTS: Endpoint[] = [
     path: `${AGENT}/policy`,
     summary: "What an agent's policy has learnt",
     access: "manage",
-    answer: z.object({
-      policy: z.string(),
-      inputs: z.int(),
-      actions: z.array(z.string()),
-      experiences: z.int(),
-      weights: z.unknown(),
-    }),
+    answer: LearntSchema,
     handle: (exchange) => ask(exchange, "policy", {}),
   }),
   clearing("policy", "policy", "Drop what an agent's policy has learnt"),

@@ -4,6 +4,7 @@ import { LIMITS } from "../../shared/base/limits.ts";
 import { Name } from "../../shared/base/validate.ts";
 import { forcedUse } from "../../shared/chat/flows/built-in.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
+import { ChatAnswerSchema } from "../../shared/chat/state/answer.ts";
 import type { ChatMessage } from "../../shared/chat/state/message.ts";
 import { checkMessage } from "../../shared/chat/state/message.ts";
 import type { SkillUse } from "../../shared/chat/state/state.ts";
@@ -12,7 +13,6 @@ import type { AgentType } from "../../shared/core/catalog/agent-type.ts";
 import type { Envelope } from "../../shared/define/envelope.ts";
 import { checkSession, checkUser, DEFAULT_USER } from "../../shared/define/names.ts";
 import { Message } from "../../shared/define/signal.ts";
-import { ChatAnswerSchema } from "./answers.ts";
 import {
   AGENT,
   accepted,

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { addressAt } from "../../shared/base/address.ts";
+import { DeadLetterSchema } from "../../shared/core/store/directory.ts";
 import { callAgent } from "../call-agent.ts";
 import { findDeadLetter, forgetDeadLetter, listDeadLetters } from "../directory/dead-letters.ts";
 import { type QueueMessage, sendToQueue } from "../queue/messages.ts";
-import { DeadLetterSchema, pageSchema } from "./answers.ts";
+import { pageSchema } from "./answers.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, Paged } from "./endpoint.ts";
 
 type Action = "retry" | "discard";
@@ -38,7 +39,12 @@ function settling(
   );
 }
 
-const listing = { method: "get", query: Paged, answer: pageSchema(DeadLetterSchema) } as const;
+/** Only the list of a whole space gives `agent`. It is null for a queue message that reached no agent. */
+const ListedDeadLetterSchema = DeadLetterSchema.extend({ agent: z.string().nullable().optional() }).meta({
+  id: "DeadLetter",
+});
+
+const listing = { method: "get", query: Paged, answer: pageSchema(ListedDeadLetterSchema) } as const;
 
 export const DEAD_LETTER_ENDPOINTS: Endpoint[] = [
   endpoint({

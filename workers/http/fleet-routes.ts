@@ -6,7 +6,7 @@ import { listAgents } from "../directory/agents.ts";
 import { pausesIn, savePause, WHOLE_SPACE } from "../directory/pauses.ts";
 import { wakeAll } from "../queue/sweeps.ts";
 import { resealAll } from "../registry/reseal.ts";
-import { pageSchema } from "./answers.ts";
+import { ListedAgentSchema, pageSchema, SpaceStatusSchema } from "./answers.ts";
 import { accepted, type Endpoint, endpoint, Paged } from "./endpoint.ts";
 
 const VERBS = { pause: "Pause", resume: "Resume", wake: "Bring up to date with the deployed code" };
@@ -45,9 +45,7 @@ export const FLEET_ENDPOINTS: Endpoint[] = [
         .optional()
         .describe("A part of `type/id`. The case of ASCII letters is ignored."),
     }),
-    answer: pageSchema(
-      z.object({ type: z.string(), id: z.string(), createdAt: z.number(), paused: z.boolean() }),
-    ),
+    answer: pageSchema(ListedAgentSchema),
     handle({ env, catalog, space, query }) {
       if (query.type !== undefined) typeNamed(catalog, query.type);
       return listAgents(env, space, query);
@@ -58,7 +56,7 @@ export const FLEET_ENDPOINTS: Endpoint[] = [
     path: "/v1/space",
     access: "manage",
     summary: "What is paused in the space",
-    answer: z.object({ name: z.string(), paused: z.boolean(), pausedTypes: z.array(z.string()) }),
+    answer: SpaceStatusSchema,
     async handle({ env, space }) {
       const paused = (await pausesIn(env, space)).filter((row) => row.paused).map(({ type }) => type);
       return {

@@ -1,9 +1,9 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import { z } from "zod";
 import { jsonSchemaOf } from "../../shared/base/json-schema.ts";
+import { ProblemSchema } from "../../shared/base/problem.ts";
 import { publicSignalsOf } from "../../shared/core/catalog/agent-type.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
-import { ProblemSchema } from "./answers.ts";
 import type { Endpoint, SignedRoute } from "./endpoint.ts";
 import { SignalBody } from "./signal-routes.ts";
 

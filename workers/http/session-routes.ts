@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LIMITS } from "../../shared/base/limits.ts";
 import { Name } from "../../shared/base/validate.ts";
 import type { ChatAnswer, SessionStatus } from "../../shared/chat/state/answer.ts";
-import { turnsFor } from "../../shared/chat/state/answer.ts";
+import { SessionStatusSchema, turnsFor } from "../../shared/chat/state/answer.ts";
 import { checkApplied, checkText } from "../../shared/chat/state/message.ts";
 import { SESSION_FORMATS, TurnContent } from "../../shared/chat/state/state.ts";
 import { deserialize } from "../../shared/chat/turn/document.ts";
@@ -23,34 +23,6 @@ import {
 } from "./endpoint.ts";
 
 const SESSION = `${AGENT}/sessions/{session}`;
-
-const SessionStatusSchema = z
-  .object({
-    name: z.string(),
-    owner: z.string(),
-    language: z.string().nullable(),
-    createdAt: z.number(),
-    updatedAt: z.number(),
-    held: z.boolean(),
-    flows: z.array(
-      z.object({
-        flow: z.string(),
-        location: z.string().nullable(),
-        waits: z.array(
-          z.object({
-            name: z.string(),
-            kind: z.string(),
-            text: z.string().nullable(),
-            due: z.number().nullable(),
-          }),
-        ),
-        answers: z.record(z.string(), z.unknown()),
-      }),
-    ),
-    variables: z.record(z.string(), z.unknown()),
-    approvals: z.array(z.string()),
-  })
-  .meta({ id: "SessionStatus" });
 
 export const Format = z.string().trim().toLowerCase().pipe(z.enum(SESSION_FORMATS)).default("partial");
 

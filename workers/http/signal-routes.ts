@@ -6,11 +6,11 @@ import { LIMITS } from "../../shared/base/limits.ts";
 import { Name, validate } from "../../shared/base/validate.ts";
 import { forbidden, hasScope, resultFor } from "../../shared/core/access/grant.ts";
 import type { SignalResult } from "../../shared/core/agent/answers.ts";
+import { SignalResultSchema } from "../../shared/core/agent/answers.ts";
 import { publicSignal } from "../../shared/core/catalog/agent-type.ts";
 import { routesOf, typeNamed } from "../../shared/core/catalog/catalog.ts";
 import type { SignalType } from "../../shared/define/signal.ts";
 import { type SignalMessage, sendToQueue } from "../queue/messages.ts";
-import { SignalResultSchema } from "./answers.ts";
 import {
   AGENT,
   accepted,

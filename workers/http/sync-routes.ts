@@ -3,12 +3,12 @@ import { type AgentPath, addressAt } from "../../shared/base/address.ts";
 import { SystoleError } from "../../shared/base/errors.ts";
 import { LIMITS } from "../../shared/base/limits.ts";
 import { hubAddress } from "../../shared/core/runtime/hub.ts";
-import type { RoutedAnswer, RoutedCall } from "../../shared/live/frames.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { callAgent } from "../call-agent.ts";
 import { type Cursor, emptyPage, readFeed } from "../live/read-feed.ts";
 import { answerIn, RoutedCallSchema, relay } from "../live/relay.ts";
-import { EventSchema } from "./answers.ts";
+import type { RoutedAnswer, RoutedCall } from "../live/wire.ts";
+import { SyncAnswerSchema } from "../live/wire.ts";
 import { baseOf, type Endpoint, type Exchange, endpoint } from "./endpoint.ts";
 import { problemResponse } from "./serve.ts";
 
@@ -41,16 +41,6 @@ const SyncBody = z
     path: ["cursor"],
     message: "Calls need a cursor. Sync without calls to get one",
   });
-
-const SyncAnswerSchema = z.object({
-  cursor: z.string(),
-  answers: z
-    .array(z.object({ status: z.int(), body: z.unknown(), retryAfter: z.number().optional() }))
-    .describe("One for each call, as its route would answer"),
-  events: z.array(EventSchema.extend({ agent: z.string() })),
-  missed: z.array(z.string()).describe("Agents whose events were erased, or that have left the feed"),
-  more: z.boolean().describe("Whether more events are ready"),
-});
 
 const notTried = (reason: string): SystoleError =>
   new SystoleError("overloaded", `This call was not made, because ${reason}. Send it again.`, {

@@ -3,7 +3,7 @@ import { addressAt } from "../../shared/base/address.ts";
 import { LIMITS } from "../../shared/base/limits.ts";
 import { millisecondsOf } from "../../shared/base/time.ts";
 import { Name } from "../../shared/base/validate.ts";
-import { type Grant, SCOPES } from "../../shared/core/access/grant.ts";
+import { type Grant, GrantSchema, SCOPES } from "../../shared/core/access/grant.ts";
 import { typeNamed } from "../../shared/core/catalog/catalog.ts";
 import { UserName } from "../../shared/define/names.ts";
 import { surroundingsOf } from "../bindings.ts";
@@ -53,17 +53,6 @@ const TokenBody = z
     path: ["rate"],
     message: "Only a user's token is rate-limited. Give a user",
   });
-
-const GrantSchema = z.object({
-  space: z.string(),
-  scopes: z.array(z.enum(SCOPES)),
-  admin: z.literal(true).optional(),
-  agent: z.string().optional(),
-  agents: z.array(z.string()).optional(),
-  user: z.string().optional(),
-  rate: z.int().optional(),
-  expiresAt: z.number().optional(),
-});
 
 export const TOKEN_ENDPOINTS: Endpoint[] = [
   endpoint({

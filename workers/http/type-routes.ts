@@ -3,29 +3,11 @@ import { jsonSchemaOf } from "../../shared/base/json-schema.ts";
 import { GRAPH_FORMATS, GraphSchema, graphOf, renderGraph } from "../../shared/chat/chains/graph.ts";
 import { type AgentType, publicSignalsOf } from "../../shared/core/catalog/agent-type.ts";
 import { typeNamed } from "../../shared/core/catalog/catalog.ts";
-import { pageSchema } from "./answers.ts";
+import type { TypeSummary } from "./answers.ts";
+import { pageSchema, RuleSummarySchema, TypeSummarySchema } from "./answers.ts";
 import { type Endpoint, endpoint } from "./endpoint.ts";
 
-const RuleSchema = z.object({
-  name: z.string(),
-  conditions: z.array(z.string()).describe("In the order of why-not's positions"),
-  signal: z.object({ name: z.string(), schema: z.unknown() }).nullable(),
-});
-
-const TypeSchema = z.object({
-  name: z.string(),
-  description: z.string().nullable(),
-  signals: z.array(z.object({ name: z.string(), schema: z.unknown(), routed: z.boolean() })),
-  facts: z.array(z.string()),
-  rules: z.array(z.string()),
-  queries: z.array(z.string()),
-  tasks: z.array(z.string()),
-  flows: z.array(z.string()),
-  skills: z.array(z.string()),
-  chains: z.array(z.string()),
-});
-
-function describe(type: AgentType): z.infer<typeof TypeSchema> {
+function describe(type: AgentType): TypeSummary {
   const { description = null, routes = [], chains = [] } = type.definition;
   return {
     name: type.name,
@@ -51,7 +33,7 @@ export const TYPE_ENDPOINTS: Endpoint[] = [
     path: "/v1/types",
     access: "manage",
     summary: "The agent types",
-    answer: pageSchema(TypeSchema),
+    answer: pageSchema(TypeSummarySchema),
     handle: ({ catalog }) => ({ items: [...catalog.types.values()].map(describe), next: null }),
   }),
   endpoint({
@@ -59,7 +41,7 @@ export const TYPE_ENDPOINTS: Endpoint[] = [
     path: "/v1/types/{type}/rules",
     access: "manage",
     summary: "A type's rules, with their conditions",
-    answer: pageSchema(RuleSchema),
+    answer: pageSchema(RuleSummarySchema),
     handle({ catalog, param }) {
       const rules = [...typeNamed(catalog, param("type")).program.rules.values()];
       const items = rules.map(({ name, conditions, onSignal, patterns: [first] }) => ({

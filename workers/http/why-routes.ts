@@ -3,9 +3,10 @@ import { type AgentPath, addressAt } from "../../shared/base/address.ts";
 import { SystoleError } from "../../shared/base/errors.ts";
 import { reaches } from "../../shared/core/access/grant.ts";
 import type { Explanation } from "../../shared/core/agent/answers.ts";
+import { ExplanationSchema } from "../../shared/core/agent/answers.ts";
 import type { RequestOf } from "../../shared/core/agent/protocol.ts";
+import { WhyNotSchema } from "../../shared/rules/inspect.ts";
 import { callAgent } from "../call-agent.ts";
-import { ExplanationSchema, WhyNotSchema } from "./answers.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, numberIn } from "./endpoint.ts";
 
 const MAX_AGENT_VISITS = 8;

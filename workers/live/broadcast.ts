@@ -1,7 +1,8 @@
 import type { Address } from "../../shared/base/address.ts";
 import { type Grant, hasExpired, sees } from "../../shared/core/access/grant.ts";
 import type { AgentEvent } from "../../shared/define/envelope.ts";
-import { CLOSE, type ServerFrame } from "../../shared/live/frames.ts";
+import { CLOSE } from "../../shared/live/frames.ts";
+import type { ServerFrame } from "./wire.ts";
 
 /** All that is known of a socket. It is kept with the socket, so the object can sleep. */
 export interface SocketState {

@@ -4,8 +4,8 @@ import { SystoleError } from "../../shared/base/errors.ts";
 import { type Grant, reaches, sees } from "../../shared/core/access/grant.ts";
 import { hubAddress } from "../../shared/core/runtime/hub.ts";
 import type { AgentEvent } from "../../shared/define/envelope.ts";
-import type { SyncAnswer } from "../../shared/live/frames.ts";
 import { callAgent } from "../call-agent.ts";
+import type { SyncAnswer } from "./wire.ts";
 
 /** A place in a feed. */
 export interface Cursor {

@@ -3,8 +3,8 @@ import type { Address } from "../../shared/base/address.ts";
 import type { Env } from "../../shared/base/env.ts";
 import { quote, SystoleError } from "../../shared/base/errors.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
-import type { RoutedAnswer, RoutedCall } from "../../shared/live/frames.ts";
 import { RELAY_ORIGIN, type Relayed, relayedRequests } from "../http/access.ts";
+import type { RoutedAnswer, RoutedCall } from "./wire.ts";
 
 export const RoutedCallSchema = z.strictObject({
   method: z

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { objectName } from "../../shared/base/address.ts";
 import type { Env } from "../../shared/base/env.ts";
-import { type Problem, problemOf } from "../../shared/base/errors.ts";
 import { checkSize, parseJson } from "../../shared/base/json.ts";
 import { LIMITS } from "../../shared/base/limits.ts";
+import { type Problem, problemOf } from "../../shared/base/problem.ts";
 import { validate } from "../../shared/base/validate.ts";
 import { waitersOf } from "../../shared/chat/sessions/waiters.ts";
 import type { Call, Reply } from "../../shared/core/agent/protocol.ts";
@@ -11,7 +11,7 @@ import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import type { AgentRuntime } from "../../shared/core/runtime/runtime.ts";
 import type { Envelope } from "../../shared/define/envelope.ts";
 import { backlogOf } from "../../shared/live/backlog.ts";
-import { CLOSE, type Ref, type ServerFrame } from "../../shared/live/frames.ts";
+import { CLOSE } from "../../shared/live/frames.ts";
 import { type Bindings, binding, surroundingsOf } from "../bindings.ts";
 import { toldFailure } from "../http/serve.ts";
 import { readEvents } from "../http/server-sent.ts";
@@ -26,6 +26,7 @@ import {
   usableSeat,
 } from "./broadcast.ts";
 import { answerIn, RoutedCallSchema, relay } from "./relay.ts";
+import type { Ref, ServerFrame } from "./wire.ts";
 
 /** What the Worker tells the object about a socket that it has let in. */
 export interface Opening extends Omit<SocketState, "openedAt"> {

@@ -1,4 +1,5 @@
-import { errorFrom, type Problem, problemOf } from "../../shared/base/errors.ts";
+import { errorFrom } from "../../shared/base/errors.ts";
+import { type Problem, problemOf } from "../../shared/base/problem.ts";
 import { answerText } from "../../shared/chat/completions/history.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
 import { readEvents, writeEvents } from "../http/server-sent.ts";

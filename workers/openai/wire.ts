@@ -1,11 +1,11 @@
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
-import type { Problem } from "../../shared/base/errors.ts";
+import type { Problem } from "../../shared/base/problem.ts";
 import { Name } from "../../shared/base/validate.ts";
 import { answerText } from "../../shared/chat/completions/history.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
+import { ChatAnswerSchema } from "../../shared/chat/state/answer.ts";
 import type { Usage } from "../../shared/define/model.ts";
-import { ChatAnswerSchema } from "../http/answers.ts";
 
 const Part = z.looseObject({ type: z.string(), text: z.string().optional() });
 

@@ -4,7 +4,8 @@ import type { Env } from "../../shared/base/env.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { DIRECTORY_DELAY_MS } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
-import { type ListedAgent, listAgents } from "../directory/agents.ts";
+import { listAgents } from "../directory/agents.ts";
+import type { ListedAgent } from "../http/answers.ts";
 import { type Sweep, sendToQueue, type Visit } from "./messages.ts";
 import { visitAll } from "./visits.ts";
 

@@ -1,5 +1,6 @@
 import { failureOf } from "../../base/env.ts";
-import { errorFrom, problemOf, quote, SystoleError } from "../../base/errors.ts";
+import { errorFrom, quote, SystoleError } from "../../base/errors.ts";
+import { problemOf } from "../../base/problem.ts";
 import { failureFor, userIn } from "../../core/access/grant.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { hooksOf } from "../../core/agent/extension.ts";

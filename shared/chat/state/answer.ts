@@ -1,12 +1,13 @@
+import { z } from "zod";
 import { asJson } from "../../base/json.ts";
+import { namedObject } from "../../base/validate.ts";
 import { failureFor } from "../../core/access/grant.ts";
-import type { Act } from "../../define/action.ts";
+import { Held } from "../../core/agent/answers.ts";
+import { ActSchema } from "../../define/action.ts";
 import type { LoopReport } from "../../define/chain.ts";
-import type { Attachment } from "../../define/message.ts";
-import type { Usage } from "../../define/model.ts";
-import { NO_USAGE } from "../../define/model.ts";
+import { NO_USAGE, type Usage, UsageSchema } from "../../define/model.ts";
 import { fromPlain } from "../../runs/journal.ts";
-import type { Line, SkillEntry, TurnContent } from "./state.ts";
+import { Line, SkillEntry, type TurnContent } from "./state.ts";
 
 const spokenIn = ({ lines }: Pick<TurnContent, "lines">): Line[] => lines.filter(({ thought }) => !thought);
 
@@ -38,65 +39,62 @@ export function answerOf(id: string, session: string, turn: TurnContent & { id?:
   };
 }
 
-export interface Said {
-  /** Its place in the event feed. */
-  seq?: number | undefined;
-  text: string;
-  data?: unknown;
-  buttons?: readonly string[] | undefined;
-  /** Set with `buttons`. A chat message presses one by sending this along with the label. */
-  question?: string | undefined;
-  attachments?: readonly Attachment[] | undefined;
-  /** The person who wrote it in the agent's place. */
-  author?: string | undefined;
-  /** It is the fallback line. */
-  fallback?: true | undefined;
-}
+const SaidSchema = Line.omit({ values: true, template: true, expiresAt: true, thought: true, scope: true });
 
-export interface ChatAnswer {
-  id: string;
-  session: string;
+/** One message of the agent's, as a chat answer gives it. */
+export interface Said extends z.infer<typeof SaidSchema> {}
+
+export const ChatAnswerSchema = namedObject("ChatAnswer", {
+  id: z.string(),
+  session: z.string(),
   /** All that the agent said in this turn, or null. */
-  reply: string | null;
-  messages: Said[];
-  data: unknown;
-  result: unknown;
+  reply: z.string().nullable(),
+  messages: z.array(SaidSchema as z.ZodType<Said>),
+  data: z.unknown(),
+  result: z.unknown(),
   /** Manual skills. `turn` and `name` say which one to execute. */
-  triggeredSkills: Array<SkillEntry & { turn?: number | undefined }>;
-  executedSkills: SkillEntry[];
-  /** What the chains did, if any ran. Only the admin token gets it. */
-  chain?: LoopReport | undefined;
-  /** From the message to the end of the turn, in milliseconds. */
-  duration: number;
-  actions: Act[];
-  /** The model failed, and the reply is the agent's fallback line. */
-  fallback?: true;
-  audio: string | null;
-  model: string | null;
-  usage: Usage;
+  triggeredSkills: z.array(SkillEntry.extend({ turn: z.int().optional() })),
+  executedSkills: z.array(SkillEntry),
+  chain: (z.unknown() as z.ZodType<LoopReport>)
+    .optional()
+    .describe("What the chains did, with the execution log. For the admin token only."),
+  duration: z.number().describe("From the message to the end of the turn, in milliseconds"),
+  actions: z.array(ActSchema),
+  fallback: z.literal(true).optional().describe("The model failed, and this is the fallback line"),
+  audio: z.string().nullable(),
+  model: z.string().nullable(),
+  usage: UsageSchema as z.ZodType<Usage>,
   /** The message is stored, and will be answered when the agent resumes. */
-  held?: true;
-}
+  held: Held,
+});
 
-export interface SessionStatus {
-  name: string;
-  owner: string;
-  language: string | null;
-  createdAt: number;
-  updatedAt: number;
+export interface ChatAnswer extends z.infer<typeof ChatAnswerSchema> {}
+
+const flowStatus = z.object({
+  flow: z.string(),
+  location: z.string().nullable(),
+  waits: z.array(
+    z.object({ name: z.string(), kind: z.string(), text: z.string().nullable(), due: z.number().nullable() }),
+  ),
+  answers: z.record(z.string(), z.unknown()),
+});
+
+export const SessionStatusSchema = namedObject("SessionStatus", {
+  name: z.string(),
+  owner: z.string(),
+  language: z.string().nullable(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
   /** Whether a person has taken it over. */
-  held: boolean;
+  held: z.boolean(),
   /** The last is the one that takes the next message. */
-  flows: Array<{
-    flow: string;
-    location: string | null;
-    waits: Array<{ name: string; kind: string; text: string | null; due: number | null }>;
-    answers: Record<string, unknown>;
-  }>;
-  variables: Record<string, unknown>;
+  flows: z.array(flowStatus),
+  variables: z.record(z.string(), z.unknown()),
   /** What its owner has been asked to approve. */
-  approvals: string[];
-}
+  approvals: z.array(z.string()),
+});
+
+export interface SessionStatus extends z.infer<typeof SessionStatusSchema> {}
 
 /** A turn as it was said. */
 export function turnFor<Turn extends TurnContent>(user: string | undefined, turn: Turn): Turn {

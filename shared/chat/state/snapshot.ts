@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Address } from "../../base/address.ts";
+import { FailureSchema } from "../../base/problem.ts";
 import { ENTRY_KINDS, type JournalStore } from "../../runs/journal.ts";
-import { FailureSchema, SessionState, type Turn, TurnContent } from "./state.ts";
+import { SessionState, type Turn, TurnContent } from "./state.ts";
 
 const JournalEntrySchema = z.object({
   kind: z.enum(ENTRY_KINDS),

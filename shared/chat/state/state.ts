@@ -2,23 +2,22 @@
 
 import { z } from "zod";
 import type { Failure } from "../../base/errors.ts";
+import { FailureSchema } from "../../base/problem.ts";
 import { folded } from "../../base/text.ts";
 import { Name } from "../../base/validate.ts";
 import { ActSchema } from "../../define/action.ts";
 import { AttachmentsSchema, ContactSchema, TemplateSchema } from "../../define/message.ts";
+import { UsageSchema } from "../../define/model.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import { meansStop } from "./words.ts";
 
 const Time = z.int();
+/** A provider's count is stored unchecked, so a session must still load if one was not a whole number. */
+const Tokens = z.number();
 const Scope = z.string().optional().describe("The sub-flow outside which the model does not see it");
 
-export const FailureSchema = z.looseObject({
-  code: z.string(),
-  detail: z.string(),
-}) as z.ZodType as z.ZodType<Failure>;
-
 /** Something that the agent said or thought. */
-const Line = z.object({
+export const Line = z.object({
   text: z.string(),
   /** Its place in the event feed, if it went out. */
   seq: z.int().optional(),
@@ -26,8 +25,7 @@ const Line = z.object({
   buttons: z.array(z.string()).readonly().optional(),
   /** One for each button, if any has a value. They never leave the agent. */
   values: z.array(z.unknown()).readonly().optional(),
-  /** The id that a press of one of its buttons must bring back. */
-  question: z.string().optional(),
+  question: z.string().optional().describe("Set with buttons. Send it with a label to press that button."),
   attachments: AttachmentsSchema.optional(),
   template: TemplateSchema.optional(),
   expiresAt: z.number().optional(),
@@ -82,15 +80,7 @@ export const TurnContent = z.object({
   duration: z.number().optional(),
   result: z.unknown().optional(),
   model: z.string().optional(),
-  usage: z
-    .object({
-      calls: z.int(),
-      inputTokens: z.number(),
-      outputTokens: z.number(),
-      totalTokens: z.number(),
-      cost: z.number(),
-    })
-    .optional(),
+  usage: UsageSchema.extend({ inputTokens: Tokens, outputTokens: Tokens, totalTokens: Tokens }).optional(),
   failure: FailureSchema.optional(),
 });
 export type TurnContent = z.infer<typeof TurnContent>;

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { failureOf } from "../../base/env.ts";
 import { quote } from "../../base/errors.ts";
 import { type Replay, replay } from "../../runs/replay.ts";
@@ -7,16 +8,18 @@ import type { FlowRun } from "../state/state.ts";
 import type { DeclaredWait, TurnSetup } from "../steps/turn-context.ts";
 import { hasMovedOn, openApproval, replayDry, SkillGone } from "./drive-runs.ts";
 
-/** One way in which a stored session would not go on as it was. */
-export interface SessionChange {
-  flow: string;
+export const SessionChangeSchema = z.object({
+  flow: z.string(),
   /** `lost`: the flow cannot go on, and the person will be told. The others are noticeable. */
-  change: "lost" | "ends" | "runs" | "asks" | "skips";
-  step: string | null;
+  change: z.string<"lost" | "ends" | "runs" | "asks" | "skips">(),
+  step: z.string().nullable(),
   /** For `runs`: a step with effects that has run and whose place this one takes. If it is the same, its effect repeats. */
-  replaces?: string;
-  detail: string;
-}
+  replaces: z.string().optional(),
+  detail: z.string(),
+});
+
+/** One way in which a stored session would not go on as it was. */
+export interface SessionChange extends z.infer<typeof SessionChangeSchema> {}
 
 type RunChange = Omit<SessionChange, "flow">;
 

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { AgentPath } from "../../base/address.ts";
 import { type Failure, listOf, quote, SystoleError, statusOf } from "../../base/errors.ts";
 import type { AgentEvent, Sender } from "../../define/envelope.ts";
@@ -18,20 +19,22 @@ export type Scope = (typeof SCOPES)[number];
  */
 export type AccessRule = "admin" | Scope | "user" | "server" | "token";
 
-/** What a verified token allows. */
-export interface Grant {
-  space: string;
-  scopes: Scope[];
-  admin?: true | undefined;
+export const GrantSchema = z.object({
+  space: z.string(),
+  scopes: z.array(z.enum(SCOPES)) as z.ZodType<Scope[]>,
+  admin: z.literal(true).optional(),
   /** The one agent that it reaches. */
-  agent?: string | undefined;
+  agent: z.string().optional(),
   /** The agents that it reaches, where a `*` stands for any text. With neither, it reaches the whole space. */
-  agents?: string[] | undefined;
-  user?: string | undefined;
+  agents: z.array(z.string()).optional(),
+  user: z.string().optional(),
   /** The requests that its user may make in 10 seconds. */
-  rate?: number | undefined;
-  expiresAt?: number | undefined;
-}
+  rate: z.int().optional(),
+  expiresAt: z.number().optional(),
+});
+
+/** What a verified token allows. */
+export interface Grant extends z.infer<typeof GrantSchema> {}
 
 export function forbidden(message: string): never {
   throw new SystoleError("forbidden", message);

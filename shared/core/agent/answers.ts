@@ -1,89 +1,107 @@
-import type { Refusal } from "../../define/action.ts";
-import type { AgentEvent, Envelope } from "../../define/envelope.ts";
-import type { Usage } from "../../define/model.ts";
-import type { DayUsage } from "../../models/spending.ts";
+// What the core's operations answer. Each answer is a zod schema, which the OpenAPI document is made from, and an
+// interface that is inferred from it. A cast such as `as z.ZodType<Usage>` makes editors show a nested type by its
+// name, or gives a precise type to a field that the document leaves open.
 
-export interface SignalResult {
-  id: string;
+import { z } from "zod";
+import { namedObject, Timestamp } from "../../base/validate.ts";
+import { type Refusal, RefusalSchema } from "../../define/action.ts";
+import { type AgentEvent, type Envelope, EnvelopeSchema, EventSchema } from "../../define/envelope.ts";
+import { type DayUsage, DayUsageSchema, type Usage, UsageSchema } from "../../define/model.ts";
+
+const events = z.array(EventSchema as z.ZodType<AgentEvent>);
+const signal = EnvelopeSchema as z.ZodType<Omit<Envelope, "cause">>;
+
+export const Held = z.literal(true).optional().describe("Stored, and waiting for the agent to resume");
+
+export const SignalResultSchema = namedObject("SignalResult", {
+  id: z.string(),
   /** The id was known, so nothing was applied, and this repeats the first answer. */
-  duplicate: boolean;
-  fired: string[];
-  events: AgentEvent[];
+  duplicate: z.boolean(),
+  fired: z.array(z.string()),
+  events,
   /** The signal is stored but not applied yet, because the agent is paused or catching up. */
-  held?: true;
-}
+  held: Held,
+});
 
-export interface AgentStatus {
-  type: string;
-  id: string;
-  incarnation: number;
-  createdAt: number;
-  paused: boolean;
+export interface SignalResult extends z.infer<typeof SignalResultSchema> {}
+
+type Counted = "facts" | "cycles" | "events" | "sessions" | "jobs" | "deadLetters";
+
+export const AgentStatusSchema = namedObject("AgentStatus", {
+  type: z.string(),
+  id: z.string(),
+  incarnation: z.int(),
+  createdAt: Timestamp,
+  paused: z.boolean(),
   /** The user whom it speaks to when a cycle has no origin. */
-  owner: string | null;
-  nextWake: number | null;
-  counts: Record<"facts" | "cycles" | "events" | "sessions" | "jobs" | "deadLetters", number>;
-  usage: Usage;
+  owner: z.string().nullable(),
+  nextWake: Timestamp.nullable(),
+  counts: z.record(z.string(), z.int()) as z.ZodType<Record<Counted, number>>,
+  usage: UsageSchema as z.ZodType<Usage>,
   /** What it has used of its daily budget, if it has one. */
-  today?: DayUsage;
-}
+  today: (DayUsageSchema as z.ZodType<DayUsage>).optional(),
+});
 
-export interface FactItem {
-  id: number;
-  type: string;
-  data: unknown;
-}
+export interface AgentStatus extends z.infer<typeof AgentStatusSchema> {}
+
+export const FactItemSchema = namedObject("Fact", { id: z.int(), type: z.string(), data: z.unknown() });
+
+export interface FactItem extends z.infer<typeof FactItemSchema> {}
+
+const matchedFact = FactItemSchema.partial({ data: true }).extend({ name: z.string(), cycle: z.int() });
+
+const LinkSchema = z.object({
+  agent: z.string(),
+  cycle: z.int(),
+  /** The cycle is older than the agent's history, so nothing else is known. */
+  expired: z.literal(true).optional(),
+  at: Timestamp.optional(),
+  rule: z.string().optional(),
+  step: z.string().optional(),
+  /** What the model chose to do in this step, and may not. */
+  refusedActions: z.array(RefusalSchema as z.ZodType<Refusal>).optional(),
+  /** What the rule matched. `data` is given where the fact has not changed since. */
+  facts: z.array(matchedFact).optional(),
+  signal: signal.optional(),
+});
 
 /** One step of an explanation: a rule that fired, or a step of a run. */
-export interface Link {
-  agent: string;
-  cycle: number;
-  /** The cycle is older than the agent's history, so nothing else is known. */
-  expired?: true;
-  at?: number;
-  rule?: string;
-  step?: string;
-  /** What the model chose to do in this step, and may not. */
-  refusedActions?: Refusal[];
-  /** What the rule matched. `data` is given where the fact has not changed since. */
-  facts?: Array<{ name: string; type: string; id: number; cycle: number; data?: unknown }>;
-  signal?: Omit<Envelope, "cause">;
-}
+export interface Link extends z.infer<typeof LinkSchema> {}
 
-export interface Explanation {
-  chain: Link[];
+export const ExplanationSchema = namedObject("Explanation", {
+  chain: z.array(LinkSchema as z.ZodType<Link>),
   /** The chain goes on further than is shown. */
-  truncated: boolean;
-}
+  truncated: z.boolean(),
+});
+
+export interface Explanation extends z.infer<typeof ExplanationSchema> {}
+
+export const CycleItemSchema = namedObject("Cycle", {
+  seq: z.int(),
+  at: Timestamp,
+  signal: signal.describe("The cycles of a run all have the signal that started it"),
+  /** In the order of their first firing. */
+  rules: z.array(z.object({ name: z.string(), firings: z.int() })),
+  step: z.string().nullable().describe("The flow, task or step whose outcome it committed"),
+  events: events.describe("The first 20"),
+  eventCount: z.int(),
+  /** The signal was only stored, because the agent was paused or catching up. */
+  held: z.boolean(),
+  failed: z.string().nullable().describe("The code of the error, if a turn failed in it"),
+});
 
 /** One commit in an agent's log. */
-export interface CycleItem {
-  seq: number;
-  at: number;
-  /** The cycles of a run all have the signal that started it. */
-  signal: Omit<Envelope, "cause">;
-  /** In the order of their first firing. */
-  rules: Array<{ name: string; firings: number }>;
-  /** The flow, task or step whose outcome it committed. */
-  step: string | null;
-  /** The first few. */
-  events: AgentEvent[];
-  eventCount: number;
-  /** The signal was only stored, because the agent was paused or catching up. */
-  held: boolean;
-  /** The code of the error, if a turn failed in it. */
-  failed: string | null;
-}
+export interface CycleItem extends z.infer<typeof CycleItemSchema> {}
+
+export const JobItemSchema = namedObject("Job", {
+  lane: z.string(),
+  kind: z.string(),
+  subject: z.string(),
+  since: Timestamp,
+  attempts: z.int(),
+  due: Timestamp.nullable().describe("Null while it is being attempted"),
+  behind: z.int().describe("How many more wait in its lane"),
+});
 
 /** The first job of a lane: a run or a delivery that is under way, or waits for its next try. */
-export interface JobItem {
-  lane: string;
-  kind: string;
-  subject: string;
-  since: number;
-  attempts: number;
-  /** Null while it is being attempted. */
-  due: number | null;
-  /** How many more wait in its lane. */
-  behind: number;
-}
+export interface JobItem extends z.infer<typeof JobItemSchema> {}

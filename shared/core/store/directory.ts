@@ -1,4 +1,6 @@
-import type { Failure } from "../../base/errors.ts";
+import { z } from "zod";
+import { FailureSchema } from "../../base/problem.ts";
+import { Timestamp } from "../../base/validate.ts";
 
 /** Whether an agent's type or space is paused. Of two answers, the one with the higher revision is true. */
 export interface FleetPause {
@@ -13,15 +15,17 @@ export interface Connection {
   value: string;
 }
 
-/** What is listed of work that was given up. The work itself stays in the agent. */
-export interface DeadLetter {
-  id: string;
-  at: number;
-  kind: string;
+export const DeadLetterSchema = z.object({
+  id: z.string(),
+  at: Timestamp,
+  kind: z.string(),
   /** The destination, rule, task or session concerned. */
-  subject: string;
-  error: Failure;
-}
+  subject: z.string(),
+  error: FailureSchema,
+});
+
+/** What is listed of work that was given up. The work itself stays in the agent. */
+export interface DeadLetter extends z.infer<typeof DeadLetterSchema> {}
 
 /** Orders an agent's changes to its listing, its connections and its dead letters. */
 export interface ListingVersion {
