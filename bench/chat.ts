@@ -2,13 +2,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ARCHIVE_DELAY } from "../shared/chat/people/places.ts";
+import { ARCHIVE_DELAY_MS } from "../shared/chat/people/places.ts";
 import { rateOf } from "./load.ts";
 import { type Comparison, compare, interleave } from "./measure.ts";
 import { floorWorker, systoleWorker, withWorkerd } from "./servers.ts";
 
 /** Long enough to take in the writes to D1 that follow Systole's turns. */
-const ROUND_MILLISECONDS = 2 * ARCHIVE_DELAY + 1000;
+const ROUND_MILLISECONDS = 2 * ARCHIVE_DELAY_MS + 1000;
 const REPLY = "Well done. Keep it up tomorrow.";
 const COMPLETION = JSON.stringify({
   id: "1",
@@ -45,7 +45,7 @@ export function measureChat(): Promise<Comparison[]> {
         "chat turns a second",
         { warmUps: 1, rounds: 5 },
         {
-          systole: () => round("systole").finally(() => sleep(ARCHIVE_DELAY + 500)),
+          systole: () => round("systole").finally(() => sleep(ARCHIVE_DELAY_MS + 500)),
           floor: () => round("floor"),
         },
       );

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { LIMITS } from "../shared/base/limits.ts";
 import { millisecondsOf } from "../shared/base/time.ts";
 import { takeActions } from "../shared/characters/marks.ts";
-import { hear, matchPhrase } from "../shared/chat/skills/match-phrase.ts";
+import { matchPhrase, parseMessage } from "../shared/chat/skills/match-phrase.ts";
 import { readAnswer } from "../shared/chat/steps/read-answer.ts";
 import { cut } from "../workers/channels/markup/cut.ts";
 import { SLACK } from "../workers/channels/markup/dialects.ts";
@@ -43,7 +43,8 @@ export const HARD_TEXTS: readonly HardTexts[] = [
     length: LIMITS.messageCharacters,
     units: ["remind me in ", "one ", "not ", "- ", "日"],
     textOf: between("remind me ", "!"),
-    read: (text) => matchPhrase("remind me in {amount} {unit} to {what}", Reminder, hear(text, english)),
+    read: (text) =>
+      matchPhrase("remind me in {amount} {unit} to {what}", Reminder, parseMessage(text, english)),
   },
   {
     parser: "action marks",

@@ -2,7 +2,7 @@ import { pathOf } from "../base/address.ts";
 import { type Failure, messageOf, SystoleError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { postOutcome } from "../chat/people/say.ts";
-import { giveNotice } from "../chat/sessions/relay-delivery.ts";
+import { announceLine } from "../chat/sessions/relay-delivery.ts";
 import { isGroup } from "../chat/state/message.ts";
 import { sessionsIn } from "../chat/state/tables.ts";
 import type { Agent } from "../core/agent/agent.ts";
@@ -96,7 +96,7 @@ export const messagePerformer: Performer<MessageWork> = {
     const channel = openChannel(agent.catalog, env, message.to.channel);
     const windowOpen = work.progress?.windowOpen ?? isWindowOpen(agent, channel, message.to);
     if (work.notice && !work.progress)
-      work.number = (await giveNotice(attempt, withLane(work.notice, job))) ?? work.number;
+      work.number = (await announceLine(attempt, withLane(work.notice, job))) ?? work.number;
     if (isGroup(agent.catalog, message.to))
       await withJobTimeout(attempt, (ended) => claimGroup(agent, message.to, ended));
     const shown = withChoices(channel, work);

@@ -3,7 +3,7 @@ import { readShown, saveShown } from "../chat/people/boards.ts";
 import { checkContact } from "../chat/people/places.ts";
 import { isRoutedHere, relayEnvelope } from "../chat/people/relay.ts";
 import type { OutgoingLine } from "../chat/state/extension.ts";
-import { heardIn, isGroup } from "../chat/state/message.ts";
+import { channelMessageIn, isGroup } from "../chat/state/message.ts";
 import { asSaid, withLine } from "../chat/state/shown.ts";
 import { sessionsIn } from "../chat/state/tables.ts";
 import type { Agent, Cycle } from "../core/agent/agent.ts";
@@ -57,7 +57,7 @@ export function postLine(
     isAnsweredHere || isRoutedHere(agent, to) ? undefined : relayEnvelope(cycle, { kind: "said", to, line });
   checkContact(agent.catalog, to);
   const { scope, ...said } = asSaid(line);
-  const heard = heardIn(signal);
+  const heard = channelMessageIn(signal);
   const answers =
     heard && sessionAt(heard.contact) === sessionAt(to) ? { ...heard.source, first } : undefined;
   const origin = {

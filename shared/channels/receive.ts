@@ -5,7 +5,7 @@ import { withSeen } from "../chat/people/arrival.ts";
 import { postOutcome, sayLine } from "../chat/people/say.ts";
 import { hearMessage } from "../chat/sessions/receive.ts";
 import { admitRouted } from "../chat/sessions/restore.ts";
-import { beginTurn, workOfTurn } from "../chat/sessions/turn.ts";
+import { beginTurn, turnWorkId } from "../chat/sessions/turn.ts";
 import { endTurn } from "../chat/sessions/waiters.ts";
 import type { ChatMessage } from "../chat/state/message.ts";
 import { isGroup } from "../chat/state/message.ts";
@@ -40,7 +40,7 @@ function failMessage(cycle: Cycle, failure: Failure): void {
   sayLine(cycle, { text: phrasesOf(agent.type, language).failed });
   turn.failure = failure;
   endTurn(agent, turn, "failed");
-  addDeadLetter(agent, { kind: "hear", id: workOfTurn(agent, turn.id), signal, turn: turn.id }, failure);
+  addDeadLetter(agent, { kind: "hear", id: turnWorkId(agent, turn.id), signal, turn: turn.id }, failure);
   cycle.details.failed = failure.code;
 }
 

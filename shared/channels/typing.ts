@@ -1,4 +1,4 @@
-import { heardIn } from "../chat/state/message.ts";
+import { channelMessageIn } from "../chat/state/message.ts";
 import type { ChatWork } from "../chat/state/work.ts";
 import type { Attempt } from "../core/agent/job.ts";
 import type { ChannelContext } from "../define/channel.ts";
@@ -9,7 +9,7 @@ const AFTER = 400;
 
 /** Shows the person that their message is being answered, until the attempt ends. */
 export function showTyping({ agent, work, signal }: Attempt<ChatWork>): void {
-  const heard = heardIn(work.origin);
+  const heard = channelMessageIn(work.origin);
   const typing = heard && agent.catalog.channels.get(heard.contact.channel)?.typing;
   if (!heard || !typing) return;
   const { host } = agent;

@@ -11,8 +11,8 @@ import { Message } from "../define/signal.ts";
 import { checkLoop } from "./chains/check-loop.ts";
 import { unindexSession } from "./completions/conversation-index.ts";
 import { receiveCompletion, streamCompletion } from "./completions/operations.ts";
-import { nameOwner, noteFounder, ownerIn, readPeople } from "./people/owner.ts";
-import { writerOf } from "./people/places.ts";
+import { nameOwner, noteCreator, ownerIn, readPeople } from "./people/owner.ts";
+import { readWriter } from "./people/places.ts";
 import { relayedIn, routedBy } from "./people/relay.ts";
 import { saveOpenTurns } from "./people/say.ts";
 import { prepareWrite } from "./sessions/archive.ts";
@@ -42,10 +42,10 @@ import { countSessions } from "./state/tables.ts";
 /** Rules on `Created` run before the first message is stored, and must already reach the owner that it shows. */
 function noteFirstWriter(agent: Agent, reason: Envelope): void {
   if (reason.type === Message.name)
-    noteFounder(agent, readOrigin(agent, reason) as Contact, (reason.data as ChatMessage).text);
+    noteCreator(agent, readOrigin(agent, reason) as Contact, (reason.data as ChatMessage).text);
   const relayed = relayedIn(reason);
   const routed = relayed && routedBy(relayed);
-  if (routed) noteFounder(agent, routed.contact, routed.text);
+  if (routed) noteCreator(agent, routed.contact, routed.text);
 }
 
 /** A pause does not hold it up, since it runs no rule. */
@@ -83,7 +83,7 @@ export const chatExtension: Extension = {
   deferredChanges: { session: { load: restore, prepare: prepareWrite } },
 
   authorize: checkOwner,
-  originOf: writerOf,
+  originOf: readWriter,
   onCreate(agent, signal) {
     agent.store.updateRecord({ people: {} });
     noteFirstWriter(agent, signal);
@@ -105,6 +105,6 @@ export const chatExtension: Extension = {
   },
   erase(cycle, scope) {
     if ("user" in scope) forgetPerson(cycle, scope.user);
-    else unindexSession(cycle.agent, scope.session);
+    else unindexSession(cycle.agent.store.kv, scope.session);
   },
 };

@@ -3,8 +3,8 @@ import { chunksOf, firstOf } from "../base/collections.ts";
 import { SystoleError } from "../base/errors.ts";
 import { weightOf } from "../base/json.ts";
 import { clipped } from "../base/text.ts";
-import { finishedBefore, withPublicLines } from "../chat/people/boards.ts";
-import { isShareable, othersInGroup } from "../chat/people/places.ts";
+import { readFinishedTurns, withPublicLines } from "../chat/people/boards.ts";
+import { isShareable, readOtherMembers } from "../chat/people/places.ts";
 import type { CurrentTurn, PromptPart } from "../chat/state/extension.ts";
 import { personaOf } from "../chat/state/extension.ts";
 import { isGroup } from "../chat/state/message.ts";
@@ -80,7 +80,7 @@ export function globalMemory(agent: Agent): MemoryEntry[] {
     .map((value) => (isNote(value) ? value : turns.get(value.session, value.id)))
     .filter((entry) => entry !== undefined)
     // Version 0.1.0 let direct messages in.
-    .filter((entry) => isNote(entry) || isShareable(agent, entry));
+    .filter((entry) => isNote(entry) || isShareable(agent.catalog, entry));
   return firstOf(entries, sizeOf).reverse();
 }
 
@@ -91,7 +91,7 @@ export function noteTurn(agent: Agent, turn: Turn): void {
   const greets = agent.type.registered || firstPrompt !== undefined;
   if (greets && turn.model !== undefined && turn.text !== null && !readPerson(agent, user)?.greeted)
     amendPerson(agent, user, { greeted: true });
-  if (capacity === 0 || !isShareable(agent, turn)) return;
+  if (capacity === 0 || !isShareable(agent.catalog, turn)) return;
   agent.store.kv.put(GLOBAL, `${padded(id)} ${session}`, { id, session } satisfies StoredMemory);
   agent.store.kv.trim(GLOBAL, capacity);
 }
@@ -149,7 +149,9 @@ function memoryAt(
   const inGroup = isGroup(agent.catalog, contact);
   const local = inGroup ? [] : localMemory(agent, user);
   const turns = inGroup
-    ? finishedBefore(agent, sessionAt(contact), turn, capacity).filter(({ status }) => status === "done")
+    ? readFinishedTurns(turnsIn(agent.store), sessionAt(contact), turn, capacity).filter(
+        ({ status }) => status === "done",
+      )
     : withPublicLines(
         agent,
         user,
@@ -163,8 +165,8 @@ function memoryAt(
 /** What the other members of a group have said there, and the notes that are for everyone. */
 function groupBackground(agent: Agent, contact: Contact): MemoryEntry[] {
   const capacity = personaOf(agent).localMemory;
-  const turns = othersInGroup(agent, contact)
-    .flatMap((session) => finishedBefore(agent, session, undefined, TURNS_OF_OTHERS))
+  const turns = readOtherMembers(agent.store.kv, contact)
+    .flatMap((session) => readFinishedTurns(turnsIn(agent.store), session, undefined, TURNS_OF_OTHERS))
     .filter(
       (turn) =>
         turn.status === "done" &&

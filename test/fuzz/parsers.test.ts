@@ -6,7 +6,7 @@ import { z } from "zod";
 import { HARD_TEXTS } from "../../bench/hard-texts.ts";
 import { millisecondsOf } from "../../shared/base/time.ts";
 import { takeActions, withoutMarks } from "../../shared/characters/marks.ts";
-import { hear, matchPhrase } from "../../shared/chat/skills/match-phrase.ts";
+import { matchPhrase, parseMessage } from "../../shared/chat/skills/match-phrase.ts";
 import { readAnswer } from "../../shared/chat/steps/read-answer.ts";
 import { defused, markOf } from "../../shared/define/action.ts";
 import { cut } from "../../workers/channels/markup/cut.ts";
@@ -143,7 +143,11 @@ const PHRASE_TOKENS = [
 ];
 
 fuzz("a phrase scores at most 1, and takes only what was written", 1000, PHRASE_TOKENS, (text, random) => {
-  for (const { score, entities } of matchPhrase(random.pick(PHRASES), Reminder, hear(text, english))) {
+  for (const { score, entities } of matchPhrase(
+    random.pick(PHRASES),
+    Reminder,
+    parseMessage(text, english),
+  )) {
     expect(score).toBeLessThanOrEqual(1);
     expect(text).toContain(Reminder.partial().parse(entities).what ?? "");
   }

@@ -27,7 +27,7 @@ export const PEOPLE_FAULTS: Fault[] = [
   fault(
     "a public signal has no origin",
     "shared/chat/people/places.ts",
-    'from.kind === "user" ? homeContact(agent, from.user) : undefined',
+    'from.kind === "user" ? readHomeContact(agent, from.user) : undefined',
     "undefined",
   ),
   fault(
@@ -75,7 +75,7 @@ export const PEOPLE_FAULTS: Fault[] = [
   fault(
     "held messages outlive their session",
     "shared/chat/sessions/control.ts",
-    ".filter(({ heard }) => isVoid(heard))",
+    ".filter(({ heard }) => shouldDrop(heard))",
     ".filter(() => false)",
   ),
 
@@ -104,7 +104,12 @@ export const PEOPLE_FAULTS: Fault[] = [
     "const signal = ready ? withSeen(agent, arrived) : arrived;",
   ),
   fault("a question that has not gone out counts as shown", ARRIVAL, "latest.seq >= unsent || ", ""),
-  fault("a repeated press counts", PRESS, "if (found) spend(found, message.user);", "if (found) return;"),
+  fault(
+    "a repeated press counts",
+    PRESS,
+    "if (found) useUpButton(found, message.user);",
+    "if (found) return;",
+  ),
   fault("a press has the first button's value", PRESS, "value: values[found.button],", "value: values[0],"),
   fault(
     "a yes holds for another wording",

@@ -10,7 +10,7 @@ export interface Cut {
 }
 
 /** Sorts first, and cuts after. Equal scores keep their order. */
-export function cutter(
+export function bestByScore(
   owner: string,
   { threshold = -Infinity, topK = Infinity }: Cut,
 ): <T extends { score: number }>(items: readonly T[]) => T[] {
@@ -43,7 +43,7 @@ export const basicEvaluator = (): Evaluator => ({
 /** Keeps answers by their scores. Without options it keeps all. */
 export function basicFilter(options: Cut = {}): Filter {
   checkOptions("basicFilter()", options, ["threshold", "topK"]);
-  return { type: "BasicFilter", keep: cutter("basicFilter()", options) };
+  return { type: "BasicFilter", keep: bestByScore("basicFilter()", options) };
 }
 
 export function partsOf({

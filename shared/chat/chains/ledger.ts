@@ -7,7 +7,7 @@ import type { Generate } from "../../models/generate.ts";
 import type { Meter, MeteredWork, StepResources, StepUsage } from "../../runs/meter.ts";
 
 /** Sums of money are not exact in floating point, and 0.1 three times has to fit 0.3. */
-const SLACK = 1e-9;
+const EPSILON = 1e-9;
 
 export interface LedgerOptions {
   budget: Budget;
@@ -110,7 +110,7 @@ export class Ledger implements Meter {
       addUnits(own, units);
       for (const ledger of this.#all) {
         addUnits(ledger.#spent, units);
-        for (const unit of Object.keys(units)) if (ledger.#left(unit) < -SLACK) ledger.#runOut(unit);
+        for (const unit of Object.keys(units)) if (ledger.#left(unit) < -EPSILON) ledger.#runOut(unit);
       }
     };
     const spend = (units: Units): void => {
@@ -125,7 +125,7 @@ export class Ledger implements Meter {
       spend,
       generate: async (request) => {
         // What a call will use is not known beforehand, so it only needs something to be left.
-        for (const unit of ["tokens", "cost"]) this.#demand(unit, 2 * SLACK);
+        for (const unit of ["tokens", "cost"]) this.#demand(unit, 2 * EPSILON);
         spend({ calls: 1 });
         let used = NO_USAGE;
         const settle = (): void => {
@@ -145,7 +145,7 @@ export class Ledger implements Meter {
   }
 
   #demand(unit: string, amount: number): void {
-    for (const ledger of this.#all) if (ledger.#left(unit) < amount - SLACK) ledger.#runOut(unit);
+    for (const ledger of this.#all) if (ledger.#left(unit) < amount - EPSILON) ledger.#runOut(unit);
     const { exhausted } = this;
     if (exhausted !== undefined) throw overBudget(exhausted);
   }

@@ -9,7 +9,7 @@ import { addUnits } from "./ledger.ts";
 import type { Node } from "./node.ts";
 
 /** The characters that all the messages of one log share. */
-const ROOM = 100_000;
+const MAX_LOG_CHARACTERS = 100_000;
 const MAX_MESSAGE_LENGTH = 2000;
 
 const flatten = (node: Node): Node[] => [node, ...node.children.flatMap(flatten)];
@@ -25,9 +25,9 @@ function fitted({ source, text, data }: ChainMessage, room: number): ChainMessag
 
 /** Each journaled step belongs to the innermost node whose scope it is in. */
 function stepsByNode(root: Node, nodes: readonly Node[]): Map<Node, StepUsage[]> {
-  const byPath = new Map(nodes.map((node) => [node.place.scope.path, node]));
+  const byPath = new Map(nodes.map((node) => [node.position.scope.path, node]));
   const steps = new Map<Node, StepUsage[]>();
-  for (const { key, used } of root.place.execution.journal.under(root.place.scope.path)) {
+  for (const { key, used } of root.position.execution.journal.under(root.position.scope.path)) {
     if (!used) continue;
     let path = key;
     do path = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
@@ -42,7 +42,7 @@ export function logOf(root: Node, began: number): LogNode[] {
   const nodes = flatten(root);
   const steps = stepsByNode(root, nodes);
   const messages = nodes.reduce((count, node) => count + node.messages.length, 1);
-  const room = Math.min(MAX_MESSAGE_LENGTH, Math.floor(ROOM / messages));
+  const room = Math.min(MAX_MESSAGE_LENGTH, Math.floor(MAX_LOG_CHARACTERS / messages));
   const spansOf = (node: Node): StepUsage[] => flatten(node).flatMap((inner) => steps.get(inner) ?? []);
   const log: LogNode[] = [];
 

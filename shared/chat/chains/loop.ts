@@ -11,7 +11,7 @@ import { logOf } from "./log.ts";
 import { type Label, Node, partErrorOf } from "./node.ts";
 import { type Progress, runRunner } from "./run-runner.ts";
 
-const DEFAULT_TIME = 30_000;
+const DEFAULT_TIME_BUDGET_MS = 30_000;
 const DEFAULT_ITERATIONS = 3;
 
 type LoopOutcome = Omit<LoopResult, "log">;
@@ -51,9 +51,9 @@ async function runInnerAgent(
     "agent",
     label,
     path,
-    ledgerAt(parent.place, path, loop, loop.budget ?? {}, parent.ledger),
+    ledgerAt(parent.position, path, loop, loop.budget ?? {}, parent.ledger),
   );
-  const { answer, error, exhausted } = await goRound(node, loop, message, instructions);
+  const { answer, error, exhausted } = await runIterations(node, loop, message, instructions);
   if (answer) return { ...answer, source: loop.name };
   const code = exhausted ? "out_of_budget" : ((error?.code as ErrorCode) ?? "step_failed");
   throw new SystoleError(code, error?.detail ?? `The agent ${quote(loop.name)} kept no answer.`, {
@@ -62,7 +62,7 @@ async function runInnerAgent(
 }
 
 /** A chain's failure is its answer, so that it costs no other chain its own. */
-async function answerOf(
+async function runChain(
   round: Node,
   segment: string,
   { name, body }: Chain,
@@ -80,7 +80,7 @@ async function answerOf(
     });
     return { chain: name, text, ...(data !== undefined && { data }) };
   } catch (error) {
-    return { chain: name, text: "", error: partErrorOf(node.place.chat.env, error) };
+    return { chain: name, text: "", error: partErrorOf(node.position.chat.env, error) };
   }
 }
 
@@ -96,7 +96,7 @@ function scored(answers: readonly ChainAnswer[], scores: number[]): Scored[] {
       "invalid",
       `An evaluator must give one number for each of the ${answers.length} answers.`,
     );
-  return bestFirst(answers.map((answer, position) => ({ ...answer, score: scores[position] as number })));
+  return bestFirst(answers.map((answer, index) => ({ ...answer, score: scores[index] as number })));
 }
 
 async function iterate(round: Node, loop: Loop, progress: Progress, rejected: Scored[]): Promise<Scored[]> {
@@ -112,10 +112,8 @@ async function iterate(round: Node, loop: Loop, progress: Progress, rejected: Sc
     );
   const pending: Array<Promise<ChainAnswer>> = [];
   for (const { chain, instructions = progress.instructions } of plan) {
-    const position = chains.findIndex(({ name }) => name === chain);
-    pending.push(
-      answerOf(round, `chains[${position}]`, chains[position] as Chain, { ...progress, instructions }),
-    );
+    const index = chains.findIndex(({ name }) => name === chain);
+    pending.push(runChain(round, `chains[${index}]`, chains[index] as Chain, { ...progress, instructions }));
     if (!controller.parallel) await pending.at(-1);
   }
   const answers = await Promise.all(pending);
@@ -132,15 +130,20 @@ async function iterate(round: Node, loop: Loop, progress: Progress, rejected: Sc
   return kept;
 }
 
-async function goRound(node: Node, loop: Loop, message: string, instructions?: string): Promise<LoopOutcome> {
-  const { ledger, place } = node;
+async function runIterations(
+  node: Node,
+  loop: Loop,
+  message: string,
+  instructions?: string,
+): Promise<LoopOutcome> {
+  const { ledger, position } = node;
   const rejected: Scored[] = [];
   for (let iteration = 0; ; iteration++) {
     const round = node.add(`iterations[${iteration}]`, { type: "Iteration" });
     const progress = { message, iteration, instructions, messages: [] };
     const kept = await round.watch(() => iterate(round, loop, progress, rejected)).catch((): Scored[] => []);
     // Journaled, since on a replay the ledger already knows what came later.
-    const budget = await place.chat.read("budget", () => ({
+    const budget = await position.chat.read("budget", () => ({
       exhausted: ledger.exhausted ?? null,
       remaining: ledger.remaining(),
     }));
@@ -168,12 +171,16 @@ export async function runLoop(
 ): Promise<LoopResult> {
   const { execution, scope, chat } = outer;
   const key = scope.nextKey(request.name ?? loop.name, request);
-  const ledger = ledgerAt(outer, `${key}/`, loop, { time: DEFAULT_TIME, ...loop.budget, ...request.budget });
+  const ledger = ledgerAt(outer, `${key}/`, loop, {
+    time: DEFAULT_TIME_BUDGET_MS,
+    ...loop.budget,
+    ...request.budget,
+  });
   const root = new Node("agent", labelOf(loop), outer.within(new Scope(`${key}/`, scope, ledger)), ledger);
   const began = await execution.performSync(scope, `${key}+began`, "value", FlushLevel.nothing, () =>
     execution.context.clock.now(),
   );
-  const outcome = await goRound(root, loop, request.message ?? chat.message ?? "");
+  const outcome = await runIterations(root, loop, request.message ?? chat.message ?? "");
   const log = logOf(root, began);
   await execution.performSync(scope, key, "said", FlushLevel.work, () => {
     const { answer, exhausted, error, iterations, remaining } = outcome;

@@ -4,7 +4,7 @@ import type { ChainAnswer, Controller, Evaluator, Filter, PartContext } from "..
 import { checkOptions } from "../../define/checks.ts";
 import type { ModelSource } from "../../define/model.ts";
 import { type Skill, type SkillOptions, skill } from "../../define/skill.ts";
-import { type Cut, cutter } from "./basic-parts.ts";
+import { bestByScore, type Cut } from "./basic-parts.ts";
 
 interface WithModel {
   /** By default the agent's. */
@@ -44,7 +44,7 @@ export interface LlmControllerOptions extends WithModel, Cut {
 export function llmController(options: LlmControllerOptions = {}): Controller {
   checkOptions("llmController()", options, ["model", "threshold", "topK", "parallel", "instruct"]);
   const { model, parallel, instruct } = options;
-  const cut = cutter("llmController()", options);
+  const cut = bestByScore("llmController()", options);
   const verdict: z.ZodType<number | { score: number; instructions?: string }> = instruct
     ? z.object({ score: Score, instructions: z.string().optional() })
     : Score;

@@ -21,28 +21,28 @@ export function partErrorOf(env: Env, error: unknown): PartError {
 export class Node {
   readonly path: string;
   readonly label: Label;
-  readonly place: FlowPosition;
+  readonly position: FlowPosition;
   readonly ledger: Ledger;
   readonly children: Node[] = [];
   messages: ChainMessage[] = [];
   error: PartError | null = null;
 
-  constructor(path: string, label: Label, place: FlowPosition, ledger: Ledger) {
+  constructor(path: string, label: Label, position: FlowPosition, ledger: Ledger) {
     this.path = path;
     this.label = label;
-    this.place = place;
+    this.position = position;
     this.ledger = ledger;
   }
 
   /** A child's steps are keyed by what it is, and not by its position, so parts can be reordered. */
   nextPath(label: Label): string {
     const renamed = isSkill(label) ? label.options : {};
-    return `${this.place.scope.nextKey(label.name ?? label.type, renamed)}/`;
+    return `${this.position.scope.nextKey(label.name ?? label.type, renamed)}/`;
   }
 
   add(segment: string, label: Label, path = this.nextPath(label), ledger = this.ledger): Node {
-    const place = this.place.within(new Scope(path, this.place.scope, ledger));
-    const child = new Node(`${this.path}/${segment}`, label, place, ledger);
+    const position = this.position.within(new Scope(path, this.position.scope, ledger));
+    const child = new Node(`${this.path}/${segment}`, label, position, ledger);
     this.children.push(child);
     return child;
   }
@@ -52,12 +52,12 @@ export class Node {
     try {
       return await work(this);
     } catch (error) {
-      this.error = partErrorOf(this.place.chat.env, error);
+      this.error = partErrorOf(this.position.chat.env, error);
       throw error;
     }
   }
 
   context(message: string, iteration: number): PartContext {
-    return { message, iteration, run: this.place.chat, remaining: () => this.ledger.remaining() };
+    return { message, iteration, run: this.position.chat, remaining: () => this.ledger.remaining() };
   }
 }

@@ -23,7 +23,7 @@ async function inputOf(node: Node, { name, options }: Skill, progress: Progress)
     if (tryParse(schema, candidate).success) return candidate;
   const { message, instructions, messages } = progress;
   const known = JSON.stringify({ skill: name, description, request: message, instructions, found: messages });
-  const input = await node.place.extractInput(
+  const input = await node.position.extractInput(
     "input",
     `Give the input for this skill, or null if the request does not state it. ${known}`,
     schema.nullable(),
@@ -35,7 +35,7 @@ async function inputOf(node: Node, { name, options }: Skill, progress: Progress)
 async function runSkillIn(node: Node, skill: Skill, progress: Progress): Promise<ChainMessage[]> {
   const input = await inputOf(node, skill, progress);
   const draft = progress.messages.at(-1)?.text ?? "";
-  const { output, skillData: data } = await runSkill(node.place, skill, { ...progress, input, draft });
+  const { output, skillData: data } = await runSkill(node.position, skill, { ...progress, input, draft });
   if (output !== undefined || data !== undefined)
     node.messages = [{ source: skill.name, text: output ?? draft, ...(data !== undefined && { data }) }];
   return node.messages;

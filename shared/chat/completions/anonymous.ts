@@ -13,25 +13,25 @@ import type { TextListener } from "../../models/generate.ts";
 import type { OpenedTurn } from "../sessions/receive.ts";
 import {
   awaitAnswer,
+  countRequest,
   hearMessage,
   onceCommitted,
   retryIfFailed,
   sessionGone,
-  whileWaiting,
 } from "../sessions/receive.ts";
-import { adopt, withArchive } from "../sessions/restore.ts";
+import { applyLookup, withArchive } from "../sessions/restore.ts";
 import type { ChatAnswer } from "../state/answer.ts";
 import { personaOf } from "../state/extension.ts";
 import type { ChatMessage } from "../state/message.ts";
 import type { CompletionCall, Digests, PastExchange } from "../state/operations.ts";
 import type { Turn } from "../state/state.ts";
 import { turnsIn } from "../state/tables.ts";
-import { findConversations, readEntry, saveEntry } from "./conversation-index.ts";
-import { answerText, contentOfTurn, normalized, possibleReplies } from "./history.ts";
-import { findWaiting, isQuestionUnseen, withoutAnswer } from "./waiting.ts";
+import { findConversations, readIndexEntry, saveIndexEntry } from "./conversation-index.ts";
+import { answerText, answerTextOfTurn, normalized, possibleReplies } from "./history.ts";
+import { isQuestionUnseen, readOpenQuestion, withoutAnswer } from "./waiting.ts";
 
 /** Of the conversations that have had the very same request, so many are compared. */
-const MAX_TWINS = 8;
+const MAX_IDENTICAL_REQUESTS = 8;
 
 const transcriptKey = (request: string, reply: string): string => `${request} ${fingerprint(reply)}`;
 
@@ -41,8 +41,8 @@ const inSession = (signal: Envelope, session: string): Envelope => ({
 });
 
 /** The latest turn of each conversation that is filed under a key. */
-const turnsUnder = (agent: Agent, key: string, limit: number): Turn[] =>
-  findConversations(agent, key, limit).flatMap(
+const readTurnsUnder = (agent: Agent, key: string, limit: number): Turn[] =>
+  findConversations(agent.store.kv, key, limit).flatMap(
     ({ session, turn }) => turnsIn(agent.store).get(session, turn) ?? [],
   );
 
@@ -58,8 +58,8 @@ function findContinued(
   const last = history.at(-1);
   if (!last || previous === undefined) return undefined;
   for (const reply of possibleReplies(last.reply)) {
-    const [turn] = turnsUnder(agent, transcriptKey(previous, reply), 1);
-    if (turn && (reply === "" || contentOfTurn(turn) === reply)) return turn;
+    const [turn] = readTurnsUnder(agent, transcriptKey(previous, reply), 1);
+    if (turn && (reply === "" || answerTextOfTurn(turn) === reply)) return turn;
   }
   return undefined;
 }
@@ -69,15 +69,17 @@ function findContinued(
  * were told different things, there is no knowing whose this is.
  */
 function findRepeated(agent: Agent, { request }: Digests): Turn | undefined {
-  const [latest, ...others] = turnsUnder(agent, request, MAX_TWINS);
+  const [latest, ...others] = readTurnsUnder(agent, request, MAX_IDENTICAL_REQUESTS);
   if (!latest || latest.status === "waiting") return undefined;
-  return others.every((other) => contentOfTurn(other) === contentOfTurn(latest)) ? latest : undefined;
+  return others.every((other) => answerTextOfTurn(other) === answerTextOfTurn(latest)) ? latest : undefined;
 }
 
 /** Starting afresh would lose the place in a flow, or an answer that a crash or a pause kept from the client. */
-function deservesReplay(agent: Agent, signal: Envelope, turn: Turn, { request }: Digests): boolean {
-  const wasShown = readEntry(agent, turn.session)?.transcript === transcriptKey(request, contentOfTurn(turn));
-  return !wasShown || findWaiting(agent, inSession(signal, turn.session)) !== undefined;
+function shouldRepeatAnswer(agent: Agent, signal: Envelope, turn: Turn, { request }: Digests): boolean {
+  const wasShown =
+    readIndexEntry(agent.store.kv, turn.session)?.transcript ===
+    transcriptKey(request, answerTextOfTurn(turn));
+  return !wasShown || readOpenQuestion(agent, inSession(signal, turn.session)) !== undefined;
 }
 
 /** Stores as much of a history as the model can be shown. It is only text, so no question in it is open. */
@@ -93,10 +95,10 @@ function importHistory(agent: Agent, { at, data }: Envelope, history: readonly P
 
 /** Files a conversation under what its client is about to be shown, unless it has moved on since. */
 function noteShown(agent: Agent, session: string, turn: number, { request }: Digests, content: string): void {
-  const entry = agent.alive ? readEntry(agent, session) : undefined;
+  const entry = agent.alive ? readIndexEntry(agent.store.kv, session) : undefined;
   const transcript = transcriptKey(request, normalized(content));
   if (entry?.turn === turn && entry.transcript !== transcript)
-    agent.commit(() => saveEntry(agent, session, { ...entry, transcript }));
+    agent.commit(() => saveIndexEntry(agent.store.kv, session, { ...entry, transcript }));
 }
 
 /** Continues the conversation that a request's history belongs to, or starts one under the name that it brings. */
@@ -131,19 +133,19 @@ export function openAnonymousTurn(
     const turn = agent.store.log.head.seq + 1;
     if (session === fresh) importHistory(agent, signal, history);
     // A first message is never taken for a regenerate, since any number of callers start with the same one.
-    saveEntry(agent, session, {
+    saveIndexEntry(agent.store.kv, session, {
       turn,
       request: digests.previous === undefined ? undefined : digests.request,
     });
-    const waiting = findWaiting(agent, signal);
+    const waiting = readOpenQuestion(agent, signal);
     const isUnseen = waiting && isQuestionUnseen(waiting, history);
     hearMessage(agent)(isUnseen ? withoutAnswer(signal, waiting) : signal, turn, key, ready);
     return turn;
   }
 
   let chosen = fresh;
-  return whileWaiting(agent, [request.data, history], () =>
-    withArchive(agent, fresh, (recalled) =>
+  return countRequest(agent, [request.data, history], () =>
+    withArchive(agent, fresh, (lookup) =>
       admit<OpenedTurn>(agent, request, {
         key,
         repeat: ({ row }) => ({ answer: answerRepeat((row as LogRow).seq, (row as LogRow).trace) }),
@@ -151,14 +153,14 @@ export function openAnonymousTurn(
         check() {
           const continued = agent.alive ? findContinued(agent, history, digests) : undefined;
           const repeated = agent.alive && !continued ? findRepeated(agent, digests) : undefined;
-          if (repeated?.status === "done" && deservesReplay(agent, request, repeated, digests))
+          if (repeated?.status === "done" && shouldRepeatAnswer(agent, request, repeated, digests))
             return { answer: answerFrom(repeated.session, repeated.id) };
           const retried = repeated?.status === "failed" ? repeated : undefined;
           chosen = (continued ?? retried)?.session ?? fresh;
           return undefined;
         },
         apply(ready) {
-          adopt(agent, recalled);
+          applyLookup(agent, lookup);
           const turn = openIn(chosen, ready);
           return onceCommitted(agent, () => answerFrom(chosen, turn));
         },

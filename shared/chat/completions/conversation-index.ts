@@ -1,6 +1,6 @@
 // Finds the conversations of callers who gave no name. It holds hashes and session names, and no words.
 
-import type { Agent } from "../../core/agent/agent.ts";
+import type { KeyValueStore } from "../../core/store/kv.ts";
 import { isAnonymous } from "../../define/names.ts";
 
 const ENTRIES = "conversations";
@@ -25,13 +25,12 @@ function rowsOf(entry: IndexEntry | undefined): Array<{ namespace: string; key: 
     .map((name) => ({ namespace: namespaceFor(name), key }));
 }
 
-export const readEntry = ({ store }: Agent, session: string): IndexEntry | undefined =>
-  store.kv.get(ENTRIES, session);
+export const readIndexEntry = (kv: KeyValueStore, session: string): IndexEntry | undefined =>
+  kv.get(ENTRIES, session);
 
 /** Replaces a conversation's entry, within a commit. Rows that stay the same are not written again. */
-export function saveEntry(agent: Agent, session: string, entry: IndexEntry | undefined): void {
-  const { kv } = agent.store;
-  const [before, after] = [rowsOf(readEntry(agent, session)), rowsOf(entry)];
+export function saveIndexEntry(kv: KeyValueStore, session: string, entry: IndexEntry | undefined): void {
+  const [before, after] = [rowsOf(readIndexEntry(kv, session)), rowsOf(entry)];
   const missingFrom = (rows: typeof before, row: (typeof before)[number]): boolean =>
     !rows.some(({ namespace, key }) => namespace === row.namespace && key === row.key);
   for (const row of before) if (missingFrom(after, row)) kv.put(row.namespace, row.key, undefined);
@@ -40,17 +39,17 @@ export function saveEntry(agent: Agent, session: string, entry: IndexEntry | und
 }
 
 /** Takes a session out of the index. Call it in the commit that deletes or replaces its transcript. */
-export function unindexSession(agent: Agent, session: string): void {
-  if (isAnonymous(session)) saveEntry(agent, session, undefined);
+export function unindexSession(kv: KeyValueStore, session: string): void {
+  if (isAnonymous(session)) saveIndexEntry(kv, session, undefined);
 }
 
 /** The conversations that are filed under a key, latest first. */
 export function findConversations(
-  { store }: Agent,
+  kv: KeyValueStore,
   key: string,
   limit: number,
 ): Array<{ session: string; turn: number }> {
-  return store.kv
+  return kv
     .last<string>(namespaceFor(key), limit)
     .map(({ key: turn, value: session }) => ({ session, turn: Number(turn) }))
     .reverse();

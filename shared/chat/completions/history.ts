@@ -23,7 +23,8 @@ export function answerText({ reply, messages }: Pick<ChatAnswer, "reply" | "mess
 /** A content as it is compared. */
 export const normalized = (content: string): string => content.trim().toWellFormed();
 
-export const contentOfTurn = (turn: Turn): string => normalized(answerText(answerOf("", turn.session, turn)));
+export const answerTextOfTurn = (turn: Turn): string =>
+  normalized(answerText(answerOf("", turn.session, turn)));
 
 /** What an assistant's message may stand for: itself or, if it was streamed, what follows a correction in it. */
 export function possibleReplies(content: string): string[] {

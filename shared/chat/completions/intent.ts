@@ -1,7 +1,7 @@
 // A front end sends a regenerate, an edit and a title request just as it sends an answer. This tells them apart.
 
-import type { Agent } from "../../core/agent/agent.ts";
 import { decodeTrace } from "../../core/agent/trace.ts";
+import type { Log } from "../../core/store/log.ts";
 import { replyOf } from "../state/answer.ts";
 import type { ChatMessage } from "../state/message.ts";
 import type { CompletionCall, PastExchange } from "../state/operations.ts";
@@ -61,8 +61,8 @@ function overlap(history: readonly PastExchange[], transcript: readonly Exchange
 }
 
 /** Whether a question was waiting when a turn's message arrived. Without its trace, any turn but the first counts. */
-function followedQuestion({ store }: Agent, { id }: Turn, isFirst: boolean): boolean {
-  const trace = store.log.at(id)?.trace;
+function followedQuestion(log: Log, { id }: Turn, isFirst: boolean): boolean {
+  const trace = log.at(id)?.trace;
   const message = trace ? (decodeTrace(trace).signal.data as ChatMessage | undefined) : undefined;
   return message ? message.seen?.open !== undefined || message.press !== undefined : !isFirst;
 }
@@ -71,12 +71,12 @@ function followedQuestion({ store }: Agent, { id }: Turn, isFirst: boolean): boo
  * A message with no history is a chat's first, or comes from a client that never sends any. Such a client may
  * say "yes" twice in a row, so a repeat is a regenerate only if it is the message that led to the first question.
  */
-function intentOfLone(agent: Agent, call: CompletionCall, waiting: OpenQuestion, text: string): Intent {
+function intentWithoutHistory(log: Log, call: CompletionCall, waiting: OpenQuestion, text: string): Intent {
   const transcript = exchangesIn(waiting);
   const last = transcript.at(-1);
   const { question } = waiting;
   const ledToQuestion = last?.text === text && question !== undefined && contains(last.reply, question);
-  if (ledToQuestion && (call.sendsHistory || !followedQuestion(agent, last.turn, transcript.length === 1)))
+  if (ledToQuestion && (call.sendsHistory || !followedQuestion(log, last.turn, transcript.length === 1)))
     // If only a rule's buttons wait, the message may be a command that is meant to run twice.
     return call.sendsHistory || waiting.seen.open
       ? { kind: "regenerate", turn: last.turn.id }
@@ -85,10 +85,10 @@ function intentOfLone(agent: Agent, call: CompletionCall, waiting: OpenQuestion,
   return { kind: call.sendsHistory || quotes(text, question) ? "aside" : "answer" };
 }
 
-export function readIntent(agent: Agent, call: CompletionCall, waiting: OpenQuestion): Intent {
+export function readIntent(log: Log, call: CompletionCall, waiting: OpenQuestion): Intent {
   const { history } = call;
   const text = normalized((call.signal.data as ChatMessage).text);
-  if (history.length === 0) return intentOfLone(agent, call, waiting, text);
+  if (history.length === 0) return intentWithoutHistory(log, call, waiting, text);
 
   const all = exchangesIn(waiting);
   const last = all.at(-1);

@@ -6,7 +6,7 @@ import { isAnonymous } from "../../define/names.ts";
 import type { TextListener } from "../../models/generate.ts";
 import { runContextOf } from "../../runs/job-context.ts";
 import type { OpenedTurn, TurnOpener } from "../sessions/receive.ts";
-import { awaitAnswer, hearMessage, openTurn, streamTurn, whileWaiting } from "../sessions/receive.ts";
+import { awaitAnswer, countRequest, hearMessage, openTurn, streamTurn } from "../sessions/receive.ts";
 import type { ChatAnswer } from "../state/answer.ts";
 import { answerOf } from "../state/answer.ts";
 import type { ChatMessage } from "../state/message.ts";
@@ -14,7 +14,7 @@ import type { CompletionCall } from "../state/operations.ts";
 import type { TurnContent } from "../state/state.ts";
 import { openAnonymousTurn } from "./anonymous.ts";
 import { readIntent } from "./intent.ts";
-import { findWaiting, withoutAnswer } from "./waiting.ts";
+import { readOpenQuestion, withoutAnswer } from "./waiting.ts";
 
 // A front end's own work, such as writing a chat's title. It is no message, so nothing but its cost is stored.
 
@@ -47,15 +47,15 @@ export async function answerTask(agent: Agent, { id, at, data }: Envelope): Prom
 
 function openNamedTurn(agent: Agent, call: CompletionCall, listener?: TextListener): Promise<OpenedTurn> {
   function withoutTurn(signal: Envelope): Promise<ChatAnswer> | undefined {
-    const waiting = agent.alive ? findWaiting(agent, signal) : undefined;
-    const intent = waiting && readIntent(agent, call, waiting);
+    const waiting = agent.alive ? readOpenQuestion(agent, signal) : undefined;
+    const intent = waiting && readIntent(agent.store.log, call, waiting);
     if (intent?.kind === "regenerate") return awaitAnswer(agent, signal, intent.turn, listener);
     return intent?.kind === "task" ? answerTask(agent, signal) : undefined;
   }
   // It looks again, since admitting a request runs the timers that are due and may read the session back from D1.
   const open: TurnOpener = (signal, ...rest) => {
-    const waiting = findWaiting(agent, signal);
-    const mayAnswer = !waiting || readIntent(agent, call, waiting).kind === "answer";
+    const waiting = readOpenQuestion(agent, signal);
+    const mayAnswer = !waiting || readIntent(agent.store.log, call, waiting).kind === "answer";
     hearMessage(agent)(mayAnswer ? signal : withoutAnswer(signal, waiting), ...rest);
   };
   return openTurn(agent, call.signal, open, { listener, withoutTurn });
@@ -63,7 +63,7 @@ function openNamedTurn(agent: Agent, call: CompletionCall, listener?: TextListen
 
 function openCompletion(agent: Agent, call: CompletionCall, listener?: TextListener): Promise<OpenedTurn> {
   const { signal, task, digests } = call;
-  if (task) return whileWaiting(agent, signal.data, async () => ({ answer: answerTask(agent, signal) }));
+  if (task) return countRequest(agent, signal.data, async () => ({ answer: answerTask(agent, signal) }));
   return digests ? openAnonymousTurn(agent, call, digests, listener) : openNamedTurn(agent, call, listener);
 }
 

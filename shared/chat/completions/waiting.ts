@@ -5,7 +5,7 @@ import { readOrigin } from "../../core/agent/cycle.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Contact } from "../../define/message.ts";
 import { withSeen } from "../people/arrival.ts";
-import { boardsAt } from "../people/boards.ts";
+import { readShownAt } from "../people/boards.ts";
 import { replyOf } from "../state/answer.ts";
 import type { ChatMessage } from "../state/message.ts";
 import type { PastExchange } from "../state/operations.ts";
@@ -30,14 +30,14 @@ const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
 export const contains = (text: string, part: string): boolean => collapsed(text).includes(collapsed(part));
 
 /** Undefined if nothing waits that the message could answer. */
-export function findWaiting(agent: Agent, signal: Envelope): OpenQuestion | undefined {
+export function readOpenQuestion(agent: Agent, signal: Envelope): OpenQuestion | undefined {
   const { user, session } = signal.data as ChatMessage;
   const seen = (withSeen(agent, signal).data as ChatMessage).seen as Seen;
   if (seen.question === undefined && !seen.open) return undefined;
   const state = sessionsIn(agent.store).get(session)?.state;
   const asked =
     (state && openQuestions(state).find(({ question }) => question === seen.question)) ??
-    boardsAt(agent, readOrigin(agent, signal) as Contact, true)
+    readShownAt(agent, readOrigin(agent, signal) as Contact, true)
       .flatMap(({ shown }) => shown.offers ?? [])
       .find(({ id, closed }) => id === seen.question && !closed);
   if (!asked && !seen.open) return undefined;

@@ -38,20 +38,20 @@ function builtIn<Args>(
   };
 }
 
-const typeOf = ({ place }: FlowSteps): AgentType => place.execution.context.type;
+const typeOf = ({ position }: FlowSteps): AgentType => position.execution.context.type;
 
 /** A skill's error goes on its entry, and costs nobody the reply. */
 async function execute(
-  place: FlowPosition,
+  position: FlowPosition,
   { name, input }: SkillUse,
   draft: string,
   message?: string,
 ): Promise<SkillEntry> {
-  const { type, env, phrases } = place.execution.context;
+  const { type, env, phrases } = position.execution.context;
   const entry = { name, input: input ?? null };
   try {
     const skill = storedSkill(type, name);
-    const { output, skillData } = await runSkill(place, skill, { input, draft, message });
+    const { output, skillData } = await runSkill(position, skill, { input, draft, message });
     return { ...entry, output, skillData: skillData === undefined ? undefined : asJson(skillData) };
   } catch (error) {
     // The draft was written without knowing of the refusal, and may well promise the deed.
@@ -63,38 +63,38 @@ async function execute(
 async function draftReply(chat: FlowSteps, streamed: boolean): Promise<string> {
   const { definition } = typeOf(chat);
   if (!definition.chains?.length) return chat.draftFromMemory("reply", streamed);
-  const { answer, error, exhausted } = await runLoop(chat.place, definition);
+  const { answer, error, exhausted } = await runLoop(chat.position, definition);
   if (error && !exhausted)
     throw new SystoleError(
       error.code as ErrorCode,
       `No chain gave an answer. ${error.class}: ${error.detail}`,
     );
-  return answer?.text ?? chat.place.execution.context.phrases.noAnswer;
+  return answer?.text ?? chat.position.execution.context.phrases.noAnswer;
 }
 
 const ReplyArgs = z.object({ skills: z.array(SkillUse).default([]) }).prefault({});
 
 /** The answer to a message that no flow takes: a draft by the chains or the model, which skills may rewrite. */
 export const REPLY = builtIn("reply", ReplyArgs, async (chat, { skills: found }) => {
-  const { place, message } = chat;
+  const { position, message } = chat;
   const optionsOf = ({ name }: SkillUse) => typeOf(chat).skills.get(name)?.options;
-  const uses = typeOf(chat).skills.size > 0 ? await completeSkills(place, found) : [];
+  const uses = typeOf(chat).skills.size > 0 ? await completeSkills(position, found) : [];
   // Without a message, no caller is there to execute a manual skill.
   const automatic = uses.filter((use) => optionsOf(use)?.auto || message === null);
   const executedSkills: SkillEntry[] = [];
   let text: string | undefined;
   for (const use of automatic) {
     if (optionsOf(use)?.usesDraft !== false && message !== null) text ??= await draftReply(chat, false);
-    executedSkills.push(await execute(place, use, text ?? ""));
+    executedSkills.push(await execute(position, use, text ?? ""));
     text = executedSkills.at(-1)?.output ?? text;
   }
   // Where a flow has the conversation, its question follows the skills, in place of a draft.
-  if (found.length === 0 || (message !== null && !place.execution.context.isAside))
+  if (found.length === 0 || (message !== null && !position.execution.context.isAside))
     text ??= await draftReply(chat, true);
   const triggeredSkills = uses
     .filter((use) => !automatic.includes(use))
     .map(({ name, input = null }) => ({ name, input }));
-  if (uses.length > 0) place.execution.context.listSkills({ triggeredSkills, executedSkills });
+  if (uses.length > 0) position.execution.context.listSkills({ triggeredSkills, executedSkills });
   if (text?.trim()) await chat.say("reply", text);
 });
 
@@ -103,7 +103,7 @@ export const EXECUTE = builtIn(
   "execute",
   z.object({ use: SkillUse, draft: z.string(), message: z.string() }),
   async (chat, { use, draft, message }) => {
-    const entry = await execute(chat.place, use, draft, message);
+    const entry = await execute(chat.position, use, draft, message);
     if (entry.output?.trim() && storedSkill(typeOf(chat), use.name).options.approval)
       await chat.say("reply", entry.output);
     return { ...entry, output: entry.output ?? draft };

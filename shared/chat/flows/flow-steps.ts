@@ -40,7 +40,7 @@ import type { FlowPosition } from "../steps/position.ts";
 import { askQuestion } from "../steps/questions.ts";
 import { choicesOf, takesYesOrNo } from "../steps/read-answer.ts";
 import type { DeclaredWait, FlowExecution, TurnContext } from "../steps/turn-context.ts";
-import { lengthOf, sleep, waitForApproval, waitForSignal } from "../steps/wait-steps.ts";
+import { sleep, timeoutOf, waitForApproval, waitForSignal } from "../steps/wait-steps.ts";
 
 const ASK_OPTIONS = [
   "timeout",
@@ -51,7 +51,7 @@ const ASK_OPTIONS = [
   "formerly",
 ] satisfies (keyof AskOptions)[];
 
-const checkText = (name: string, text: Text): void =>
+const checkStepText = (name: string, text: Text): void =>
   checkUsage(typeof text === "string" || typeof text?.write === "string", name, "its text");
 
 /** The `chat` of one flow, since its last checkpoint. */
@@ -84,18 +84,18 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
   }
 
   async say(name: string, text: Text, extras?: Extras & Renamed): Promise<string> {
-    checkText(name, text);
+    checkStepText(name, text);
     const key = this.scope.nextKey(name, extras);
     if (this.execution.isJournaled(key, "said")) return this.execution.recordedResult(this.scope, key);
-    return this.#utter(key, await this.#compose(key, text, extras));
+    return this.#addLine(key, await this.#compose(key, text, extras));
   }
 
-  get place(): FlowPosition {
+  get position(): FlowPosition {
     return {
       execution: this.execution,
       scope: this.scope,
       chat: this,
-      within: (scope) => this.within(scope).place,
+      within: (scope) => this.within(scope).position,
       askApproval: (text, timeout) => this.#ask("approval", text, z.boolean(), { timeout }, "approval"),
       extractInput: (name, prompt, schema) => this.extractRaw(name, prompt, schema, {}),
     };
@@ -112,10 +112,10 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     // A tool's approval can make a reply span several turns, so each model call asks for the present one.
     const prompt = (): Prompt => {
       const current = this.#context;
-      const recalled = hooksOf(current, "recall")
+      const stored = hooksOf(current, "recall")
         .reverse()
         .map((recall) => recall(current));
-      return replyPrompt(current, current.instructions(), [...recalled, ...fetched]);
+      return replyPrompt(current, current.instructions(), [...stored, ...fetched]);
     };
     return this.actOn(
       key,
@@ -131,7 +131,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
 
   skill(skill: Skill, ...[input, options]: [input?: unknown, options?: SkillStepOptions]): Promise<never> {
     if (!isSkill(skill)) invalid("skill() needs a skill, as made by skill().");
-    return runSkill(this.place, skill, { ...options, input }) as Promise<never>;
+    return runSkill(this.position, skill, { ...options, input }) as Promise<never>;
   }
 
   async chain(source: Chain | Loop, options?: ChainStepOptions): Promise<LoopResult> {
@@ -139,7 +139,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
       source?.kind === "chain" ? { kind: "agent", name: source.name, chains: [source] } : source;
     if (!loop?.chains?.length) invalid("chain() needs a chain, or an agent that has chains.");
     checkLoop(loop);
-    return runLoop(this.place, loop, options);
+    return runLoop(this.position, loop, options);
   }
 
   /** Takes the actions that the model chose in a draft, and gives what is left to say, which may be nothing. */
@@ -158,7 +158,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
       z.ZodType,
       AskOptions?,
     ];
-    checkText(name, text);
+    checkStepText(name, text);
     checkOptions(`The step ${quote(name)}`, options, ASK_OPTIONS);
     return this.#ask(name, text, schema, options, takesYesOrNo(schema) ? "confirm" : undefined);
   }
@@ -225,15 +225,15 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
   }
 
   sleep(name: string, duration: Duration, options?: Renamed): Promise<void> {
-    return sleep(this.place, name, duration, options);
+    return sleep(this.position, name, duration, options);
   }
 
   waitFor(name: string, type: SignalType, key: string, options: Timed = {}): Promise<never> {
-    return waitForSignal(this.place, name, type, key, options);
+    return waitForSignal(this.position, name, type, key, options);
   }
 
   approval(name: string, text: string, options: Timed & { from: Contact | string }): Promise<never> {
-    return waitForApproval(this.place, name, text, options);
+    return waitForApproval(this.position, name, text, options);
   }
 
   async call(flow: Flow, ...[args, options = {}]: [args?: unknown, options?: CallOptions]): Promise<never> {
@@ -288,15 +288,15 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
   ): Promise<never> {
     const key = this.scope.nextKey(name, options);
     const compose = (): Promise<Line> => {
-      if (consent && typeof text !== "string") this.#noteBrief(key, text.write);
+      if (consent && typeof text !== "string") this.#recordInstruction(key, text.write);
       return this.#compose(key, text, { buttons: choicesOf(schema, this.#context.phrases), ...options });
     };
-    const question = { key, schema, timeout: lengthOf(options), consent, compose };
+    const question = { key, schema, timeout: timeoutOf(options), consent, compose };
     return askQuestion(this.execution, this.scope, question) as Promise<never>;
   }
 
   /** What the model wrote for one instruction must not stand for another, where a yes depends on it. */
-  #noteBrief(key: string, write: string): void {
+  #recordInstruction(key: string, write: string): void {
     const { journal } = this.execution;
     const before = journal.get(`${key}+brief`)?.value;
     if (before === write) return;
@@ -322,8 +322,8 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     return lineOf(ending ? `${written.trimEnd()} ${ending}` : written, extras, this.#frame.tag);
   }
 
-  #utter(key: string, line: Line): Promise<string> {
-    if (this.#context.spoken >= LIMITS.messagesInTurn && !this.scope.closed) {
+  #addLine(key: string, line: Line): Promise<string> {
+    if (this.#context.linesSaid >= LIMITS.messagesInTurn && !this.scope.closed) {
       const cause = `The flow said ${LIMITS.messagesInTurn} things without waiting for anything, which looks like a loop.`;
       return this.execution.fail(new SystoleError("too_large", cause));
     }

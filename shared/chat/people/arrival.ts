@@ -11,34 +11,34 @@ import type { Envelope } from "../../define/envelope.ts";
 import type { Contact, Press } from "../../define/message.ts";
 import { CHAT_CHANNEL, userAt } from "../../define/names.ts";
 import type { ChatMessage } from "../state/message.ts";
-import { heardIn } from "../state/message.ts";
+import { channelMessageIn } from "../state/message.ts";
 import type { Pressed } from "../state/shown.ts";
 import { coversNumber, openQuestions, seenIn, withOffers } from "../state/shown.ts";
 import type { Offer, Seen, Session, Shown } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
 import { bareNumber, buttonMeant, phrasesOf } from "../state/words.ts";
-import type { Board } from "./boards.ts";
-import { boardsAt, readShown } from "./boards.ts";
+import type { ShownRecord } from "./boards.ts";
+import { readShown, readShownAt } from "./boards.ts";
 
 /** A platform's clock counts whole seconds, and may be a little off ours. */
 const CLOCK_TOLERANCE_MS = 2000;
 
 /** Whether a platform says that the message was written before this time, and only brought it late. */
 function isWrittenBefore(signal: Envelope, time: number): boolean {
-  const written = heardIn(signal)?.source.at ?? Infinity;
+  const written = channelMessageIn(signal)?.source.at ?? Infinity;
   // No platform holds a message for as long as the history lasts, so an older time is a wrong one.
   return written < time - CLOCK_TOLERANCE_MS && written > signal.at - LIMITS.history;
 }
 
 /** Several boards as one, in the order in which the person saw their lines. */
-function merged(boards: readonly Board[]): Shown {
-  const all = boards.map(({ shown, visible = shown }) => visible);
+function merged(records: readonly ShownRecord[]): Shown {
+  const all = records.map(({ shown, visible = shown }) => visible);
   const [latest] = all.flatMap(({ latest }) => latest ?? []).sort((a, b) => b.seq - a.seq);
   const isCovered = latest && all.some(({ asked = 0 }) => asked > latest.seq);
   return {
     last: Math.max(0, ...all.map(({ last }) => last)),
     latest: isCovered ? undefined : latest,
-    offers: boards.flatMap(({ shown }) => shown.offers ?? []),
+    offers: records.flatMap(({ shown }) => shown.offers ?? []),
   };
 }
 
@@ -68,7 +68,7 @@ export function withSeen(agent: Agent, signal: Envelope): Envelope {
   const contact = readOrigin(agent, signal) as Contact;
   const session = sessionsIn(agent.store).get(message.session);
   const open = session ? openQuestions(session.state) : [];
-  const shown = merged(boardsAt(agent, contact, open.length > 0 || pressed !== undefined));
+  const shown = merged(readShownAt(agent, contact, open.length > 0 || pressed !== undefined));
   const { latest } = shown;
   const mayBeUnsent = contact.channel !== CHAT_CHANNEL && (latest || shown.offers?.length);
   const unsent = (mayBeUnsent ? hooksOf(agent, "firstUnsent")[0]?.(agent, contact) : undefined) ?? Infinity;
@@ -104,10 +104,10 @@ export function withSeen(agent: Agent, signal: Envelope): Envelope {
 
 // A press counts once, and only while its question is open. That is decided when the rules hear it.
 
-interface Found {
+interface FoundButton {
   offer: Offer;
   button: number;
-  board: Board;
+  record: ShownRecord;
 }
 
 function isAwaitedFrom(user: string, { id }: Offer, session: Session | undefined): boolean {
@@ -118,23 +118,23 @@ function isAwaitedFrom(user: string, { id }: Offer, session: Session | undefined
 }
 
 /** The open button that a message presses or, for a question that no flow waits on, types. */
-function findButton(agent: Agent, signal: Envelope): Found | undefined {
+function findButton(agent: Agent, signal: Envelope): FoundButton | undefined {
   const { seen, text, user, session: name } = signal.data as ChatMessage;
   if (seen?.question === undefined) return undefined;
   const session = sessionsIn(agent.store).get(name);
   const isPress = seen.button !== undefined;
-  for (const board of boardsAt(
+  for (const record of readShownAt(
     agent,
     readOrigin(agent, signal) as Contact,
     isPress || seen.open !== undefined,
   )) {
-    const offer = board.shown.offers?.find(({ id }) => id === seen.question);
+    const offer = record.shown.offers?.find(({ id }) => id === seen.question);
     if (!offer) continue;
     if (offer.closed || offer.pressedBy?.includes(fingerprint(user))) return undefined;
     if (offer.awaited && !(isPress && isAwaitedFrom(user, offer, session))) return undefined;
     const button =
       seen.button ?? buttonMeant(text, offer.buttons, phrasesOf(agent.type, session?.state.language));
-    return offer.buttons[button] === undefined ? undefined : { offer, button, board };
+    return offer.buttons[button] === undefined ? undefined : { offer, button, record };
   }
   return undefined;
 }
@@ -159,21 +159,21 @@ export function withPress(agent: Agent, arrived: Envelope): Envelope {
 export const isOutdatedPress = ({ seen, press }: ChatMessage): boolean =>
   seen?.button !== undefined && !press;
 
-function spend({ offer, board }: Found, user: string): void {
+function useUpButton({ offer, record }: FoundButton, user: string): void {
   const pressedBy = [...(offer.pressedBy ?? []), fingerprint(user)];
   const spent: Offer[] = offer.awaited
     ? [{ ...offer, closed: true }]
-    : board.shared
+    : record.shared
       ? [{ ...offer, pressedBy }]
       : [];
-  const offers = (board.shown.offers ?? []).flatMap((other) => (other === offer ? spent : other));
-  const { latest } = board.shown;
-  const isOver = latest?.id === offer.id && !offer.awaited && !board.shared;
-  board.save(withOffers({ ...board.shown, latest: isOver ? undefined : latest }, offers));
+  const offers = (record.shown.offers ?? []).flatMap((other) => (other === offer ? spent : other));
+  const { latest } = record.shown;
+  const isOver = latest?.id === offer.id && !offer.awaited && !record.shared;
+  record.save(withOffers({ ...record.shown, latest: isOver ? undefined : latest }, offers));
 }
 
 /** Once a person writes something else, the questions that have ended and those that no flow waits on are past. */
-function moveOn(agent: Agent, session: Session, { seen }: ChatMessage): void {
+function dropPastQuestions(agent: Agent, session: Session, { seen }: ChatMessage): void {
   const { latest, offers = [], ...shown } = readShown(agent, session);
   const open = openQuestions(session.state).map(({ question }) => question);
   const kept = offers.filter(({ id, awaited }) => !awaited || open.includes(id));
@@ -190,6 +190,6 @@ export function notePress({ agent, signal }: Cycle): void {
   const found = findButton(agent, signal);
   // While an operator has the session, no flow takes an answer, so its buttons must work afterwards.
   if (found?.offer.awaited && session.state.hold) return;
-  if (found) spend(found, message.user);
-  else if (!isOutdatedPress(message)) moveOn(agent, session, message);
+  if (found) useUpButton(found, message.user);
+  else if (!isOutdatedPress(message)) dropPastQuestions(agent, session, message);
 }

@@ -2,18 +2,20 @@
 
 import { clipped } from "../../base/text.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
+import type { KeyValueStore } from "../../core/store/kv.ts";
 import { isNumbered } from "../../define/channel.ts";
 import type { Contact } from "../../define/message.ts";
 import { CHAT_CHANNEL, isAnonymous, NOBODY, sessionAt, userAt } from "../../define/names.ts";
 import { isGroup } from "../state/message.ts";
-import type { Placing } from "../state/shown.ts";
-import { nextNumber, openQuestions, recoverShown, TURNS_READ, withLine } from "../state/shown.ts";
+import type { LineDetails } from "../state/shown.ts";
+import { nextNumber, openQuestions, RECOVERY_TURNS, recoverShown, withLine } from "../state/shown.ts";
 import type { Line, Session, Shown, Turn } from "../state/state.ts";
+import type { TurnTable } from "../state/tables.ts";
 import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { ownerIn, readPeople } from "./owner.ts";
-import { homeContact, othersInGroup } from "./places.ts";
+import { readHomeContact, readOtherMembers } from "./places.ts";
 
-export interface Board {
+export interface ShownRecord {
   readonly shown: Shown;
   /** The part of it that the person has before them, if that is not all. */
   readonly visible?: Pick<Shown, "last" | "latest" | "asked">;
@@ -25,7 +27,7 @@ export interface Board {
 export function readShown({ store }: Agent, { name, state }: Session): Shown {
   if (state.shown) return state.shown;
   const hasAsked = state.choices !== undefined || openQuestions(state).length > 0;
-  return hasAsked ? recoverShown(state, turnsIn(store).before(name, AFTER_ALL, TURNS_READ)) : { last: 0 };
+  return hasAsked ? recoverShown(state, turnsIn(store).before(name, AFTER_ALL, RECOVERY_TURNS)) : { last: 0 };
 }
 
 export function saveShown(agent: Agent, session: Session, shown: Shown): void {
@@ -33,7 +35,7 @@ export function saveShown(agent: Agent, session: Session, shown: Shown): void {
   sessionsIn(agent.store).put(session);
 }
 
-function sessionBoard(agent: Agent, name: string, shared: boolean): Board[] {
+function readSessionRecord(agent: Agent, name: string, shared: boolean): ShownRecord[] {
   const session = sessionsIn(agent.store).get(name);
   return session
     ? [{ shown: readShown(agent, session), shared, save: (shown) => saveShown(agent, session, shown) }]
@@ -41,44 +43,51 @@ function sessionBoard(agent: Agent, name: string, shared: boolean): Board[] {
 }
 
 /** Another member's conversation in a group. What a flow asks them is not asked of anyone else. */
-function asOnlooker(board: Board): Board {
-  const { last, latest, askedOfAll } = board.shown;
-  return { ...board, visible: { last, latest: latest?.awaited ? undefined : latest, asked: askedOfAll } };
+function asSeenByOthers(record: ShownRecord): ShownRecord {
+  const { last, latest, askedOfAll } = record.shown;
+  return { ...record, visible: { last, latest: latest?.awaited ? undefined : latest, asked: askedOfAll } };
 }
 
 /** The session that gets the lines for the owner, if this is the owner in another session on the web. */
-function ownerBoard(agent: Agent, contact: Contact): Board[] {
+function readOwnerRecord(agent: Agent, contact: Contact): ShownRecord[] {
   const owner = ownerIn(readPeople(agent));
   if (owner?.user !== contact.recipient) return [];
-  const name = sessionAt(owner.contact ?? homeContact(agent, owner.user));
-  const boards = name === sessionAt(contact) ? [] : sessionBoard(agent, name, false);
-  return boards.map((board) => ({ ...board, visible: board.shown.toOwner ?? { last: 0 } }));
+  const name = sessionAt(owner.contact ?? readHomeContact(agent, owner.user));
+  const records = name === sessionAt(contact) ? [] : readSessionRecord(agent, name, false);
+  return records.map((record) => ({ ...record, visible: record.shown.toOwner ?? { last: 0 } }));
 }
 
 /**
  * All that a person sees at a contact: their session, and with it the rest of their group or of their feed.
  * The lines of a character and those to the owner cost a query each, and are left out unless `thorough`.
  */
-export function boardsAt(agent: Agent, contact: Contact, thorough: boolean): Board[] {
+export function readShownAt(agent: Agent, contact: Contact, thorough: boolean): ShownRecord[] {
   const inGroup = isGroup(agent.catalog, contact);
-  const own = sessionBoard(agent, sessionAt(contact), inGroup);
+  const own = readSessionRecord(agent, sessionAt(contact), inGroup);
   if (inGroup)
     return [
       ...own,
-      ...othersInGroup(agent, contact).flatMap((name) => sessionBoard(agent, name, true).map(asOnlooker)),
+      ...readOtherMembers(agent.store.kv, contact).flatMap((name) =>
+        readSessionRecord(agent, name, true).map(asSeenByOthers),
+      ),
     ];
   // Neither a channel nor a caller of the OpenAI endpoint is sent what is said to everyone.
   if (contact.channel !== CHAT_CHANNEL || isAnonymous(contact.recipient)) return own;
-  const shown = readPublicLines(agent)?.shown;
-  const everyone: Board[] = shown
+  const shown = readPublicLines(agent.store.kv)?.shown;
+  const everyone: ShownRecord[] = shown
     ? [{ shown, shared: true, save: (next) => savePublicShown(agent, next) }]
     : [];
   if (!thorough) return [...own, ...everyone];
-  return [...own, ...everyone, ...sessionBoard(agent, NOBODY, true), ...ownerBoard(agent, contact)];
+  return [...own, ...everyone, ...readSessionRecord(agent, NOBODY, true), ...readOwnerRecord(agent, contact)];
 }
 
 /** The first number for a line's choices, if the session's channel lists them by number. */
-export function numberFor(agent: Agent, session: Session, line: Line, awaited: boolean): number | undefined {
+export function readFirstNumber(
+  agent: Agent,
+  session: Session,
+  line: Line,
+  awaited: boolean,
+): number | undefined {
   const channel = agent.catalog.channels.get(session.state.contact.channel);
   if (!channel || !line.buttons?.length || !isNumbered(channel, line.buttons)) return undefined;
   return nextNumber(readShown(agent, session), session.state.approvals, line, awaited);
@@ -89,13 +98,13 @@ export function noteLine(
   { agent, moment }: Cycle,
   session: Session,
   line: Line,
-  placing: Omit<Placing, "at">,
+  details: Omit<LineDetails, "at">,
 ): number | undefined {
-  const number = placing.number ?? numberFor(agent, session, line, placing.awaited ?? false);
+  const number = details.number ?? readFirstNumber(agent, session, line, details.awaited ?? false);
   saveShown(
     agent,
     session,
-    withLine(readShown(agent, session), line, { ...placing, number, at: moment.wall }),
+    withLine(readShown(agent, session), line, { ...details, number, at: moment.wall }),
   );
   return number;
 }
@@ -112,15 +121,15 @@ interface PublicLines {
   shown: Shown;
 }
 
-export const readPublicLines = ({ store }: Agent): PublicLines | undefined => store.kv.slot(SLOT);
+export const readPublicLines = (kv: KeyValueStore): PublicLines | undefined => kv.slot(SLOT);
 
 export function savePublicShown(agent: Agent, shown: Shown): void {
-  agent.store.kv.setSlot(SLOT, { lines: readPublicLines(agent)?.lines ?? [], shown });
+  agent.store.kv.setSlot(SLOT, { lines: readPublicLines(agent.store.kv)?.lines ?? [], shown });
 }
 
 export function addPublicLine({ agent, seq, moment }: Cycle, text: string, shown: Shown): void {
   const line = { id: seq, at: moment.wall, text: clipped(text, MAX_LINE_LENGTH) };
-  const lines = [...(readPublicLines(agent)?.lines ?? []), line].slice(-MAX_LINES);
+  const lines = [...(readPublicLines(agent.store.kv)?.lines ?? []), line].slice(-MAX_LINES);
   agent.store.kv.setSlot(SLOT, { lines, shown } satisfies PublicLines);
 }
 
@@ -131,7 +140,7 @@ export function withPublicLines(
   turns: readonly Turn[],
   capacity: number,
 ): Turn[] {
-  const lines = capacity > 0 ? readPublicLines(agent)?.lines : undefined;
+  const lines = capacity > 0 ? readPublicLines(agent.store.kv)?.lines : undefined;
   if (!lines) return [...turns];
   const start = turns.length >= capacity ? (turns[0] as Turn).id : -Infinity;
   const said = lines
@@ -151,23 +160,20 @@ export function withPublicLines(
   return [...turns, ...said].sort((a, b) => a.id - b.id);
 }
 
-export const finishedBefore = (
-  { store }: Agent,
+export const readFinishedTurns = (
+  turns: TurnTable,
   session: string,
   turn: number | undefined,
   limit: number,
-): Turn[] =>
-  turnsIn(store)
-    .before(session, turn ?? AFTER_ALL, limit)
-    .filter(({ status }) => status !== "waiting");
+): Turn[] => turns.before(session, turn ?? AFTER_ALL, limit).filter(({ status }) => status !== "waiting");
 
 /** The finished turns of a session before this one, which is what its flows show the model. */
-export function sessionHistory(
+export function readSessionHistory(
   agent: Agent,
   contact: Contact,
   turn: number | undefined,
   memory: number,
 ): Turn[] {
-  const turns = finishedBefore(agent, sessionAt(contact), turn, memory);
+  const turns = readFinishedTurns(turnsIn(agent.store), sessionAt(contact), turn, memory);
   return isGroup(agent.catalog, contact) ? turns : withPublicLines(agent, userAt(contact), turns, memory);
 }

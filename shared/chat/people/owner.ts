@@ -43,19 +43,19 @@ declare module "../../core/store/store.ts" {
 }
 
 /** So many sessions, and so many turns of each, are read to learn who has written. */
-const SESSIONS_READ = 1000;
-const TURNS_READ = 100;
+const MAX_SESSIONS_READ = 1000;
+const MAX_TURNS_READ = 100;
 
-interface Writing {
+interface WriterRecord {
   contact: Contact;
   at: number;
 }
 
-function withPlace(agent: Agent, owner: Owner, contact: Contact): Owner {
+function withContact(agent: Agent, owner: Owner, contact: Contact): Owner {
   if (owner.user !== userAt(contact)) return owner;
   if (isGroup(agent.catalog, contact)) return owner.wroteInPrivate ? owner : { ...owner, group: contact };
-  const place = contact.channel === CHAT_CHANNEL ? owner.contact : contact;
-  return { user: owner.user, wroteInPrivate: true, ...(place && { contact: place }) };
+  const direct = contact.channel === CHAT_CHANNEL ? owner.contact : contact;
+  return { user: owner.user, wroteInPrivate: true, ...(direct && { contact: direct }) };
 }
 
 function withWriter(agent: Agent, people: People, contact: Contact): People {
@@ -63,11 +63,11 @@ function withWriter(agent: Agent, people: People, contact: Contact): People {
   // Neither a self chat nor a caller without a name is a person whom the agent could know again.
   if (user === NOBODY || isAnonymous(user)) return people;
   const next = { ...people };
-  if (next.named) next.named = withPlace(agent, next.named, contact);
+  if (next.named) next.named = withContact(agent, next.named, contact);
   // A character speaks to everyone, whoever has written to it and under whatever name.
   if (agent.type.registered) return next;
   if (user === agent.address.id) next.found ??= { user };
-  if (next.found) next.found = withPlace(agent, next.found, contact);
+  if (next.found) next.found = withContact(agent, next.found, contact);
   if (contact.channel !== CHAT_CHANNEL) next.channel = true;
   if (next.several) return next;
   const { writer = user, ...rest } = next;
@@ -75,19 +75,19 @@ function withWriter(agent: Agent, people: People, contact: Contact): People {
 }
 
 /** Who has written in these sessions and where, oldest first. */
-function writingsIn({ store }: Agent, names: readonly string[]): Writing[] {
-  const writings = names.flatMap((name): Writing[] => {
+function readWriters({ store }: Agent, names: readonly string[]): WriterRecord[] {
+  const writers = names.flatMap((name): WriterRecord[] => {
     const { contact, heardAt } = (sessionsIn(store).get(name) as Session).state;
     if (contact.channel !== CHAT_CHANNEL) return heardAt === undefined ? [] : [{ contact, at: heardAt }];
     return turnsIn(store)
-      .before(name, AFTER_ALL, TURNS_READ)
+      .before(name, AFTER_ALL, MAX_TURNS_READ)
       .filter(({ text }) => text !== null)
       .map(({ user, at }) => ({ contact: { channel: CHAT_CHANNEL, recipient: user }, at }));
   });
-  return writings.sort((a, b) => a.at - b.at);
+  return writers.sort((a, b) => a.at - b.at);
 }
 
-const spelling = (text: string): string => ` ${text.match(/[\p{L}\p{N}]+/gu)?.join(" ")} `;
+const spacedWords = (text: string): string => ` ${text.match(/[\p{L}\p{N}]+/gu)?.join(" ")} `;
 
 /** Whether the contact's channel makes an agent for each connection, and this connection names the person. */
 function hasOwnConnection({ catalog, type }: Agent, contact: Contact, text: string): boolean {
@@ -95,7 +95,7 @@ function hasOwnConnection({ catalog, type }: Agent, contact: Contact, text: stri
   if (route?.type !== type || route.target.strategy !== "connection" || !route.target.create) return false;
   try {
     const value = route.target.value({ text, user: userAt(contact), contact } satisfies Arrival as never);
-    return typeof value === "string" && spelling(value).includes(spelling(contact.recipient));
+    return typeof value === "string" && spacedWords(value).includes(spacedWords(contact.recipient));
   } catch {
     // The route has led here all the same, and the agent merely has no owner.
     return false;
@@ -103,12 +103,12 @@ function hasOwnConnection({ catalog, type }: Agent, contact: Contact, text: stri
 }
 
 /** Works out the people of an agent that was stored before they were kept. */
-function peopleInSessions(agent: Agent): People {
+function readPeopleFromSessions(agent: Agent): People {
   const { store, type, address } = agent;
   if (type.registered) return {};
   const names = [
     ...new Set([
-      ...sessionsIn(store).namesAfter("", SESSIONS_READ),
+      ...sessionsIn(store).namesAfter("", MAX_SESSIONS_READ),
       ...sessionsIn(store).namesOf(address.id),
     ]),
   ];
@@ -118,16 +118,17 @@ function peopleInSessions(agent: Agent): People {
     .sort((a, b) => a.marks.epoch - b.marks.epoch)[0];
   const [opening] = first ? turnsIn(store).after(first.name, BEFORE_ALL, 1) : [];
   // An agent's first cycle is its creation, so the message that made it is its second.
-  const isFounder =
+  const isCreator =
     first && opening?.id === 2 && hasOwnConnection(agent, first.state.contact, opening.text ?? "");
-  const founded: People = isFounder ? { found: { user: first.state.owner } } : {};
-  return writingsIn(agent, names).reduce(
+  const initial: People = isCreator ? { found: { user: first.state.owner } } : {};
+  return readWriters(agent, names).reduce(
     (people, { contact }) => withWriter(agent, people, contact),
-    founded,
+    initial,
   );
 }
 
-export const readPeople = (agent: Agent): People => agent.store.record.people ?? peopleInSessions(agent);
+export const readPeople = (agent: Agent): People =>
+  agent.store.record.people ?? readPeopleFromSessions(agent);
 
 function savePeople({ store }: Agent, people: People): void {
   if (sameValue(people, store.record.people)) return;
@@ -136,7 +137,7 @@ function savePeople({ store }: Agent, people: People): void {
 }
 
 /** Keeps what the sessions of an agent from version 0.1.0 say of its people, before any session changes. */
-export function settlePeople(agent: Agent): People {
+export function persistPeople(agent: Agent): People {
   const people = readPeople(agent);
   savePeople(agent, people);
   return people;
@@ -149,10 +150,10 @@ export function noteWriter(agent: Agent, contact: Contact): void {
 }
 
 /** Called when a channel makes the agent for a contact, before its first rule runs. */
-export function noteFounder(agent: Agent, contact: Contact, text: string): void {
+export function noteCreator(agent: Agent, contact: Contact, text: string): void {
   const user = userAt(contact);
   if (agent.type.registered || (user !== agent.address.id && !hasOwnConnection(agent, contact, text))) return;
-  savePeople(agent, { found: withPlace(agent, { user }, contact) });
+  savePeople(agent, { found: withContact(agent, { user }, contact) });
 }
 
 /** Names the owner, or with null takes the name back. It says whether that changed anything. */
@@ -168,11 +169,11 @@ export function nameOwner(agent: Agent, person: string | Contact | null): boolea
     named =
       before?.user === user
         ? before
-        : writingsIn(agent, sessionsIn(agent.store).namesOf(user)).reduce<Owner>(
-            (owner, writing) => withPlace(agent, owner, writing.contact),
+        : readWriters(agent, sessionsIn(agent.store).namesOf(user)).reduce<Owner>(
+            (owner, writer) => withContact(agent, owner, writer.contact),
             { user },
           );
-    if (contact.channel !== CHAT_CHANNEL) named = withPlace(agent, named, contact);
+    if (contact.channel !== CHAT_CHANNEL) named = withContact(agent, named, contact);
   }
   savePeople(agent, named ? { ...people, named } : people);
   return !sameValue(before, named);

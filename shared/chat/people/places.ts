@@ -6,6 +6,7 @@ import type { Agent } from "../../core/agent/agent.ts";
 import { queueChange } from "../../core/agent/outbox.ts";
 import { DIRECTORY_LANE } from "../../core/agent/work.ts";
 import type { Catalog } from "../../core/catalog/catalog.ts";
+import type { KeyValueStore } from "../../core/store/kv.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Contact, Origin } from "../../define/message.ts";
 import {
@@ -33,34 +34,34 @@ const MAX_GROUP_SESSIONS = 20;
  * The session that a user has by default, given who owns the one with their name. Another user can have
  * taken that name, as `acme` can take `acme/bob`, and a channel may come to use it.
  */
-export function homeSession(agent: Agent, user: string, owner: string | undefined): string {
+export function readHomeSession(agent: Agent, user: string, owner: string | undefined): string {
   if (owner === user) return user;
   const isTaken = owner !== undefined || agent.catalog.channels.has(contactNamed(user)?.channel ?? "");
   return isTaken || sessionsIn(agent.stored)?.get(spareSession(user)) ? spareSession(user) : user;
 }
 
-export function homeContact(agent: Agent, user: string): Contact {
-  const thread = homeSession(agent, user, sessionsIn(agent.store).get(user)?.state.owner);
+export function readHomeContact(agent: Agent, user: string): Contact {
+  const thread = readHomeSession(agent, user, sessionsIn(agent.store).get(user)?.state.owner);
   return { channel: CHAT_CHANNEL, recipient: user, thread };
 }
 
 export const groupKey = (contact: Contact): string => sessionAt({ ...contact, recipient: "" });
 
 /** Each member of a group has a session of their own there. This gives those of the others. */
-export function othersInGroup({ store }: Agent, contact: Contact): string[] {
-  const sessions = store.kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
+export function readOtherMembers(kv: KeyValueStore, contact: Contact): string[] {
+  const sessions = kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
   return sessions.filter((session) => session !== sessionAt(contact));
 }
 
-export function joinGroup({ store }: Agent, contact: Contact): void {
-  const sessions = store.kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
+export function joinGroup(kv: KeyValueStore, contact: Contact): void {
+  const sessions = kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
   if (sessions.includes(sessionAt(contact))) return;
-  store.kv.put(GROUPS, groupKey(contact), [...sessions, sessionAt(contact)].slice(-MAX_GROUP_SESSIONS));
+  kv.put(GROUPS, groupKey(contact), [...sessions, sessionAt(contact)].slice(-MAX_GROUP_SESSIONS));
 }
 
-export function leaveGroup(agent: Agent, contact: Contact): void {
-  const others = othersInGroup(agent, contact);
-  agent.store.kv.put(GROUPS, groupKey(contact), others.length > 0 ? others : undefined);
+export function leaveGroup(kv: KeyValueStore, contact: Contact): void {
+  const others = readOtherMembers(kv, contact);
+  kv.put(GROUPS, groupKey(contact), others.length > 0 ? others : undefined);
 }
 
 /** A contact that the app's code has written, as its channel would write it. */
@@ -86,9 +87,9 @@ export function checkContact(catalog: Catalog, contact: Contact): Contact {
 }
 
 /** Where the person is who wrote a message, or whose token sent a signal. */
-export function writerOf(agent: Agent, { type, data, from }: Envelope): Contact | undefined {
+export function readWriter(agent: Agent, { type, data, from }: Envelope): Contact | undefined {
   if (type !== Message.name && type !== Edited.name)
-    return from.kind === "user" ? homeContact(agent, from.user) : undefined;
+    return from.kind === "user" ? readHomeContact(agent, from.user) : undefined;
   const { user, session, contact } = data as { user: string; session: string; contact?: Contact };
   const known = contact ?? sessionsIn(agent.store).get(session)?.state.contact;
   return known && known.channel !== CHAT_CHANNEL
@@ -97,7 +98,7 @@ export function writerOf(agent: Agent, { type, data, from }: Envelope): Contact 
 }
 
 /** An origin as a rule sees it. A self chat has a place, but no person. */
-export function describeOrigin({ catalog }: Agent, contact: Contact | undefined): Origin | null {
+export function describeOrigin(catalog: Catalog, contact: Contact | undefined): Origin | null {
   if (!contact || userAt(contact) === NOBODY) return null;
   return {
     user: userAt(contact),
@@ -108,14 +109,14 @@ export function describeOrigin({ catalog }: Agent, contact: Contact | undefined)
 }
 
 /** Changes that follow one another within this time share one write to D1. */
-export const ARCHIVE_DELAY = 3000;
+export const ARCHIVE_DELAY_MS = 3000;
 
 export function queueArchive(agent: Agent, session: Session, atOnce = false): void {
   sessionsIn(agent.store).put(session);
   if (!agent.type.archives) return;
   const { name, marks } = session;
   const now = agent.host.clock.now();
-  const delay = atOnce ? 0 : ARCHIVE_DELAY;
+  const delay = atOnce ? 0 : ARCHIVE_DELAY_MS;
   if (marks.queued === undefined) {
     marks.queued = now + delay;
     queueChange(agent, { change: "session", name }, delay);
@@ -147,7 +148,7 @@ export const touchAt = (agent: Agent, contact: Contact): Session =>
  * Whether an exchange may be shown to other people: a self chat, a line to everyone, what was said in a group,
  * or an ordinary message over HTTP with its reply. What the agent says to one person by itself may not.
  */
-export function isShareable({ catalog }: Agent, turn: Turn): boolean {
+export function isShareable(catalog: Catalog, turn: Turn): boolean {
   if (turn.private || isAnonymous(turn.user)) return false;
   const contact = contactNamed(turn.session);
   if (contact && userAt(contact) === turn.user)
@@ -173,5 +174,5 @@ export function withPrivacy(
 ): FlowRun[] {
   if (personaOf(agent).globalMemory === 0) return runs;
   if (turn && holdsPrivateWords(state)) turn.private = true;
-  return turn && isShareable(agent, turn) ? runs : runs.map((run) => ({ ...run, private: true }));
+  return turn && isShareable(agent.catalog, turn) ? runs : runs.map((run) => ({ ...run, private: true }));
 }

@@ -17,8 +17,8 @@ import type { Line, SessionInput, Turn } from "../state/state.ts";
 import { sessionsIn, turnsIn } from "../state/tables.ts";
 import type { ForOwner } from "../state/work.ts";
 import { addPublicLine, noteLine, readPublicLines } from "./boards.ts";
-import { ownerIn, readPeople, settlePeople } from "./owner.ts";
-import { homeContact, joinGroup, touchAt } from "./places.ts";
+import { ownerIn, persistPeople, readPeople } from "./owner.ts";
+import { joinGroup, readHomeContact, touchAt } from "./places.ts";
 
 // What a cycle gathers of chats. The transcripts are saved when it closes.
 
@@ -37,11 +37,11 @@ export interface OpenTurns {
 
 const noTurns = (): OpenTurns => ({ turns: new Map() });
 
-export const chatIn = (cycle: Cycle): OpenTurns => cycle.parts.get(noTurns);
+export const openTurnsOf = (cycle: Cycle): OpenTurns => cycle.parts.get(noTurns);
 
 /** From now on, what the cycle says in this turn's session joins the turn, and its words go to this contact. */
 export function enterTurn(cycle: Cycle, turn: Turn, contact: Contact): void {
-  chatIn(cycle).turns.set(turn.session, { turn, contact });
+  openTurnsOf(cycle).turns.set(turn.session, { turn, contact });
   cycle.origin = contact;
 }
 
@@ -57,14 +57,14 @@ export function saveOpenTurns({ agent, parts }: Cycle): void {
 function reachable(cycle: Cycle, contact: Contact, isNamed: boolean): Contact {
   if (contact.channel !== CHAT_CHANNEL) return contact;
   const { agent } = cycle;
-  const { turns } = chatIn(cycle);
+  const { turns } = openTurnsOf(cycle);
   const { recipient } = contact;
   const session = sessionAt(contact);
   const speaker = turns.get(session)?.contact;
   if (speaker && userAt(speaker) === recipient) return contact;
   const owner = sessionsIn(agent.store).get(session)?.state.owner ?? recipient;
   if (!speaker && session !== recipient && (isNamed || owner === recipient)) return contact;
-  const home = homeContact(agent, recipient);
+  const home = readHomeContact(agent, recipient);
   const other = turns.get(sessionAt(home))?.contact;
   return other && userAt(other) !== recipient ? { ...home, thread: spareSession(recipient) } : home;
 }
@@ -73,16 +73,22 @@ function reachable(cycle: Cycle, contact: Contact, isNamed: boolean): Contact {
 export function targetOf(cycle: Cycle, to: Contact | undefined): Contact | undefined {
   const contact = to ?? cycle.origin;
   if (contact) return reachable(cycle, contact, to !== undefined);
-  const owner = ownerIn(settlePeople(cycle.agent));
+  const owner = ownerIn(persistPeople(cycle.agent));
   if (!owner || owner.group) return undefined;
   return reachable(cycle, owner.contact ?? { channel: CHAT_CHANNEL, recipient: owner.user }, false);
 }
 
-function sayAt(cycle: Cycle, line: Line, contact: Contact, asking?: Asking, toOwner = false): void {
+function sayAt(
+  cycle: Cycle,
+  line: Line,
+  contact: Contact,
+  approval?: ApprovalDetails,
+  toOwner = false,
+): void {
   const { agent } = cycle;
   const [session, user] = [sessionAt(contact), userAt(contact)];
   const stored = touchAt(agent, contact);
-  const { turn } = entryOf(chatIn(cycle).turns, session, (): OpenTurn => {
+  const { turn } = entryOf(openTurnsOf(cycle).turns, session, (): OpenTurn => {
     const at = cycle.moment.wall;
     return { contact, turn: { session, id: cycle.seq, at, user, status: "done", text: null, lines: [] } };
   });
@@ -100,12 +106,12 @@ function sayAt(cycle: Cycle, line: Line, contact: Contact, asking?: Asking, toOw
   const first = turn.lines.every((earlier) => earlier.thought);
   turn.lines.push({ seq, ...asSaid(identified) });
   const awaited = line.question !== undefined;
-  const number = noteLine(cycle, stored, identified, { seq, awaited, toOwner, number: asking?.number });
+  const number = noteLine(cycle, stored, identified, { seq, awaited, toOwner, number: approval?.number });
   for (const onLine of hooksOf(agent, "onLine"))
     onLine(cycle, { seq, text: line.text, user: user === NOBODY ? null : user });
   if (contact.channel === CHAT_CHANNEL) return;
-  if (isGroup(agent.catalog, contact)) joinGroup(agent, contact);
-  const isAnsweredHere = asking !== undefined || stored.state.heardAt !== undefined;
+  if (isGroup(agent.catalog, contact)) joinGroup(agent.store.kv, contact);
+  const isAnsweredHere = approval !== undefined || stored.state.heardAt !== undefined;
   for (const send of hooksOf(agent, "send"))
     send(cycle, { id, seq, to: contact, line: identified, first, number, isAnsweredHere });
 }
@@ -121,7 +127,7 @@ function sayToEveryone(cycle: Cycle, line: Line): void {
   addPublicLine(
     cycle,
     line.text,
-    withLine(readPublicLines(agent)?.shown, identified, { seq, at: moment.wall }),
+    withLine(readPublicLines(agent.store.kv)?.shown, identified, { seq, at: moment.wall }),
   );
   for (const onLine of hooksOf(agent, "onLine")) onLine(cycle, { seq, text: line.text, user: null });
 }
@@ -164,14 +170,19 @@ function sayWithoutTarget(cycle: Cycle, line: Line): void {
 }
 
 /** Set for a request for approval, which has been routed here and has had its numbers since it was queued. */
-export interface Asking {
+export interface ApprovalDetails {
   number: number | undefined;
 }
 
 /** Adds a line to the transcript where it belongs and, unless it is a thought, sends it there. */
-export function sayLine(cycle: Cycle, line: Line, to?: Contact | "everyone", asking?: Asking): void {
+export function sayLine(
+  cycle: Cycle,
+  line: Line,
+  to?: Contact | "everyone",
+  approval?: ApprovalDetails,
+): void {
   const contact = to === "everyone" ? undefined : targetOf(cycle, to);
-  if (contact) sayAt(cycle, line, contact, asking, !to && !cycle.origin);
+  if (contact) sayAt(cycle, line, contact, approval, !to && !cycle.origin);
   else if (to === "everyone") sayToEveryone(cycle, line);
   else sayWithoutTarget(cycle, line);
 }

@@ -7,11 +7,11 @@ import type { Approval } from "../../define/chat.ts";
 import type { Contact } from "../../define/message.ts";
 import { sessionAt, userAt } from "../../define/names.ts";
 import type { Phrases } from "../../define/phrases.ts";
-import { numberFor } from "../people/boards.ts";
+import { readFirstNumber } from "../people/boards.ts";
 import { canonicalContact, checkContact, keepPrivate, touch, touchAt } from "../people/places.ts";
 import type { Relayed } from "../people/relay.ts";
 import { isRoutedHere, relayEnvelope } from "../people/relay.ts";
-import { chatIn, sayLine, targetOf } from "../people/say.ts";
+import { openTurnsOf, sayLine, targetOf } from "../people/say.ts";
 import type { ChatMessage } from "../state/message.ts";
 import { askedLine, asksSomething, closeOffers, questionId } from "../state/shown.ts";
 import type { ApprovalRequest, Session, SessionInput, SessionState, Turn } from "../state/state.ts";
@@ -25,7 +25,7 @@ import { inputWork } from "./inputs.ts";
 export function showApproval(cycle: Cycle, { approvals: [first] }: SessionState): boolean {
   if (!first) return false;
   sayLine(cycle, askedLine(first.run, first), first.approver, { number: first.number });
-  const turn = chatIn(cycle).turns.get(sessionAt(first.approver))?.turn;
+  const turn = openTurnsOf(cycle).turns.get(sessionAt(first.approver))?.turn;
   if (turn) keepPrivate(cycle.agent, turn);
   return true;
 }
@@ -35,7 +35,7 @@ export function queueApproval(cycle: Cycle, request: ApprovalRequest): void {
   const { agent } = cycle;
   const approver = targetOf(cycle, request.approver) as Contact;
   const session = touchAt(agent, approver);
-  const number = numberFor(agent, session, askedLine(request.run, request), true);
+  const number = readFirstNumber(agent, session, askedLine(request.run, request), true);
   if (session.state.approvals.push({ ...request, approver, number }) === 1)
     showApproval(cycle, session.state);
 }

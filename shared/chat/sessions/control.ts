@@ -84,14 +84,14 @@ export function releaseSession(cycle: Cycle, session: Session): void {
 
 // While an agent is paused or catching up, what people send waits among its timers, outside any session's lane.
 
-/** Drops the held signals that `isVoid` picks. A message stays in its transcript, unanswered. It says whether any went. */
-export function dropHeld(agent: Agent, isVoid: (heard: PendingSignal) => boolean): boolean {
+/** Drops the held signals that `shouldDrop` picks. A message stays in its transcript, unanswered. It says whether any went. */
+export function dropHeld(agent: Agent, shouldDrop: (heard: PendingSignal) => boolean): boolean {
   const { timers, log } = agent.store;
   const turns = turnsIn(agent.store);
   const dropped = timers
     .dueSignals(Math.max(agent.host.clock.now(), log.head.clock))
     .map(({ key, payload }) => ({ key, heard: JSON.parse(payload as string) as PendingSignal }))
-    .filter(({ heard }) => isVoid(heard))
+    .filter(({ heard }) => shouldDrop(heard))
     .toArray();
   for (const { key, heard } of dropped) {
     timers.remove(key);

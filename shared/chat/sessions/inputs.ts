@@ -1,6 +1,6 @@
 import type { Cycle } from "../../core/agent/agent.ts";
 import { REPLY } from "../flows/built-in.ts";
-import { chatIn } from "../people/say.ts";
+import { openTurnsOf } from "../people/say.ts";
 import type { SessionInput, SkillUse } from "../state/state.ts";
 import type { ChatWork } from "../state/work.ts";
 
@@ -16,16 +16,16 @@ export function inputWork(cycle: Cycle, session: string, input: SessionInput): C
  * the message's place: it is answered in that turn, and the message is no answer to any question.
  */
 export function sendInput(cycle: Cycle, session: string, input: SessionInput): void {
-  const chat = chatIn(cycle);
+  const chat = openTurnsOf(cycle);
   const incoming = chat.incoming?.turn.session === session ? chat.incoming : undefined;
-  const [earlier, later] = [incoming?.input, input].map(forcedIn);
+  const [earlier, later] = [incoming?.input, input].map(forcedSkillsIn);
   // The skills that rules force on one message all join its reply.
   if (earlier && later) earlier.push(...later);
   else if (incoming && !incoming.input) incoming.input = input;
   else cycle.post(inputWork(cycle, session, input));
 }
 
-const forcedIn = (input: SessionInput | undefined): SkillUse[] | undefined =>
+const forcedSkillsIn = (input: SessionInput | undefined): SkillUse[] | undefined =>
   input?.kind === "apply" && input.name === REPLY.name
     ? (input.args as { skills: SkillUse[] }).skills
     : undefined;

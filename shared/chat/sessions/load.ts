@@ -6,11 +6,11 @@ import { eraseScope } from "../../core/runtime/lifecycle.ts";
 import { checkUser, userAt } from "../../define/names.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { readShown } from "../people/boards.ts";
-import { forgetWriter, noteWriter, settlePeople } from "../people/owner.ts";
+import { forgetWriter, noteWriter, persistPeople } from "../people/owner.ts";
 import { blankSession, leaveGroup, touch } from "../people/places.ts";
 import { contactOf, isGroup } from "../state/message.ts";
 import { openQuestions } from "../state/shown.ts";
-import { forked, type Snapshot, settled, writeJournals } from "../state/snapshot.ts";
+import { asImported, forked, type Snapshot, writeJournals } from "../state/snapshot.ts";
 import { isMidTurn, type Session } from "../state/state.ts";
 import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { keepApprovalsAsDeadLetters } from "./approvals.ts";
@@ -19,12 +19,12 @@ import { inputWork } from "./inputs.ts";
 import { setRuns } from "./waits.ts";
 
 /** Puts a snapshot into a session that has no runs, before the turns that it has, and arms its waits. */
-export function install(cycle: Cycle, session: Session, snapshot: Snapshot, asked: boolean): void {
+export function installSnapshot(cycle: Cycle, session: Session, snapshot: Snapshot, asked: boolean): void {
   const { store } = cycle.agent;
   const { name } = session;
   const { state, turns } = snapshot;
   turns.forEach((turn, position) => {
-    turnsIn(store).save({ ...settled(turn), session: name, id: position - turns.length });
+    turnsIn(store).save({ ...asImported(turn), session: name, id: position - turns.length });
   });
   for (const user of new Set(turns.map(({ user }) => user)))
     for (const onPerson of hooksOf(cycle.agent, "onPerson")) onPerson(cycle.agent, user);
@@ -46,8 +46,8 @@ export function install(cycle: Cycle, session: Session, snapshot: Snapshot, aske
   if (isMidTurn(state)) cycle.post(inputWork(cycle, name, { kind: "resume", repeat: false }));
 }
 
-function empty(cycle: Cycle, session: Session): void {
-  settlePeople(cycle.agent);
+function clearSession(cycle: Cycle, session: Session): void {
+  persistPeople(cycle.agent);
   stopSession(cycle, session);
   const { agent } = cycle;
   turnsIn(agent.store).removeSession(session.name);
@@ -75,11 +75,11 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   const session = known ?? blankSession(agent, contact);
   const before = known && readShown(agent, known);
   const wasAsked = openQuestions(session.state).at(-1)?.text;
-  empty(cycle, session);
+  clearSession(cycle, session);
   session.state.shown = undefined;
   session.marks = { ...session.marks, epoch: session.marks.epoch + 1, through: null, unrestored: undefined };
   const turns = fork.turns.map((turn) => ({ ...turn, user: turn.user === former ? owner : turn.user }));
-  install(
+  installSnapshot(
     cycle,
     session,
     { ...fork, state: { ...fork.state, owner, contact, unclaimed: undefined }, turns },
@@ -93,9 +93,9 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
 export function deleteSession(cycle: Cycle, session: Session): void {
   const { agent } = cycle;
   const { name } = session;
-  empty(cycle, session);
+  clearSession(cycle, session);
   keepApprovalsAsDeadLetters(cycle, session.state);
-  if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent, session.state.contact);
+  if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent.store.kv, session.state.contact);
   sessionsIn(agent.store).remove(name);
   // The type may have archived it before it stopped doing so.
   if (agent.type.archives || session.marks.through !== null)

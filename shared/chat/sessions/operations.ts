@@ -15,6 +15,7 @@ import type { ChatMessage } from "../state/message.ts";
 import { isGroup, lineOf, ownerContact } from "../state/message.ts";
 import { contentOf, headOf, type Snapshot, shortened } from "../state/snapshot.ts";
 import type { Session, Turn, TurnContent } from "../state/state.ts";
+import type { TurnTable } from "../state/tables.ts";
 import { AFTER_ALL, BEFORE_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { phrasesOf } from "../state/words.ts";
 import { describeSession } from "../turn/describe.ts";
@@ -22,7 +23,7 @@ import { serialize, tooLongToExport } from "../turn/document.ts";
 import { holdSession, releaseSession, stopSession } from "./control.ts";
 import { deleteSession, loadSession } from "./load.ts";
 import { openTurn } from "./receive.ts";
-import { adopt, restore, withArchive } from "./restore.ts";
+import { applyLookup, restore, withArchive } from "./restore.ts";
 import { beginTurn, queueTurn } from "./turn.ts";
 import { endTurn } from "./waiters.ts";
 
@@ -34,30 +35,30 @@ function unknownSession(agent: Agent, name: string): SystoleError {
     : unknownAgent(agent.address);
 }
 
-function sessionNamed(agent: Agent, name: string): Session {
+function readExistingSession(agent: Agent, name: string): Session {
   const session = agent.alive ? sessionsIn(agent.store).get(name) : undefined;
   if (!session) throw unknownSession(agent, name);
   return session;
 }
 
 /** A read creates no agent. So an object that has lost its storage shows D1's copy, and keeps none. */
-async function archivedOnly(agent: Agent, name: string): Promise<Snapshot | undefined> {
+async function readArchivedCopy(agent: Agent, name: string): Promise<Snapshot | undefined> {
   if (agent.stored) {
     await restore(agent, name);
     return undefined;
   }
-  return withArchive(agent, name, (recalled) => recalled?.snapshot);
+  return withArchive(agent, name, (lookup) => lookup?.snapshot);
 }
 
-const statusOf = (agent: Agent, { name, state }: Session): SessionStatus =>
+const readStatus = (agent: Agent, { name, state }: Session): SessionStatus =>
   describeSession(name, headOf(state, journalsIn(agent.store)));
 
 export async function readSession(
   agent: Agent,
   { session: name }: RequestOf<"session">,
 ): Promise<SessionStatus> {
-  const archived = await archivedOnly(agent, name);
-  return archived ? describeSession(name, archived) : statusOf(agent, sessionNamed(agent, name));
+  const archived = await readArchivedCopy(agent, name);
+  return archived ? describeSession(name, archived) : readStatus(agent, readExistingSession(agent, name));
 }
 
 export function listSessions(
@@ -66,7 +67,7 @@ export function listSessions(
 ): ResultOf<"sessions"> {
   function* statuses(): Generator<SessionStatus> {
     for (const name of sessionsIn(agent.store).namesAfter(after, limit + 1))
-      yield statusOf(agent, sessionNamed(agent, name));
+      yield readStatus(agent, readExistingSession(agent, name));
   }
   return pageOf(
     statuses(),
@@ -81,12 +82,16 @@ export async function listTurns(
   { session: name, order, after = order === "newest" ? AFTER_ALL : BEFORE_ALL, limit }: RequestOf<"turns">,
 ): Promise<ResultOf<"turns">> {
   const newest = order === "newest";
-  const archived = (await archivedOnly(agent, name))?.turns
+  const archived = (await readArchivedCopy(agent, name))?.turns
     .map((turn, position, all) => ({ ...turn, session: name, id: position - all.length, size: 0 }))
     .filter(({ id }) => (newest ? id < after : id > after));
   const turns =
     (newest ? archived?.reverse() : archived) ??
-    turnsIn(agent.store)[newest ? "backFrom" : "after"](sessionNamed(agent, name).name, after, limit + 1);
+    turnsIn(agent.store)[newest ? "backFrom" : "after"](
+      readExistingSession(agent, name).name,
+      after,
+      limit + 1,
+    );
   const { items, next } = pageOf(
     turns,
     limit,
@@ -102,11 +107,11 @@ export async function listTurns(
 }
 
 /** Read from the end, in pages, so that one which is too long is refused before it fills the memory. */
-function transcriptOf({ store }: Agent, name: string, last = Infinity): TurnContent[] {
+function readTranscript(turns: TurnTable, name: string, last = Infinity): TurnContent[] {
   const pages: TurnContent[][] = [];
   let [before, wanted, size] = [AFTER_ALL, last, 0];
   for (;;) {
-    const page = turnsIn(store).before(name, before, Math.min(wanted, TURNS_PER_READ));
+    const page = turns.before(name, before, Math.min(wanted, TURNS_PER_READ));
     if (!page[0]) return pages.reverse().flat();
     const contents = page.map(contentOf);
     size += JSON.stringify(contents).length;
@@ -121,13 +126,13 @@ export async function exportSession(
   { session: name, format, turns }: RequestOf<"exportSession">,
 ): Promise<string> {
   const { host, catalog, type } = agent;
-  const archived = await archivedOnly(agent, name);
+  const archived = await readArchivedCopy(agent, name);
   const snapshot = archived
     ? shortened(archived, turns)
     : {
         name,
-        ...headOf(sessionNamed(agent, name).state, journalsIn(agent.store)),
-        turns: transcriptOf(agent, name, turns),
+        ...headOf(readExistingSession(agent, name).state, journalsIn(agent.store)),
+        turns: readTranscript(turnsIn(agent.store), name, turns),
       };
   const { prompt } = type.definition;
   const promptNow = (): string | undefined =>
@@ -149,17 +154,17 @@ export function controlSession(
 ): Promise<SessionStatus | null> {
   const { session: name, signal } = request;
   const status = (): SessionStatus | null =>
-    request.action === "delete" ? null : statusOf(agent, sessionNamed(agent, name));
-  return withArchive(agent, name, (recalled) =>
+    request.action === "delete" ? null : readStatus(agent, readExistingSession(agent, name));
+  return withArchive(agent, name, (lookup) =>
     admit(agent, signal, {
       // A request whose answer was lost is sent again, and must not undo what has happened since.
       repeat: status,
       check() {
-        if (request.action !== "load" && !recalled?.snapshot) sessionNamed(agent, name);
+        if (request.action !== "load" && !lookup?.snapshot) readExistingSession(agent, name);
         return undefined;
       },
       apply(_ready, key) {
-        adopt(agent, recalled);
+        applyLookup(agent, lookup);
         agent.cycle(signal, (cycle) => applyControl(cycle, request), { key });
         return status();
       },
@@ -171,7 +176,7 @@ function applyControl(cycle: Cycle, request: RequestOf<"controlSession">): void 
   const { agent } = cycle;
   const { session: name } = request;
   if (request.action === "load") loadSession(cycle, name, request.snapshot, request.user);
-  const session = sessionNamed(agent, name);
+  const session = readExistingSession(agent, name);
   if (request.action === "hold") holdSession(cycle, session);
   if (request.action === "release") releaseSession(cycle, session);
   if (request.action === "delete") deleteSession(cycle, session);

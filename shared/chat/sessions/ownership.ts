@@ -2,7 +2,7 @@ import { quote } from "../../base/errors.ts";
 import { forbidden } from "../../core/access/grant.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { checkUser, spareSession } from "../../define/names.ts";
-import { stateOfSession, withArchive } from "./restore.ts";
+import { readSessionState, withArchive } from "./restore.ts";
 
 interface SessionRequest {
   session?: string;
@@ -24,7 +24,7 @@ export async function checkOwner(agent: Agent, user: string, request: object): P
   if (name === undefined) return;
   // A message for the user's own session finds one that is theirs, whoever has taken the name.
   if (name === user && Object((request as SessionRequest).signal?.data).user === user) return;
-  const owner = await withArchive(agent, name, (recalled) => stateOfSession(agent, name, recalled)?.owner);
+  const owner = await withArchive(agent, name, (lookup) => readSessionState(agent, name, lookup)?.owner);
   if (
     owner === undefined
       ? name === user || name === spareSession(user) || name.startsWith(`${user}/`)

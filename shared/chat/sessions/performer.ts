@@ -14,11 +14,11 @@ import { userAt } from "../../define/names.ts";
 import { commitProgress, runContextOf } from "../../runs/job-context.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { MAX_CUT_OFFS } from "../../runs/steps.ts";
-import { sessionHistory } from "../people/boards.ts";
+import { readSessionHistory } from "../people/boards.ts";
 import { touch, withPrivacy } from "../people/places.ts";
 import { enterTurn, sayLine } from "../people/say.ts";
 import { mailIn } from "../state/mail-table.ts";
-import { contactIn, heardIn, ownerContact, sessionLane } from "../state/message.ts";
+import { channelMessageIn, contactIn, ownerContact, sessionLane } from "../state/message.ts";
 import type { Session, SessionState, Turn } from "../state/state.ts";
 import { statusAfter } from "../state/state.ts";
 import { sessionsIn, turnsIn } from "../state/tables.ts";
@@ -61,15 +61,15 @@ function writerFor(cycle: Cycle, work: ChatWork, turn: Turn | undefined, contact
       );
       if (turn) turn.chainEvent = seq;
     },
-    end({ failure, letter }, lines) {
+    end({ failure, deadLetter }, lines) {
       // On a channel, no caller is there to be told of the error.
-      if (failure && heardIn(work.origin))
+      if (failure && channelMessageIn(work.origin))
         sayLine(cycle, { text: phrasesOf(agent.type, state.language).failed }, contact);
       if (state.approvals.length > 0)
         repeatApproval(cycle, session, turn ?? { text: null, lines: [...lines] });
       if (turn) endTurn(agent, turn, statusAfter(failure, lines));
       if (failure) announceFailure(cycle, work, failure);
-      if (letter) addDeadLetter(agent, { ...work, input: letter.input }, letter.failure);
+      if (deadLetter) addDeadLetter(agent, { ...work, input: deadLetter.input }, deadLetter.failure);
       cycle.details.failed = failure?.code;
     },
   };
@@ -97,7 +97,7 @@ export function setUpTurn(attempt: Attempt<ChatWork>, { name, state }: Session):
       return journalsIn(agent.store);
     },
     turn: () => storedTurn() ?? { at: work.origin.at, user, status: "waiting", text: null, lines: [] },
-    earlierTurns: (limit) => sessionHistory(agent, contact, work.turn, limit),
+    earlierTurns: (limit) => readSessionHistory(agent, contact, work.turn, limit),
     view: () => new AgentView(agent),
     write: (isLast, write) =>
       commitProgress(attempt, isLast, () =>
@@ -149,7 +149,7 @@ export function setUpTurn(attempt: Attempt<ChatWork>, { name, state }: Session):
   };
 }
 
-const AFTER_OUTAGE = 10_000;
+const OUTAGE_RETRY_MS = 10_000;
 
 function closeTurn(agent: Agent, { session, turn: id }: ChatWork, failure?: Failure): void {
   const turn = id === undefined ? undefined : turnsIn(agent.store).get(session, id);
@@ -159,7 +159,7 @@ function closeTurn(agent: Agent, { session, turn: id }: ChatWork, failure?: Fail
 }
 
 /** While a person has taken over, messages are theirs to answer, and all else waits for the release. */
-function leaveToPerson(agent: Agent, session: Session, work: ChatWork): void {
+function leaveToOperator(agent: Agent, session: Session, work: ChatWork): void {
   const { state } = touch(agent, session);
   const { input } = work;
   const waits = input.kind !== "message" && input.kind !== "timeout" && input.kind !== "resume";
@@ -191,13 +191,13 @@ function failTurn(cycle: Cycle, work: ChatWork, failure: Failure): void {
 const giveUp = (agent: Agent, work: ChatWork, failure: Failure): void =>
   agent.cycle(work.origin, (cycle) => failTurn(cycle, work, failure));
 
-async function restored({ agent, job, work, commit }: Attempt<ChatWork>): Promise<Session | undefined> {
+async function restoreSession({ agent, job, work, commit }: Attempt<ChatWork>): Promise<Session | undefined> {
   try {
     await restore(agent, work.session);
   } catch (cause) {
     // Waiting for D1 is not being cut off, so it uses up no attempts.
     commit(() => agent.store.jobs.setAttempts(job, 0));
-    throw new SystoleError("unavailable", messageOf(cause), { cause, retryAfter: AFTER_OUTAGE });
+    throw new SystoleError("unavailable", messageOf(cause), { cause, retryAfter: OUTAGE_RETRY_MS });
   }
   return sessionsIn(agent.store).get(work.session);
 }
@@ -216,10 +216,11 @@ export const chatPerformer: Performer<ChatWork> = {
   maxCutOffs: MAX_CUT_OFFS,
   async perform(attempt) {
     const { agent, work, finish } = attempt;
-    const session = await restored(attempt);
+    const session = await restoreSession(attempt);
     if (!session) return finish();
-    if (session.state.hold) return finish(() => leaveToPerson(agent, session, work));
-    if (heardIn(work.origin)) for (const onAnswering of hooksOf(agent, "onAnswering")) onAnswering(attempt);
+    if (session.state.hold) return finish(() => leaveToOperator(agent, session, work));
+    if (channelMessageIn(work.origin))
+      for (const onAnswering of hooksOf(agent, "onAnswering")) onAnswering(attempt);
     try {
       await runTurn(setUpTurn(attempt, session), work.input);
     } catch (error) {

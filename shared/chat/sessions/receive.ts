@@ -11,27 +11,28 @@ import type { AgentType } from "../../core/catalog/agent-type.ts";
 import { runCycle, signalCycle } from "../../core/cycles/rule-cycle.ts";
 import { admit } from "../../core/runtime/admit.ts";
 import { holdSignal } from "../../core/runtime/lifecycle.ts";
+import type { Log } from "../../core/store/log.ts";
 import type { LoopReport } from "../../define/chain.ts";
 import { dedupeKey, type Envelope } from "../../define/envelope.ts";
 import { checkUser, NOBODY, spareSession } from "../../define/names.ts";
 import { isSkill } from "../../define/skill.ts";
 import type { TextListener } from "../../models/generate.ts";
 import { withSeen } from "../people/arrival.ts";
-import { homeSession } from "../people/places.ts";
+import { readHomeSession } from "../people/places.ts";
 import type { ChatAnswer } from "../state/answer.ts";
 import { answerOf, turnFor } from "../state/answer.ts";
 import type { ChatMessage } from "../state/message.ts";
 import type { SessionState, Turn } from "../state/state.ts";
 import { turnsIn } from "../state/tables.ts";
 import type { ChatWork } from "../state/work.ts";
-import { adopt, stateOfSession, withArchive } from "./restore.ts";
-import { beginTurn, isClaimable, reopenTurn, workOfTurn } from "./turn.ts";
+import { applyLookup, readSessionState, withArchive } from "./restore.ts";
+import { beginTurn, isClaimable, reopenTurn, turnWorkId } from "./turn.ts";
 import { waitersOf } from "./waiters.ts";
 
 // Whose request is it, and in which session? A request may leave either open, or name a session of someone else.
 
 /** A session's flows and questions are its owner's. So it can be shared only where there are none to meet. */
-function takesGuests(
+function canBeShared(
   { flows, skills, definition }: AgentType,
   { runs, approvals, hold }: SessionState,
 ): boolean {
@@ -45,7 +46,11 @@ function takesGuests(
  * The request with its user and session as this agent knows them. One that names only a session is its owner's.
  * One that cannot take place in the session it names goes to the user's own.
  */
-export function addressed(agent: Agent, signal: Envelope, state: SessionState | undefined): Envelope {
+export function withUserAndSession(
+  agent: Agent,
+  signal: Envelope,
+  state: SessionState | undefined,
+): Envelope {
   const message = signal.data as ChatMessage;
   const { user, session } = message;
   const owner = state?.owner;
@@ -57,7 +62,7 @@ export function addressed(agent: Agent, signal: Envelope, state: SessionState | 
     return changed({ user: owner ?? checkUser(session, "A new session"), unnamed: true });
   if (session.startsWith(spareSession("")) && session !== spareSession(user))
     checkUser(session, "The session");
-  if (session === user && user !== NOBODY) return changed({ session: homeSession(agent, user, owner) });
+  if (session === user && user !== NOBODY) return changed({ session: readHomeSession(agent, user, owner) });
   if (!state || owner === user || isClaimable(agent, session, state, user)) return signal;
   const nameIsTheirs = (name: string): boolean => session === name || session.startsWith(`${name}/`);
   if (nameIsTheirs(user) && nameIsTheirs(state.owner))
@@ -66,7 +71,7 @@ export function addressed(agent: Agent, signal: Envelope, state: SessionState | 
       `The session ${quote(session)} belongs to another user. Choose another name.`,
     );
   // A message that is only added to the transcript runs nothing.
-  return signal.type === "$write" || takesGuests(agent.type, state) ? signal : changed({ session: user });
+  return signal.type === "$write" || canBeShared(agent.type, state) ? signal : changed({ session: user });
 }
 
 const sessionOf = (signal: Envelope): string => (signal.data as ChatMessage).session;
@@ -79,7 +84,7 @@ export function sessionGone(): SystoleError {
 export function retryIfFailed(agent: Agent, session: string, turn: number): void {
   const { deadLetters } = agent.store;
   const turns = turnsIn(agent.store);
-  const kept = turns.get(session, turn)?.status === "failed" && deadLetters.readWork(workOfTurn(agent, turn));
+  const kept = turns.get(session, turn)?.status === "failed" && deadLetters.readWork(turnWorkId(agent, turn));
   if (!kept) return;
   const work = JSON.parse(kept) as ChatWork;
   agent.commit(() => {
@@ -115,8 +120,8 @@ function admitTurn(
   options: TurnOptions,
 ): Promise<OpenedTurn> {
   const session = sessionOf(request);
-  return withArchive<OpenedTurn | { redirected: Envelope }>(agent, session, (recalled) => {
-    const signal = addressed(agent, request, stateOfSession(agent, session, recalled));
+  return withArchive<OpenedTurn | { redirected: Envelope }>(agent, session, (lookup) => {
+    const signal = withUserAndSession(agent, request, readSessionState(agent, session, lookup));
     if (sessionOf(signal) !== session) return { redirected: signal };
     const answerTo = (turn: number): Promise<ChatAnswer> =>
       awaitAnswer(agent, signal, turn, options.listener);
@@ -132,7 +137,7 @@ function admitTurn(
         return answer && { answer };
       },
       apply(ready, key) {
-        adopt(agent, recalled);
+        applyLookup(agent, lookup);
         const turn = agent.store.log.head.seq + 1;
         open(signal, turn, key, ready);
         return onceCommitted(agent, () => answerTo(turn));
@@ -142,7 +147,7 @@ function admitTurn(
 }
 
 /** Counts a request and the data that it holds against the agent's limits, until it has its answer. */
-export function whileWaiting(
+export function countRequest(
   agent: Agent,
   data: unknown,
   open: () => Promise<OpenedTurn>,
@@ -159,7 +164,7 @@ export const openTurn = (
   signal: Envelope,
   open: TurnOpener,
   options: TurnOptions = {},
-): Promise<OpenedTurn> => whileWaiting(agent, signal.data, () => admitTurn(agent, signal, open, options));
+): Promise<OpenedTurn> => countRequest(agent, signal.data, () => admitTurn(agent, signal, open, options));
 
 export async function awaitAnswer(
   agent: Agent,
@@ -175,7 +180,7 @@ export async function awaitAnswer(
   }
   if (!turn) throw sessionGone();
   if (turn.failure) throw errorFrom(turn.failure);
-  const chain = signal.from.kind === "admin" ? reportOf(agent, turn) : undefined;
+  const chain = signal.from.kind === "admin" ? readChainReport(agent.store.log, turn) : undefined;
   const answer = {
     ...answerOf(signal.id, session, turnFor(userIn(signal.from), turn)),
     ...(chain && { chain }),
@@ -185,8 +190,8 @@ export async function awaitAnswer(
   return answer;
 }
 
-function reportOf({ store }: Agent, { chainEvent }: Turn): LoopReport | undefined {
-  const [event] = chainEvent === undefined ? [] : store.log.eventsAfter(chainEvent - 1, 1);
+function readChainReport(log: Log, { chainEvent }: Turn): LoopReport | undefined {
+  const [event] = chainEvent === undefined ? [] : log.eventsAfter(chainEvent - 1, 1);
   return event && event.seq === chainEvent && event.type === "chain" ? JSON.parse(event.data) : undefined;
 }
 
@@ -194,7 +199,7 @@ export const hearMessage =
   (agent: Agent): TurnOpener =>
   (arrived, turn, key, ready) => {
     const signal = withSeen(agent, arrived);
-    const heard: PendingSignal = { kind: "hear", id: workOfTurn(agent, turn), signal, turn };
+    const heard: PendingSignal = { kind: "hear", id: turnWorkId(agent, turn), signal, turn };
     if (ready) runCycle(agent, { ...signalCycle(agent, heard), key });
     else holdSignal(agent, heard, key, (cycle) => beginTurn(cycle, turn));
   };

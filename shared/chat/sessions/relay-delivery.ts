@@ -32,7 +32,7 @@ async function agentAt(
 }
 
 /** Tells the agent that will get the answer of a line that is about to be sent. It gives the number of its first choice. */
-export function giveNotice(attempt: Attempt, signal: Envelope): Promise<number | undefined> {
+export function announceLine(attempt: Attempt, signal: Envelope): Promise<number | undefined> {
   const { agent } = attempt;
   return withJobTimeout(attempt, async (ended) => {
     const found = await agentAt(agent, signal);
@@ -79,7 +79,7 @@ export const relayPerformer: Performer<RelayWork> = {
   },
 };
 
-function apply(cycle: Cycle, relayed: Relayed): void {
+function applyRelayed(cycle: Cycle, relayed: Relayed): void {
   if (relayed.kind === "request") queueApproval(cycle, relayed.request);
   else if (relayed.kind === "withdraw") dropApproval(cycle, relayed.request);
   else if (relayed.kind === "decide") cycle.post(inputWork(cycle, relayed.session, relayed.input));
@@ -99,7 +99,7 @@ export async function receiveRelay(agent: Agent, request: RequestOf<"relay">): P
   const name = relayed.kind === "decide" ? relayed.session : sessionAt(routed?.contact as Contact);
   if (!routed?.create && !(agent.alive && sessionsIn(agent.store).get(name))) return {};
   await admitRouted(agent, request, name, (_ready, key) =>
-    agent.cycle(signal, (cycle) => apply(cycle, relayed), { key }),
+    agent.cycle(signal, (cycle) => applyRelayed(cycle, relayed), { key }),
   );
   if (relayed.kind !== "said") return {};
   const offers = sessionsIn(agent.stored)?.get(name)?.state.shown?.offers;

@@ -15,14 +15,14 @@ import type { ArchivedName, Snapshot } from "../state/snapshot.ts";
 import type { SessionState } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
 import { inputWork } from "./inputs.ts";
-import { install } from "./load.ts";
+import { installSnapshot } from "./load.ts";
 
 const LOOKUP_TIMEOUT_MS = 10_000;
 /** No session has an empty name. */
 const NO_SESSION = "";
 
 /** What D1 said, for an object that may have lost its storage. */
-export interface Recalled {
+export interface ArchiveLookup {
   name: string;
   /** The agent's sessions, if it had not asked before. */
   names?: ArchivedName[];
@@ -44,7 +44,7 @@ const needsAsking = (agent: Agent, name: string): boolean =>
 const archiveLookups = (): ReturnType<typeof waitingLine> => waitingLine();
 
 /** The wait for earlier requests counts against the deadline, so that a silent D1 holds nobody up for longer. */
-async function askArchive(agent: Agent, name: string, earlier: unknown): Promise<Recalled | undefined> {
+async function askArchive(agent: Agent, name: string, earlier: unknown): Promise<ArchiveLookup | undefined> {
   const { host, address } = agent;
   const deadline = {
     clock: host.clock,
@@ -66,13 +66,13 @@ async function askArchive(agent: Agent, name: string, earlier: unknown): Promise
 }
 
 /**
- * Runs `work` with whatever D1 has to say about a session, which it must pass to `adopt` in its commit.
+ * Runs `work` with whatever D1 has to say about a session, which it must pass to `applyLookup` in its commit.
  * As a rule nothing needs asking. Requests that do ask take turns, so they stay in order.
  */
 export async function withArchive<T>(
   agent: Agent,
   name: string,
-  work: (recalled?: Recalled) => T | Promise<T>,
+  work: (lookup?: ArchiveLookup) => T | Promise<T>,
 ): Promise<T> {
   if (!needsAsking(agent, name)) return work();
   return agent.parts.get(archiveLookups)((ahead) => askArchive(agent, name, ahead).then(work));
@@ -91,13 +91,13 @@ function noteArchived(cycle: Cycle, names: readonly ArchivedName[], except: stri
 }
 
 /** Takes in what D1 said. It looks again at what is still needed, since other requests ran meanwhile. */
-export function adopt(agent: Agent, recalled: Recalled | undefined): void {
+export function applyLookup(agent: Agent, lookup: ArchiveLookup | undefined): void {
   const { store, host, type } = agent;
   // Should the type start archiving, what D1 has from earlier must not replace what has been said since.
   if (!type.archives && !hasAsked(store)) store.updateRecord({ knowsArchive: true });
-  if (!recalled) return;
-  const { name, snapshot } = recalled;
-  const names = hasAsked(store) ? [] : (recalled.names ?? []);
+  if (!lookup) return;
+  const { name, snapshot } = lookup;
+  const names = hasAsked(store) ? [] : (lookup.names ?? []);
   if (!hasAsked(store)) store.updateRecord({ knowsArchive: true });
   if (names.length === 0 && !isUnrestored(agent, name)) return;
 
@@ -107,15 +107,15 @@ export function adopt(agent: Agent, recalled: Recalled | undefined): void {
     if (session?.marks.unrestored) {
       session.marks = { ...session.marks, unrestored: undefined, through: snapshot ? 0 : null };
       sessionsIn(store).put(session);
-      if (snapshot) install(cycle, session, snapshot, true);
+      if (snapshot) installSnapshot(cycle, session, snapshot, true);
     }
   });
 }
 
 /** Makes sure that a living agent has whatever D1 has of a session. */
 export const restore = (agent: Agent, name: string): Promise<void> =>
-  withArchive(agent, name, (recalled) => {
-    if (recalled && agent.alive) agent.commit(() => adopt(agent, recalled));
+  withArchive(agent, name, (lookup) => {
+    if (lookup && agent.alive) agent.commit(() => applyLookup(agent, lookup));
   });
 
 /**
@@ -124,8 +124,8 @@ export const restore = (agent: Agent, name: string): Promise<void> =>
  */
 export async function restorePending(agent: Agent, pause: FleetPause): Promise<void> {
   if (agent.type.flows.size === 0) return;
-  await withArchive(agent, NO_SESSION, async (recalled) => {
-    if (!recalled || !(agent.alive || recalled.names?.some(({ pending }) => pending))) return;
+  await withArchive(agent, NO_SESSION, async (lookup) => {
+    if (!lookup || !(agent.alive || lookup.names?.some(({ pending }) => pending))) return;
     const { host } = agent;
     const id = host.uuid();
     const reason: Envelope = {
@@ -137,18 +137,18 @@ export async function restorePending(agent: Agent, pause: FleetPause): Promise<v
       trace: id,
       hops: 0,
     };
-    await admit(agent, reason, { pause, repeat() {}, apply: () => adopt(agent, recalled) });
+    await admit(agent, reason, { pause, repeat() {}, apply: () => applyLookup(agent, lookup) });
   });
 }
 
 /** A session's state, in the object or else in what D1 said. */
-export function stateOfSession(
+export function readSessionState(
   agent: Agent,
   name: string,
-  recalled: Recalled | undefined,
+  lookup: ArchiveLookup | undefined,
 ): SessionState | undefined {
   const kept = sessionsIn(agent.stored)?.get(name);
-  return (kept && !kept.marks.unrestored ? kept : recalled?.snapshot)?.state;
+  return (kept && !kept.marks.unrestored ? kept : lookup?.snapshot)?.state;
 }
 
 /** Admits something that a channel's route has led here, with the session's archive read first. */
@@ -159,13 +159,13 @@ export const admitRouted = (
   apply: (ready: boolean, key: string) => void,
   { holdCreated = false } = {},
 ): Promise<SignalResult> =>
-  withArchive(agent, session, (recalled) =>
+  withArchive(agent, session, (lookup) =>
     admit(agent, signal, {
       connection,
       holdCreated,
       repeat: ({ result }) => result,
       apply(ready, key) {
-        adopt(agent, recalled);
+        applyLookup(agent, lookup);
         apply(ready, key);
         return storedResult(signal);
       },

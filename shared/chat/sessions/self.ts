@@ -10,7 +10,7 @@ import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
 import { checkContact, describeOrigin } from "../people/places.ts";
 import { sayLine } from "../people/say.ts";
 import { argsFor, lineOf } from "../state/message.ts";
-import { steerSession } from "./steer.ts";
+import { sendToSession } from "./steer.ts";
 
 const checked = (cycle: Cycle, to: Contact | undefined): Contact | undefined =>
   to === undefined ? undefined : checkContact(cycle.agent.catalog, to);
@@ -18,7 +18,7 @@ const checked = (cycle: Cycle, to: Contact | undefined): Contact | undefined =>
 /** The members of a rule's `self` that concern people and their sessions. */
 export const chatSelf: Partial<SelfMethods> = {
   owner: ({ agent }) => ownerIn(readPeople(agent))?.user ?? null,
-  origin: ({ agent, origin }) => describeOrigin(agent, origin),
+  origin: ({ agent, origin }) => describeOrigin(agent.catalog, origin),
 
   say(cycle, text, { to, expires, ...extras } = {}) {
     if (typeof text !== "string" || text.trim() === "") invalid("say() needs some text.");
@@ -38,16 +38,16 @@ export const chatSelf: Partial<SelfMethods> = {
 
   startInSession(cycle, { kind, name }, input, { to } = {}) {
     const { type } = cycle.agent;
-    if (kind === "skill") return steerSession(cycle, forcingInput(type, name, input), checked(cycle, to));
+    if (kind === "skill") return sendToSession(cycle, forcingInput(type, name, input), checked(cycle, to));
     const args = input === undefined ? undefined : frozenJson(input, `The input of flow ${quote(name)}`);
     argsFor(partOf(type, "flow", type.flows, name), args);
-    steerSession(cycle, { kind: "apply", name, args }, checked(cycle, to));
+    sendToSession(cycle, { kind: "apply", name, args }, checked(cycle, to));
   },
 
-  cancelFlow: (cycle, { to } = {}) => steerSession(cycle, undefined, checked(cycle, to)),
+  cancelFlow: (cycle, { to } = {}) => sendToSession(cycle, undefined, checked(cycle, to)),
 
   correct: (cycle, name, value, { to } = {}) =>
-    steerSession(
+    sendToSession(
       cycle,
       { kind: "correct", name, value: frozenJson(value, "A correction") },
       checked(cycle, to),

@@ -2,7 +2,7 @@ import type { Cycle } from "../../core/agent/agent.ts";
 import type { Contact } from "../../define/message.ts";
 import { DEFAULT_USER, sessionAt } from "../../define/names.ts";
 import { ownerIn, readPeople } from "../people/owner.ts";
-import { homeContact, touchAt } from "../people/places.ts";
+import { readHomeContact, touchAt } from "../people/places.ts";
 import { reportNoOwner, sayLine, targetOf } from "../people/say.ts";
 import type { SessionInput } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
@@ -16,11 +16,11 @@ function contactFor(cycle: Cycle, to: Contact | undefined): Contact | undefined 
   if (contact) return contact;
   const people = readPeople(cycle.agent);
   const isUnused = !ownerIn(people) && !people.several && (people.writer ?? DEFAULT_USER) === DEFAULT_USER;
-  return isUnused ? homeContact(cycle.agent, DEFAULT_USER) : undefined;
+  return isUnused ? readHomeContact(cycle.agent, DEFAULT_USER) : undefined;
 }
 
 /** Gives an input to the session that the cycle's words would reach, or with none cancels what it is doing. */
-export function steerSession(cycle: Cycle, input: SessionInput | undefined, to?: Contact): void {
+export function sendToSession(cycle: Cycle, input: SessionInput | undefined, to?: Contact): void {
   const { agent } = cycle;
   const contact = contactFor(cycle, to);
   if (!contact) {
@@ -39,5 +39,5 @@ export function steerSession(cycle: Cycle, input: SessionInput | undefined, to?:
 export function retryForOwner(cycle: Cycle, { rule, line, input }: ForOwner): void {
   cycle.rule = () => rule;
   if (line) sayLine(cycle, line);
-  else steerSession(cycle, input);
+  else sendToSession(cycle, input);
 }

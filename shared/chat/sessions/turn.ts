@@ -6,9 +6,9 @@ import { Message } from "../../define/signal.ts";
 import { isOutdatedPress, notePress, withPress } from "../people/arrival.ts";
 import { noteWriter } from "../people/owner.ts";
 import { holdsPrivateWords, keepPrivate, touch, touchAt } from "../people/places.ts";
-import { chatIn, enterTurn, sayLine } from "../people/say.ts";
+import { enterTurn, openTurnsOf, sayLine } from "../people/say.ts";
 import type { ChatMessage } from "../state/message.ts";
-import { contactIn, contactOf, heardIn } from "../state/message.ts";
+import { channelMessageIn, contactIn, contactOf } from "../state/message.ts";
 import { askedLine } from "../state/shown.ts";
 import type { SessionState } from "../state/state.ts";
 import { asksToStop, questionOf, type Session, type SessionInput, type Turn } from "../state/state.ts";
@@ -20,7 +20,7 @@ import { cancelSession, isWorking } from "./control.ts";
 import { endTurn } from "./waiters.ts";
 
 /** The id of the job that answers a turn, of a run that it starts, and of its dead letter if it fails. */
-export const workOfTurn = (agent: Agent, turn: number): string => `${agent.store.record.stem}-${turn}-turn`;
+export const turnWorkId = (agent: Agent, turn: number): string => `${agent.store.record.stem}-${turn}-turn`;
 
 /** Stores a person's message, before the rules see it. */
 export function beginTurn(cycle: Cycle, id: number): Turn {
@@ -48,9 +48,9 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
     ...(attachments && { attachments }),
     lines: [],
   };
-  const heard = heardIn(cycle.signal);
-  const contact = heard?.contact ?? contactIn(sessionsIn(agent.store).get(session)?.state, turn);
-  noteWriter(agent, heard?.contact ?? contactOf(turn));
+  const fromChannel = channelMessageIn(cycle.signal);
+  const contact = fromChannel?.contact ?? contactIn(sessionsIn(agent.store).get(session)?.state, turn);
+  noteWriter(agent, fromChannel?.contact ?? contactOf(turn));
   const isNew = !sessionsIn(agent.store).get(session);
   const { state } = touchAt(agent, contact);
   if (isNew && unnamed) state.unclaimed = true;
@@ -58,8 +58,8 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
     Object.assign(state, { owner: user, contact, unclaimed: undefined });
   // Its reply may repeat what a button, a request or a flow has said in private.
   if (press || holdsPrivateWords(state)) keepPrivate(agent, turn);
-  if (heard) {
-    const heardAt = Math.max(state.heardAt ?? 0, heard.source.at);
+  if (fromChannel) {
+    const heardAt = Math.max(state.heardAt ?? 0, fromChannel.source.at);
     Object.assign(state, { owner: user, contact, heardAt, unclaimed: undefined });
   }
   state.language = language ?? state.language;
@@ -70,7 +70,7 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
 export function queueTurn(cycle: Cycle, { session, id: turn }: Turn, input: SessionInput): void {
   const data = { ...(cycle.signal.data as object), args: undefined, seen: undefined, press: undefined };
   const origin = { ...cycle.signal, data };
-  cycle.post({ kind: "chat", id: workOfTurn(cycle.agent, turn), session, turn, input, origin });
+  cycle.post({ kind: "chat", id: turnWorkId(cycle.agent, turn), session, turn, input, origin });
 }
 
 /** "Stop" is heard in the cycle, so that it does not wait behind the turn that it is meant to stop. */
@@ -111,7 +111,7 @@ function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: bool
 /** After the rules: a message that nothing has dealt with waits in its session's lane for a run. */
 export function passTurnOn(cycle: Cycle, consumed: boolean): void {
   const { agent } = cycle;
-  const chat = chatIn(cycle);
+  const chat = openTurnsOf(cycle);
   if (!chat.incoming) return;
   const { turn, input } = chat.incoming;
   chat.incoming = undefined;
@@ -146,7 +146,7 @@ export const messageHandler: SignalHandler = {
     const message = cycle.signal.data as ChatMessage;
     // A message that is heard again, after its rules failed, changes a turn that D1 has as finished.
     if (turn !== cycle.seq) reopenTurn(cycle.agent, { session: message.session, turn });
-    chatIn(cycle).incoming = { turn: beginTurn(cycle, turn) };
+    openTurnsOf(cycle).incoming = { turn: beginTurn(cycle, turn) };
     for (const onMessage of hooksOf(cycle.agent, "onMessage")) onMessage(cycle);
     notePress(cycle);
     // A press that answers nothing must not make a rule act a second time.
@@ -154,17 +154,17 @@ export const messageHandler: SignalHandler = {
   },
 };
 
-const TURNS_READ = 100;
+const MAX_TURNS_READ = 100;
 
 /** Whether a session becomes this user's, because they are the first whom a request names in it. */
 export function isClaimable({ stored }: Agent, name: string, state: SessionState, user: string): boolean {
   if (state.unclaimed) return true;
   // Version 0.1.0 kept no such mark, but noted the last writer as the contact.
-  const hasStandIn = state.owner === name && state.owner !== user && userAt(state.contact) === user;
+  const hasPlaceholderOwner = state.owner === name && state.owner !== user && userAt(state.contact) === user;
   return (
-    hasStandIn &&
+    hasPlaceholderOwner &&
     !turnsIn(stored)
-      ?.before(name, AFTER_ALL, TURNS_READ)
+      ?.before(name, AFTER_ALL, MAX_TURNS_READ)
       .some((turn) => turn.user === name && turn.text)
   );
 }

@@ -50,7 +50,7 @@ function armTimeout(cycle: Cycle, name: string, before: SessionRuns, after: Sess
   }
 }
 
-function listen(cycle: Cycle, name: string, before: Iterable<Wait>, after: Iterable<Wait>): void {
+function syncMailWaiters(cycle: Cycle, name: string, before: Iterable<Wait>, after: Iterable<Wait>): void {
   const mail = mailIn(cycle.agent.store);
   const keepFrom = historyStart(cycle.agent, cycle.moment.wall);
   const [was, is] = [before, after].map(
@@ -77,7 +77,7 @@ export function setRuns(cycle: Cycle, session: Session, after: SessionRuns, aske
   closeOffers(session);
   armTimeout(cycle, name, before, after);
   if (was.size + is.size === 0) return;
-  listen(cycle, name, was.values(), is.values());
+  syncMailWaiters(cycle, name, was.values(), is.values());
   for (const [id, { approver, line, run, key }] of was) {
     if (approver && line && !is.has(id)) withdrawApproval(cycle, { session: name, run, key, line, approver });
   }

@@ -38,7 +38,7 @@ const SMALL_WEIGHT = 0.3;
 /** What each stray word takes off the score, and the most that all do. A request tends to open its clause. */
 const STRAYS = { before: [0.14, 0.45], between: [0.13, 0.45], after: [0.02, 0.08] } as const;
 
-export function hear(text: string, phrases: Phrases): ParsedMessage {
+export function parseMessage(text: string, phrases: Phrases): ParsedMessage {
   const tokens = tokensOf(text, phrases);
   const positionsOf = (expressions: readonly string[]): number[] =>
     expressions.flatMap((expression) => {
@@ -65,20 +65,20 @@ function elementsOf(phrase: string, input: z.ZodType | undefined, phrases: Phras
 }
 
 /** 2 for the very word or a value of the field, 1 for a typo. */
-function fit(element: Element | undefined, position: number, heard: ParsedMessage): number {
-  const token = heard.tokens[position];
+function fit(element: Element | undefined, position: number, message: ParsedMessage): number {
+  const token = message.tokens[position];
   if (!token || !element) return 0;
   const typed = token.word;
-  if (element.word === undefined) return element.read?.(typed, heard.phrases) === undefined ? 0 : 2;
+  if (element.word === undefined) return element.read?.(typed, message.phrases) === undefined ? 0 : 2;
   if (typed === element.word || token.stem === element.stem) return 2;
-  const isOwnWord = heard.small.has(typed) || heard.negating.has(position);
+  const isOwnWord = message.small.has(typed) || message.negating.has(position);
   return !isOwnWord && isTypoOf(typed, element.word) ? 1 : 0;
 }
 
 /** Gives each element the free token that fits it, and whose neighbours fit its own best. */
 function align(
   elements: Element[],
-  heard: ParsedMessage,
+  message: ParsedMessage,
   isSmall: (element: Element) => boolean,
 ): Set<number> {
   const taken = new Set<number>();
@@ -88,11 +88,11 @@ function align(
       if (isSmall(element) !== small) continue;
       const previous = elements.findLast(({ at }, other) => other < index && at !== undefined)?.at ?? -1;
       let best = 0;
-      for (const position of heard.tokens.keys()) {
-        const own = taken.has(position) ? 0 : fit(element, position, heard);
+      for (const position of message.tokens.keys()) {
+        const own = taken.has(position) ? 0 : fit(element, position, message);
         if (own === 0) continue;
         const neighbours =
-          fit(elements[index - 1], position - 1, heard) + fit(elements[index + 1], position + 1, heard);
+          fit(elements[index - 1], position - 1, message) + fit(elements[index + 1], position + 1, message);
         // A small word is everywhere, so it counts only beside another of the phrase's.
         const beside = taken.has(position - 1) || taken.has(position + 1) || neighbours > 0;
         if (small && anchored && !beside) continue;
@@ -109,24 +109,24 @@ function align(
 function stretchFor(
   elements: Element[],
   index: number,
-  heard: ParsedMessage,
+  message: ParsedMessage,
   used: ReadonlySet<number>,
 ): number[] {
   const from = (first: number): number[] => {
     const stretch: number[] = [];
-    for (let position = first; position < heard.tokens.length; position++) {
+    for (let position = first; position < message.tokens.length; position++) {
       if (!used.has(position)) stretch.push(position);
       else if (stretch.length > 0) break;
     }
     return stretch;
   };
   const saysSomething = (stretch: number[]): boolean =>
-    stretch.some((position) => !heard.small.has((heard.tokens[position] as Token).word));
+    stretch.some((position) => !message.small.has((message.tokens[position] as Token).word));
   const anchor = elements.findLast(({ at }, other) => other < index && at !== undefined)?.at ?? -1;
   const following = from(anchor + 1);
   if (saysSomething(following)) return following;
   const opening = from(0);
-  return saysSomething(opening) && !opening.some((position) => heard.negating.has(position)) ? opening : [];
+  return saysSomething(opening) && !opening.some((position) => message.negating.has(position)) ? opening : [];
 }
 
 /** As it was typed, with the quotes, signs and emoji that touch it, and without the marks that set it off. */
@@ -140,10 +140,10 @@ function textOf(stretch: number[], { text, tokens }: ParsedMessage): string {
     .trim();
 }
 
-function matchElements(elements: Element[], heard: ParsedMessage): PhraseMatch | undefined {
-  const { tokens, phrases, small, negating } = heard;
+function matchElements(elements: Element[], message: ParsedMessage): PhraseMatch | undefined {
+  const { tokens, phrases, small, negating } = message;
   const isSmall = ({ word }: Element): boolean => word !== undefined && small.has(word);
-  const matched = align(elements, heard, isSmall);
+  const matched = align(elements, message, isSmall);
   if (!elements.some(({ word, at }) => word && at !== undefined)) return undefined;
 
   const entities: Record<string, unknown> = {};
@@ -151,9 +151,9 @@ function matchElements(elements: Element[], heard: ParsedMessage): PhraseMatch |
   let [found, whole] = [0, 0];
   for (const [index, element] of elements.entries()) {
     const { field, read, at } = element;
-    const stretch = field && !read ? stretchFor(elements, index, heard, matched.union(quoted)) : [];
+    const stretch = field && !read ? stretchFor(elements, index, message, matched.union(quoted)) : [];
     if (field && read && at !== undefined) entities[field] = read((tokens[at] as Token).word, phrases);
-    if (field && stretch.length > 0) entities[field] = textOf(stretch, heard);
+    if (field && stretch.length > 0) entities[field] = textOf(stretch, message);
     quoted = quoted.union(new Set(stretch));
     // Free text fits anything, so it is no evidence for the phrase. Its absence is some against.
     if (stretch.length > 0) continue;
@@ -168,7 +168,7 @@ function matchElements(elements: Element[], heard: ParsedMessage): PhraseMatch |
   for (const [position, { word, clause }] of tokens.entries()) {
     if (!clauses.has(clause) || matched.has(position) || quoted.has(position)) continue;
     if (negating.has(position) && position < last) return undefined;
-    if (!small.has(word) && !heard.harmless.has(position))
+    if (!small.has(word) && !message.harmless.has(position))
       strays[position < first ? "before" : position < last ? "between" : "after"] += isUnspaced(word)
         ? 0.5
         : 1;
@@ -181,15 +181,19 @@ function matchElements(elements: Element[], heard: ParsedMessage): PhraseMatch |
 }
 
 /** In "save a note: that was good", all that follows the colon is the phrase's closing text, whatever its words. */
-function matchAroundColon(elements: Element[], heard: ParsedMessage): PhraseMatch | undefined {
+function matchAroundColon(elements: Element[], message: ParsedMessage): PhraseMatch | undefined {
   const { field, read } = elements.at(-1) as Element;
-  const colon = heard.text.search(/(?<!\d):|:(?!\d)|：/);
-  const tail = heard.text.slice(colon + 1).trim();
+  const colon = message.text.search(/(?<!\d):|:(?!\d)|：/);
+  const tail = message.text.slice(colon + 1).trim();
   if (!field || read || colon < 0 || !tail) return undefined;
-  const tokens = heard.tokens.filter(({ end }) => end <= colon);
-  const end = elements.findLastIndex(({ word, read }) => read || (word && !heard.small.has(word))) + 1;
-  const match = matchElements(elements.slice(0, end), { ...heard, text: heard.text.slice(0, colon), tokens });
-  const quoted = new Set([...heard.tokens.keys()].slice(tokens.length));
+  const tokens = message.tokens.filter(({ end }) => end <= colon);
+  const end = elements.findLastIndex(({ word, read }) => read || (word && !message.small.has(word))) + 1;
+  const match = matchElements(elements.slice(0, end), {
+    ...message,
+    text: message.text.slice(0, colon),
+    tokens,
+  });
+  const quoted = new Set([...message.tokens.keys()].slice(tokens.length));
   return match && { ...match, entities: { ...match.entities, [field]: tail }, quoted };
 }
 
@@ -197,8 +201,8 @@ function matchAroundColon(elements: Element[], heard: ParsedMessage): PhraseMatc
 export const matchPhrase = (
   phrase: string,
   input: z.ZodType | undefined,
-  heard: ParsedMessage,
+  message: ParsedMessage,
 ): PhraseMatch[] =>
   [matchAroundColon, matchElements].flatMap(
-    (match) => match(elementsOf(phrase, input, heard.phrases), heard) ?? [],
+    (match) => match(elementsOf(phrase, input, message.phrases), message) ?? [],
   );

@@ -44,7 +44,7 @@ async function approved(
   const requestFor = (input: unknown): string => approvalText(skill, input, execution.context.phrases);
   const shown = await execution.performSync(scope, scope.nextKey("input"), "value", FlushLevel.choice, () => {
     // The model sees the conversation go on, and may well ask for the same deed again.
-    if (from === undefined && execution.context.repeatApproval(requestFor(inputFor(skill, given))))
+    if (from === undefined && execution.context.reaskApproval(requestFor(inputFor(skill, given))))
       throw new SystoleError(
         "conflict",
         `The skill ${quote(skill.name)} already waits for the person's approval of this input.`,
@@ -71,20 +71,20 @@ export async function runSkill(
   const { execution } = outer;
   const { approval, retries, timeout, formerly } = skill.options;
   const key = outer.scope.nextKey(...stepNameFor(request, { name: skill.name, formerly }));
-  const place = outer.within(new Scope(`${key}/`, outer.scope));
-  const input = approval ? await approved(place, skill, request.input) : inputFor(skill, request.input);
-  const { draft = "", message = place.chat.message ?? "", messages = [], instructions } = request;
+  const position = outer.within(new Scope(`${key}/`, outer.scope));
+  const input = approval ? await approved(position, skill, request.input) : inputFor(skill, request.input);
+  const { draft = "", message = position.chat.message ?? "", messages = [], instructions } = request;
   let tries = 0;
-  return place.chat.step(
+  return position.chat.step(
     skill.name,
     async ({ key, signal, spend }) => {
-      const inside = new Scope(`${place.scope.path}$steps:1/`, place.scope);
+      const inside = new Scope(`${position.scope.path}$steps:1/`, position.scope);
       // A further try keeps the steps that worked, and runs the failed ones again.
       for (const entry of tries++ > 0 ? execution.journal.under(inside.path) : [])
         if (entry.failure) execution.journal.remove(entry.key);
       signal.addEventListener("abort", () => execution.close(inside), { once: true });
       const call: SkillCall = { input, draft, message, messages, instructions, key, signal, spend };
-      const given = await skill.action(call as SkillCall<never>, place.within(inside).chat);
+      const given = await skill.action(call as SkillCall<never>, position.within(inside).chat);
       return (
         validate(Output, given, `What skill ${quote(skill.name)} returns, { output, skillData? },`) ?? {}
       );

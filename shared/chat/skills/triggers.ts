@@ -7,16 +7,16 @@ import { skillGoesBy } from "../../define/skill.ts";
 import type { SkillUse } from "../state/state.ts";
 import type { FlowPosition } from "../steps/position.ts";
 import { entitiesOf } from "./entities.ts";
-import { hear, matchPhrase, type ParsedMessage, type PhraseMatch } from "./match-phrase.ts";
+import { matchPhrase, type ParsedMessage, type PhraseMatch, parseMessage } from "./match-phrase.ts";
 
 const DEFAULT_SENSITIVITY = 0.5;
 
 /** Of the phrases that are alike enough, the one that fills most fields, then the likest. */
-function bestPhrase({ options }: Skill, heard: ParsedMessage): PhraseMatch | undefined {
+function bestPhrase({ options }: Skill, message: ParsedMessage): PhraseMatch | undefined {
   const { phrases = [], input, sensitivity = DEFAULT_SENSITIVITY } = options;
   const filled = ({ entities }: PhraseMatch): number => Object.keys(entities).length;
   return phrases
-    .flatMap((phrase) => matchPhrase(phrase, input, heard))
+    .flatMap((phrase) => matchPhrase(phrase, input, message))
     .filter(({ score }) => score >= 1 - sensitivity / 2)
     .sort((a, b) => filled(b) - filled(a) || b.score - a.score)[0];
 }
@@ -37,13 +37,13 @@ export function detectSkills(
   phrases: Phrases,
   report: (error: unknown) => void,
 ): SkillUse[] {
-  const heard = skills.some(({ options }) => options.phrases) ? hear(text, phrases) : undefined;
-  const matches = skills.map((skill) => heard && bestPhrase(skill, heard));
+  const message = skills.some(({ options }) => options.phrases) ? parseMessage(text, phrases) : undefined;
+  const matches = skills.map((skill) => message && bestPhrase(skill, message));
   // In "save a note: convert 3 km to miles", the second request is only the first one's text.
   const isQuoted = (match: PhraseMatch): boolean =>
     matches.some((other) => other && match.matched.isSubsetOf(other.quoted) && !comesFirst(match, other));
-  return skills.flatMap((skill, position) => {
-    const match = matches[position];
+  return skills.flatMap((skill, index) => {
+    const match = matches[index];
     try {
       const use =
         byCode(skill, text, phrases) ??
@@ -66,9 +66,12 @@ const isComplete = ({ options }: Skill, { input }: SkillUse): boolean =>
  * Asks the model, in one call, about the skills that it judges and those whose input the message's words
  * did not fill. If it fails, they are not triggered. The skills come back in the agent's order.
  */
-export async function completeSkills(place: FlowPosition, found: readonly SkillUse[]): Promise<SkillUse[]> {
-  const { context } = place.execution;
-  const { message } = place.chat;
+export async function completeSkills(
+  position: FlowPosition,
+  found: readonly SkillUse[],
+): Promise<SkillUse[]> {
+  const { context } = position.execution;
+  const { message } = position.chat;
   const skills = [...context.type.skills.values()];
   const useOf = (skill: Skill): SkillUse | undefined => {
     const use = found.find(({ name }) => skillGoesBy(skill, name));
@@ -82,7 +85,7 @@ export async function completeSkills(place: FlowPosition, found: readonly SkillU
   if (open.length > 0) {
     const criteria = open.map(({ name, options }) => [name, options.judge ?? options.description]);
     const shape = open.map(({ name, options }) => [name, options.input?.nullable() ?? z.boolean()]);
-    verdicts = (await place
+    verdicts = (await position
       .extractInput(
         "triggers",
         "For each skill, decide whether the person's message asks for it now. If so, give its input, or true if it " +

@@ -56,7 +56,7 @@ interface ChannelMessage {
 }
 
 /** The person and the platform's message behind a signal, if a channel brought it. */
-export const heardIn = ({ from, type, data }: Envelope): ChannelMessage | undefined =>
+export const channelMessageIn = ({ from, type, data }: Envelope): ChannelMessage | undefined =>
   from.kind === "channel" && type === Message.name ? (data as ChannelMessage) : undefined;
 
 /** Where a session's flows speak when no message is at hand: to its owner, whoever else has written in it. */

@@ -44,7 +44,7 @@ export function messagesOf(lines: readonly TranscriptLine[], request?: string): 
   return messages;
 }
 
-const ALONE = "(Nobody is speaking to you. Decide for yourself what to say or do now.)";
+const SELF_CHAT_PROMPT = "(Nobody is speaking to you. Decide for yourself what to say or do now.)";
 
 export const linesSpokenIn = (turn: TurnContent): TranscriptLine[] =>
   linesIn([turn], [undefined]).filter(({ role }) => role !== "thought");
@@ -70,7 +70,7 @@ export function replyPrompt(
   // What rules have said to the message is no part of what the model replies to.
   const lines = [...conversation, { ...current.turn(), lines: [], acts: [] }].flatMap(
     (past): TranscriptLine[] => [
-      ...(past.user === NOBODY ? [{ role: "user", text: ALONE } as const] : []),
+      ...(past.user === NOBODY ? [{ role: "user", text: SELF_CHAT_PROMPT } as const] : []),
       ...linesSpokenIn(past).map((line) => ({ ...line, text: safe(line.text) })),
       ...(past.acts ?? []).map((act) => ({ role: "agent", text: markOf(act) }) as const),
     ],

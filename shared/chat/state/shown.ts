@@ -65,8 +65,8 @@ export function readButtonId(id: string): Pressed {
 }
 
 /** So many turns are read to find what was said last. */
-export const TURNS_READ = 10;
-const OFFER_TEXT = 200;
+export const RECOVERY_TURNS = 10;
+const MAX_OFFER_TEXT = 200;
 /** Numbered choices start again from 1 rather than go past this. */
 const HIGHEST_NUMBER = 99;
 
@@ -81,7 +81,7 @@ export const asksSomething = ({ text, buttons, question }: Line): boolean =>
  * The offers that are left after a line without numbered choices. If it asks something or has a digit, as
  * "Reply 1 to confirm" does, the next number may be meant for it, and so picks nothing from before it.
  */
-function withNumbersSpoilt(offers: readonly Offer[], line: Line): Offer[] {
+function withoutStaleNumbers(offers: readonly Offer[], line: Line): Offer[] {
   if (!offers.some(({ number }) => number) || !(asksSomething(line) || /\p{Nd}/u.test(line.text)))
     return [...offers];
   return offers.flatMap((offer): Offer[] => {
@@ -90,7 +90,7 @@ function withNumbersSpoilt(offers: readonly Offer[], line: Line): Offer[] {
   });
 }
 
-export interface Placing {
+export interface LineDetails {
   seq: number;
   at: number;
   awaited?: boolean;
@@ -139,12 +139,12 @@ export function withOffers(shown: Shown, offers: readonly Offer[]): Shown {
 
 function offerOf(
   { question = "", text, data, buttons = [], values }: Line,
-  { seq, awaited, number }: Placing,
+  { seq, awaited, number }: LineDetails,
 ): Offer {
   const offer = {
     id: question,
     seq,
-    text: text.slice(0, OFFER_TEXT).toWellFormed(),
+    text: text.slice(0, MAX_OFFER_TEXT).toWellFormed(),
     data,
     buttons,
     values,
@@ -153,15 +153,15 @@ function offerOf(
   return awaited ? { ...offer, awaited } : offer;
 }
 
-export function withLine(before: Shown | undefined, line: Line, placing: Placing): Shown {
-  const { seq, at, awaited, number, toOwner } = placing;
+export function withLine(before: Shown | undefined, line: Line, details: LineDetails): Shown {
+  const { seq, at, awaited, number, toOwner } = details;
   const id = line.question;
   const offers =
-    number === undefined ? withNumbersSpoilt(before?.offers ?? [], line) : (before?.offers ?? []);
+    number === undefined ? withoutStaleNumbers(before?.offers ?? [], line) : (before?.offers ?? []);
   // A question that is put twice in a row has been before the person since the first time.
   const isRepeat = id !== undefined && before?.latest?.id === id && before.latest.seq === before.last;
   const asked =
-    placing.asks || asksSomething(line)
+    details.asks || asksSomething(line)
       ? { id, seq, at: isRepeat ? (before.latest?.at ?? at) : at, ...(awaited && { awaited }) }
       : undefined;
   const shown: Shown = {
@@ -172,7 +172,7 @@ export function withLine(before: Shown | undefined, line: Line, placing: Placing
     toOwner: toOwner ? { last: seq, latest: asked ?? before?.toOwner?.latest } : before?.toOwner,
   };
   if (!line.buttons?.length) return offers.length > 0 ? { ...shown, offers } : shown;
-  const offer = offerOf(line, placing);
+  const offer = offerOf(line, details);
   const overlaps = (other: Offer): boolean =>
     coversNumber(offer, other.number ?? 0) || coversNumber(other, offer.number ?? 0);
   const others = offers.filter((other) => other.id !== id && !overlaps(other));

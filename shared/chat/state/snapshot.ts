@@ -46,7 +46,7 @@ export const contentOf = ({ session, id, size, ...content }: Turn & { size?: num
   content;
 
 /** A turn in its new place, where nobody waits for its answer and the feed that its lines were in is not. */
-export const settled = (turn: TurnContent): TurnContent => ({
+export const asImported = (turn: TurnContent): TurnContent => ({
   ...turn,
   status: turn.status === "waiting" ? "done" : turn.status,
   lines: turn.lines.map(({ seq, ...line }) => line),

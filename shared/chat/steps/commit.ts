@@ -12,8 +12,8 @@ function withFallbackLine(
   changes: TurnChanges,
   warn: (message: string) => void,
 ): TurnChanges {
-  const { failure, letter } = changes.ending ?? {};
-  const isReply = letter?.input.kind === "apply" && letter.input.name === REPLY_FLOW;
+  const { failure, deadLetter } = changes.ending ?? {};
+  const isReply = deadLetter?.input.kind === "apply" && deadLetter.input.name === REPLY_FLOW;
   const modelFailed = failure?.code === "model_failed" || failure?.code === "model_timeout";
   const text = isReply && modelFailed && userAt(current.writer) !== NOBODY && current.persona.fallbackLine;
   if (!text) return changes;

@@ -15,7 +15,7 @@ export class Unresumable extends SystoleError {
   }
 }
 
-type Leaving = { value: unknown } | { location: string; state: unknown };
+type FrameExit = { value: unknown } | { location: string; state: unknown };
 
 interface Checkpoint {
   /** Part of every step key after it, so that no idempotency key is used twice. */
@@ -33,7 +33,7 @@ export interface Frame {
   readonly tag: string | undefined;
   readonly visible: ReadonlyArray<string | undefined>;
   instructions(): string | undefined;
-  leave(leaving: Leaving): void;
+  leave(exit: FrameExit): void;
 }
 
 export interface FrameStart {
@@ -100,26 +100,26 @@ export async function runFrame(
       return execution.fail(new Unresumable(`Flow ${quote(flow.name)} cannot go on. ${messageOf(error)}`));
     }
     const scope = new Scope(checkpoint ? `${path}${checkpoint.count}/` : `${path}0/`, parent);
-    const left = Promise.withResolvers<Leaving>();
-    const leave = (leaving: Leaving): void => {
+    const left = Promise.withResolvers<FrameExit>();
+    const leave = (exit: FrameExit): void => {
       execution.close(scope);
-      left.resolve(leaving);
+      left.resolve(exit);
     };
     const handler = flow.handlers[checkpoint?.location ?? "start"] as Flow["handlers"][string];
     const returned = (async () => ({
       value: await handler(stepsFor(scope, frameOf(execution, start, leave)) as never, state),
     }))();
-    const leaving = await Promise.race([left.promise, returned]).finally(() => execution.close(scope));
+    const exit = await Promise.race([left.promise, returned]).finally(() => execution.close(scope));
     if (parent.closed) return never();
-    if ("value" in leaving) return leaving.value;
+    if ("value" in exit) return exit.value;
 
     const next: Checkpoint = {
       count: (checkpoint?.count ?? 0) + 1,
-      location: leaving.location,
-      state: leaving.state,
+      location: exit.location,
+      state: exit.state,
     };
     if (!execution.context.wouldRun) journal.removeUnder(scope.path);
-    if (!execution.mayRun(parent, `${path}goto%20${encodeURIComponent(leaving.location)}:1`)) return never();
+    if (!execution.mayRun(parent, `${path}goto%20${encodeURIComponent(exit.location)}:1`)) return never();
     // It counts as an effect, because it hides whether the steps before it had any.
     journal.put(`${path}@`, { kind: "effect", value: next }, FlushLevel.nothing);
   }

@@ -6,7 +6,7 @@ import type { Journal, JournalEntry } from "../../runs/journal.ts";
 import { FlushLevel } from "../../runs/journal.ts";
 import { type Scope, stepNameIn, stepNamer } from "../../runs/scope.ts";
 import type { FlowRun, Line, Wait } from "../state/state.ts";
-import { type AnswerReading, judge, readAnswer, schemaForModel } from "./read-answer.ts";
+import { type AnswerReading, checkAnswer, readAnswer, schemaForModel } from "./read-answer.ts";
 import type { FlowExecution } from "./turn-context.ts";
 
 /** The journal's entry for a question. It is filed as it arrives, and read when the flow reaches it. */
@@ -71,7 +71,7 @@ async function readByModel(
   );
 }
 
-async function read(
+async function readGivenAnswer(
   execution: FlowExecution,
   scope: Scope,
   question: Question,
@@ -79,15 +79,15 @@ async function read(
 ): Promise<AnswerReading> {
   const { phrases } = execution.context;
   const { key, schema } = question;
-  const judged = "input" in answer ? judge(answer.input, schema, phrases) : undefined;
-  if (judged && ("input" in judged || answer.text === undefined)) return judged;
+  const checked = "input" in answer ? checkAnswer(answer.input, schema, phrases) : undefined;
+  if (checked && ("input" in checked || answer.text === undefined)) return checked;
   const reading = readAnswer(answer.text ?? "", schema, phrases, answer.shown);
-  if ("input" in reading || !reading.unclear || judged) return reading;
+  if ("input" in reading || !reading.unclear || checked) return reading;
   if (!execution.mayRun(scope, key)) return never();
   const input = await readByModel(execution, scope, question, answer);
   if (input === null) return reading;
   execution.journal.raiseUnsavedLevel(FlushLevel.work);
-  return judge(input, schema, phrases);
+  return checkAnswer(input, schema, phrases);
 }
 
 /** A yes holds only for the wording that was shown, until a step with effects has relied on it. */
@@ -115,7 +115,7 @@ export async function askQuestion(
     let { refused: reason } = answer;
     if (answer.timedOut && timeout !== undefined) return null;
     if (entry && ("input" in answer || "text" in answer)) {
-      let reading = await read(execution, scope, question, answer);
+      let reading = await readGivenAnswer(execution, scope, question, answer);
       if (
         "input" in reading &&
         reading.input === true &&

@@ -65,7 +65,7 @@ function readJson(text: string): unknown {
 }
 
 /** Checks an input, and words its first fault for the person. A message in the schema itself wins. */
-export function judge(input: unknown, schema: z.ZodType, phrases: Phrases): AnswerReading {
+export function checkAnswer(input: unknown, schema: z.ZodType, phrases: Phrases): AnswerReading {
   const result = tryParse(schema, input, {
     ifThrown: phrases.notUnderstood,
     error(issue) {
@@ -96,7 +96,7 @@ export function readAnswer(
   const text = message.trim();
   const shape = shapeOf(schema);
   const checked = (input: unknown, need: string): AnswerReading =>
-    input === undefined ? { reason: need, unclear: true } : judge(input, schema, phrases);
+    input === undefined ? { reason: need, unclear: true } : checkAnswer(input, schema, phrases);
 
   if (shape.enum) {
     const label = shown && (readChoice(text, shown, phrases) as string | undefined);
@@ -106,7 +106,7 @@ export function readAnswer(
   if (shape.type === "number" || shape.type === "integer")
     return checked(readNumber(text, phrases), phrases.needNumber);
   if (text === "") return { reason: phrases.needText, unclear: false };
-  const reading = judge(
+  const reading = checkAnswer(
     shape.type === "object" || shape.type === "array" ? readJson(text) : text,
     schema,
     phrases,

@@ -33,7 +33,7 @@ export interface Ending {
   /** Fails the turn. */
   failure?: Failure;
   /** Lists a failed run, with the input that would try it again. */
-  letter?: { failure: Failure; input: SessionInput };
+  deadLetter?: { failure: Failure; input: SessionInput };
 }
 
 /** One transaction on a session. */

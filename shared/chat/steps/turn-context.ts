@@ -42,7 +42,7 @@ import { phrasesOf } from "../state/words.ts";
 import { commitChanges } from "./commit.ts";
 import type { Ending, SessionStore, TurnChanges } from "./session-store.ts";
 
-const UNSENDABLE: readonly string[] = ["too_large", "model_refused"];
+const UNSENDABLE_CODES: readonly string[] = ["too_large", "model_refused"];
 
 /** A wait as the flow's code declares it. Its due time is fixed when it first takes effect. */
 export interface DeclaredWait extends Omit<Wait, "due"> {
@@ -102,9 +102,9 @@ export class TurnContext implements RunContext, CurrentTurn {
   /** The scope of the question that this turn's message answered. */
   scope: string | undefined;
   /** Whether a correction has yet to be checked. Until then nothing is committed. */
-  tentative: (() => boolean) | undefined;
+  hasUncheckedCorrection: (() => boolean) | undefined;
   /** How many lines this turn has added. */
-  spoken = 0;
+  linesSaid = 0;
   /** Whether the last line that this turn added is a question. */
   endsInQuestion = false;
   /** Whether it has committed anything. */
@@ -200,7 +200,7 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   get correcting(): boolean {
-    return this.tentative !== undefined;
+    return this.hasUncheckedCorrection !== undefined;
   }
 
   get top(): FlowRun | undefined {
@@ -208,7 +208,7 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   /** Puts a run on top of the stack. */
-  lift(run: FlowRun): void {
+  moveToTop(run: FlowRun): void {
     this.runs.push(...this.runs.splice(this.runs.indexOf(run), 1));
   }
 
@@ -256,7 +256,7 @@ export class TurnContext implements RunContext, CurrentTurn {
     const turn = this.turn();
     // A message that was too long, or refused, would make each later call fail in the same way.
     const past = this.earlierTurns().map((turn) =>
-      turn.failure && UNSENDABLE.includes(turn.failure.code) ? { ...turn, text: null } : turn,
+      turn.failure && UNSENDABLE_CODES.includes(turn.failure.code) ? { ...turn, text: null } : turn,
     );
     return [...past, { ...turn, scope: this.scope ?? turn.scope, lines: [...turn.lines, ...this.#lines] }];
   }
@@ -272,7 +272,7 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   /** If another run already waits for an approval with this text, has that one put again and says so. */
-  repeatApproval(text: string): boolean {
+  reaskApproval(text: string): boolean {
     const run = this.runs
       .slice(0, -1)
       .find((run) => questionOf(run)?.consent === "approval" && questionOf(run)?.line?.text === text);
@@ -291,7 +291,7 @@ export class TurnContext implements RunContext, CurrentTurn {
   add(line: Line): void {
     this.#lines.push(line);
     if (line.thought) return;
-    this.spoken++;
+    this.linesSaid++;
     this.endsInQuestion = line.question !== undefined;
     for (const run of this.runs.slice(0, -1)) askAgain(run);
   }
@@ -349,7 +349,7 @@ export class TurnContext implements RunContext, CurrentTurn {
 
   /** Commits what has been gathered. With an `ending`, that is the turn's last commit. A rehearsal commits nothing. */
   save(ending?: Ending): void {
-    if (!ending && this.tentative?.()) return;
+    if (!ending && this.hasUncheckedCorrection?.()) return;
     if (!this.wouldRun) commitChanges(this, this.#store, this.#changes(ending));
     this.#markSaved();
   }

@@ -21,7 +21,7 @@ import type { FlowPosition } from "./position.ts";
 import { choicesOf } from "./read-answer.ts";
 import type { DeclaredWait } from "./turn-context.ts";
 
-export const lengthOf = ({ timeout }: Timed): number | undefined =>
+export const timeoutOf = ({ timeout }: Timed): number | undefined =>
   timeout === undefined ? undefined : millisecondsOf(timeout);
 
 /** Waits until the journal has an entry under the key. A timeout files null there. */
@@ -42,14 +42,14 @@ async function waitOn<T>(
 }
 
 export async function sleep(
-  place: FlowPosition,
+  position: FlowPosition,
   name: string,
   duration: Duration,
   options?: Renamed,
 ): Promise<void> {
   checkUsage(duration !== undefined, name, "its duration");
-  const { scope } = place;
-  await waitOn(place, {
+  const { scope } = position;
+  await waitOn(position, {
     key: scope.nextKey(name, options),
     kind: "sleep",
     timeout: millisecondsOf(duration),
@@ -57,13 +57,13 @@ export async function sleep(
 }
 
 export async function waitForSignal(
-  place: FlowPosition,
+  position: FlowPosition,
   name: string,
   type: SignalType,
   signalKey: string,
   options: Timed,
 ): Promise<never> {
-  const { execution, scope } = place;
+  const { execution, scope } = position;
   checkUsage(type?.kind === "signal", name, "its signal and the key");
   checkOptions(`The step ${quote(name)}`, options, ["timeout", "formerly"]);
   if (!execution.context.type.awaited.has(type.name))
@@ -71,8 +71,8 @@ export async function waitForSignal(
   const key = scope.nextKey(name, options);
   const topic = topicOf(type.name, checkName(signalKey, "A signal's key"));
   const received = await waitOn<{ data: unknown } | null>(
-    place,
-    { key, kind: "signal", topic, timeout: lengthOf(options) },
+    position,
+    { key, kind: "signal", topic, timeout: timeoutOf(options) },
     async () => {
       const arrival = execution.context.mailSince(topic);
       if (arrival === undefined) return;
@@ -93,12 +93,12 @@ export async function waitForSignal(
 }
 
 export async function waitForApproval(
-  place: FlowPosition,
+  position: FlowPosition,
   name: string,
   text: string,
   options: Timed & { from: Contact | string },
 ): Promise<never> {
-  const { execution, scope } = place;
+  const { execution, scope } = position;
   checkUsage(typeof text === "string" && options !== undefined, name, "its text and { from }");
   checkOptions(`The step ${quote(name)}`, options, ["from", "timeout", "formerly"]);
   const { from } = options;
@@ -118,5 +118,5 @@ export async function waitForApproval(
     !journal.hasActedSince(decision)
   )
     journal.remove(key);
-  return waitOn(place, { key, kind: "approval", approver, line, timeout: lengthOf(options) });
+  return waitOn(position, { key, kind: "approval", approver, line, timeout: timeoutOf(options) });
 }

@@ -14,8 +14,8 @@ import type { ModelHost } from "../../models/host.ts";
 import type { ChatAnswer, SessionStatus } from "../state/answer.ts";
 import { answerOf } from "../state/answer.ts";
 import { checkApplied, checkMessage, checkText, contactOf, isGroup } from "../state/message.ts";
-import { asSaid, openQuestions, recoverShown, seenIn, TURNS_READ } from "../state/shown.ts";
-import { headOf, type Snapshot, settled, shortened, writeJournals } from "../state/snapshot.ts";
+import { asSaid, openQuestions, RECOVERY_TURNS, recoverShown, seenIn } from "../state/shown.ts";
+import { asImported, headOf, type Snapshot, shortened, writeJournals } from "../state/snapshot.ts";
 import type { Seen } from "../state/state.ts";
 import {
   asksToStop,
@@ -77,7 +77,7 @@ export class DetachedSession {
     this.#state =
       from?.state ??
       newState(DEFAULT_USER, contactOf({ user: DEFAULT_USER, session: DEFAULT_USER }), host.clock.now());
-    this.#turns = from?.turns.map(settled) ?? [];
+    this.#turns = from?.turns.map(asImported) ?? [];
     if (from) writeJournals(from, this.#journals);
   }
 
@@ -172,7 +172,7 @@ export class DetachedSession {
   #seenBefore(turn: TurnContent): Seen {
     const open = openQuestions(this.#state);
     const end = this.#turns.lastIndexOf(turn);
-    return seenIn(recoverShown(this.#state, this.#turns.slice(Math.max(0, end - TURNS_READ), end)), open);
+    return seenIn(recoverShown(this.#state, this.#turns.slice(Math.max(0, end - RECOVERY_TURNS), end)), open);
   }
 
   #blankTurn(text: string): TurnContent {

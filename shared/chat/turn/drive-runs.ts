@@ -26,9 +26,9 @@ export async function driveRuns(context: TurnContext): Promise<Ending> {
   const driven = new Set<FlowRun>();
   let ending: Ending = {};
   let run = context.top;
-  while (run && !ending.letter) {
+  while (run && !ending.deadLetter) {
     driven.add(run);
-    context.lift(run);
+    context.moveToTop(run);
     ending = { ...(await advance(context, run)), ...ending };
     run = context.runs.findLast(
       (other) => !driven.has(other) && ((other.busy && other.failures === 0) || context.hasMail(other)),
@@ -48,7 +48,7 @@ export function returnToQuestion(context: TurnContext): void {
   const run = (givesWay && context.runs.findLast((other) => questionOf(other)?.again)) || latest;
   const question = questionOf(run);
   if (!run || !question?.line) return;
-  context.lift(run);
+  context.moveToTop(run);
   if (question.again) context.add(askedLine(run.id, question));
   question.again = undefined;
 }
@@ -71,7 +71,7 @@ async function advance(context: TurnContext, run: FlowRun): Promise<Ending> {
   context.add(lineOf(context.phrases.approvedSkillGone));
   const failure = failureOf(context.env, new SkillGone(approval.skill));
   return {
-    letter: { failure, input: { kind: "resume", repeat: false } },
+    deadLetter: { failure, input: { kind: "resume", repeat: false } },
     ...endAt(context, run, execution, rest),
   };
 }
@@ -84,7 +84,7 @@ function endAt(
   rest: RunOutcome<DeclaredWait>,
 ): Ending {
   if ("waits" in rest) {
-    putToRest(context, run, rest.waits);
+    suspendRun(context, run, rest.waits);
     context.executions.set(run.id, execution);
     return {};
   }
@@ -100,7 +100,7 @@ function endAt(
 }
 
 /** Of several questions at once only one is asked, so that no answer can go to the wrong one. */
-function putToRest(context: TurnContext, run: FlowRun, waiting: readonly DeclaredWait[]): void {
+function suspendRun(context: TurnContext, run: FlowRun, waiting: readonly DeclaredWait[]): void {
   const before = new Map(run.waits.map((wait) => [wait.key, wait]));
   const questions = waiting.filter(({ kind }) => kind === "question");
   const question =
@@ -131,22 +131,22 @@ function fail(context: TurnContext, run: FlowRun, error: unknown, step: string |
   if (step !== undefined && !BUILT_IN_FLOWS.has(run.flow) && run.failures < MAX_FAILURES) {
     // The conversation is kept. The next message, or a retry, runs the failed step again.
     context.journalOf(run).remove(step);
-    return { failure, letter: { failure, input: { kind: "resume", repeat: false } } };
+    return { failure, deadLetter: { failure, input: { kind: "resume", repeat: false } } };
   }
-  const letter =
+  const deadLetter =
     error instanceof Unresumable
-      ? keep(run, context.journalOf(run), failure)
+      ? deadLetterWithRun(run, context.journalOf(run), failure)
       : ({ failure, input: { kind: "apply", name: run.flow, args: run.args } } as const);
   context.dropRun();
-  if (BUILT_IN_FLOWS.has(run.flow) && !(error instanceof Unresumable)) return { failure, letter };
+  if (BUILT_IN_FLOWS.has(run.flow) && !(error instanceof Unresumable)) return { failure, deadLetter };
   context.setup.report(error);
   context.add(lineOf(error instanceof SkillGone ? context.phrases.approvedSkillGone : context.phrases.lost));
   askAgain(context.top);
-  return { result: null, letter };
+  return { result: null, deadLetter };
 }
 
 /** The dead letter of a run that the deployed code has no place for. It holds the whole run, answers and all. */
-function keep(run: FlowRun, journal: Journal, failure: Failure): Ending["letter"] {
+function deadLetterWithRun(run: FlowRun, journal: Journal, failure: Failure): Ending["deadLetter"] {
   const detail = `${failure.detail.replace(/\.?$/, ".")} The conversation is kept here: retry this once the code can take it.`;
   return { failure: { ...failure, detail }, input: { kind: "revive", run, journal: journal.toRecord() } };
 }

@@ -63,15 +63,19 @@ function answer(context: TurnContext, run: FlowRun, text: string, { button, runO
 }
 
 /** A message that does not answer the open question. */
-function hearAside(context: TurnContext, run: FlowRun, seen: Seen | undefined): Ending | undefined {
+function applyUnrelatedMessage(
+  context: TurnContext,
+  run: FlowRun,
+  seen: Seen | undefined,
+): Ending | undefined {
   const { text, attachments } = context.turn();
   const question = questionOf(run) as Wait;
   const hasRoot = context.type.definition.root !== undefined;
   // It arrived before the question, which has only just been put, and is not put twice.
   const isEarly = seen !== undefined && !seen.open?.includes(questionId(run.id, question));
-  const isAimless =
+  const isStray =
     text === null ? !attachments : seen?.button === undefined && looksLikeConsent(text, context.phrases);
-  const passes = question.consent === "approval" && !isAimless;
+  const passes = question.consent === "approval" && !isStray;
   if (isEarly && !passes) return {};
   if (!passes) askAgain(run, { insist: true });
   // A root flow has the whole conversation, so the model speaks there only while an approval holds that up.
@@ -106,8 +110,8 @@ export function applyMessage(
     startRun(context, REPLY, { skills });
   } else if (asking && asked && seen && text && counts(asked, text, seen, phrases))
     answer(context, asking, text, seen);
-  else if (top && questionOf(top)) return hearAside(context, top, seen);
-  else if (failed) context.lift(failed);
+  else if (top && questionOf(top)) return applyUnrelatedMessage(context, top, seen);
+  else if (failed) context.moveToTop(failed);
   else if (!rootRun) startRun(context, root ?? REPLY, args);
   else if (text !== null && rootRun.waits.some(({ kind }) => kind === "approval"))
     startRun(context, REPLY, undefined);
@@ -129,7 +133,7 @@ export function endWait(
   wait: Wait,
   entry: Omit<JournalEntry, "order">,
 ): undefined {
-  context.lift(run);
+  context.moveToTop(run);
   context.journalOf(run).put(wait.key, entry, FlushLevel.choice);
   run.waits = run.waits.filter((other) => other !== wait);
   run.busy = true;

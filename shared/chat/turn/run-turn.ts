@@ -29,7 +29,7 @@ export async function runTurn(setup: TurnSetup, input: SessionInput): Promise<vo
   } catch (error) {
     // A caller gets the error. A person, whose message a rule took as a correction, gets an answer.
     if (!(error instanceof CorrectionRefused) || context.saved || context.turn().text === null) throw error;
-    refuse(new TurnContext(setup), error);
+    refuseCorrection(new TurnContext(setup), error);
   }
 }
 
@@ -51,7 +51,7 @@ function keepWarm({ warm }: TurnSetup, context: TurnContext): void {
 }
 
 /** Tells a person why their correction was not made, and asks the open question again. */
-function refuse(context: TurnContext, { reason }: CorrectionRefused): void {
+function refuseCorrection(context: TurnContext, { reason }: CorrectionRefused): void {
   context.add(lineOf(reason ?? context.phrases.cannotCorrect));
   askAgain(context.top, { insist: true });
   returnToQuestion(context);
@@ -110,7 +110,7 @@ export async function applyInput(context: TurnContext, input: SessionInput): Pro
     case "resume": {
       if (input.repeat) askAgain(context.top, { insist: true });
       const run = runs.find((run) => context.hasMail(run)) ?? runs.findLast(({ busy }) => busy);
-      if (run) context.lift(run);
+      if (run) context.moveToTop(run);
       return undefined;
     }
   }
@@ -126,13 +126,13 @@ function correct(context: TurnContext, name: string, value: unknown): undefined 
   const journal = context.journalOf(run);
   correctAnswer(run, journal, name, value);
   context.executions.delete(run.id);
-  context.tentative = () =>
+  context.hasUncheckedCorrection = () =>
     journal.all().some(({ kind, value }) => kind === "answer" && (value as Answer).correction);
   run.busy = true;
   askAgain(run, { insist: true });
 }
 
-const EXTERNAL_TIMEOUT = 60_000;
+const EXTERNAL_TIMEOUT_MS = 60_000;
 
 export async function callExternal(context: TurnContext, external: External, args: unknown): Promise<Ending> {
   const editor: SessionEditor = {
@@ -145,8 +145,8 @@ export async function callExternal(context: TurnContext, external: External, arg
     note: (text) => context.add({ ...lineOf(text), thought: true }),
   };
   const input = argsFor(external, args);
-  const error = (): Error => new Error(`It took more than ${EXTERNAL_TIMEOUT / 1000} s.`);
-  const deadline = { clock: context.clock, milliseconds: EXTERNAL_TIMEOUT, error, signal: context.signal };
+  const error = (): Error => new Error(`It took more than ${EXTERNAL_TIMEOUT_MS / 1000} s.`);
+  const deadline = { clock: context.clock, milliseconds: EXTERNAL_TIMEOUT_MS, error, signal: context.signal };
   try {
     return {
       result: storable(
