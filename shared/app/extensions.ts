@@ -9,7 +9,10 @@ import { tasksExtension } from "../runs/task-run.ts";
 import { speechExtension } from "../speech/speech.ts";
 import { copyAgent } from "./rehearsal/copy.ts";
 
-/** Any agent can be given senses or a remote handler over HTTP, and it keeps those among its stored values. */
+/**
+ * Whether an agent may need the hooks of characters. Any agent can be given senses or a remote handler over
+ * HTTP, and it keeps those in its key-value store. So an agent that has ever used that store counts too.
+ */
 function hasCharacterTraits({ type, stored }: ExtensionUser): boolean {
   const { actions, firstPrompt, addOnPrompt } = type.persona;
   const hasPersona = actions.length > 0 || firstPrompt !== undefined || addOnPrompt !== undefined;

@@ -1,4 +1,4 @@
-import { quote, SystoleError } from "./errors.ts";
+import { invalid, quote, SystoleError } from "./errors.ts";
 import { checkName } from "./validate.ts";
 
 export const DEFAULT_SPACE = "default";
@@ -18,12 +18,15 @@ export const pathOf = ({ type, id }: Address): AgentPath => `${type}/${id}`;
 export function addressAt(space: string, path: string): Address {
   const slash = typeof path === "string" ? path.indexOf("/") : -1;
   if (slash < 1) {
-    throw new SystoleError("invalid", `${quote(String(path))} is no address. Write it as "type/id".`);
+    invalid(`${quote(String(path))} is no address. Write it as "type/id".`);
   }
   return { space, type: path.slice(0, slash), id: checkName(path.slice(slash + 1), "An agent's id") };
 }
 
-/** The object's name. A type has no slash and the space's are escaped, so no two addresses share one. */
+/**
+ * The Durable Object's name. A type has no slash and a space's slashes are escaped, so no two addresses share
+ * a name.
+ */
 export const objectName = (address: Address): string =>
   `${address.space.replaceAll("%", "%25").replaceAll("/", "%2F")}/${pathOf(address)}`;
 

@@ -27,8 +27,8 @@ export interface Page<T, Cursor = string> {
 }
 
 /**
- * Takes a page from rows that were read with one to spare. Large rows end it early,
- * since a thousand of them would not fit in memory.
+ * Takes a page from rows. Read one row more than `limit`, so that it can tell whether another page follows.
+ * Large rows end the page early, since a thousand of them would not fit in memory.
  */
 export function pageOf<Row, Cursor>(
   rows: Iterable<Row>,
@@ -47,7 +47,7 @@ export function pageOf<Row, Cursor>(
   return { items, next: null };
 }
 
-/** The first rows, as many as are read at once. Those after them are never taken. */
+/** Takes rows until their size passes `LIMITS.readAtOnce`. */
 export const firstOf = <Row>(rows: Iterable<Row>, sizeOf: (row: Row) => number): Row[] =>
   pageOf(rows, Infinity, () => null, sizeOf).items;
 
@@ -113,10 +113,10 @@ export class SmallCache<V> {
   }
 }
 
-/** A longer row is read again, so that an idle object holds little. */
-const MAX_LENGTH = 16_384;
+/** A longer row is not cached, so that an idle object holds little memory. */
+const MAX_ROW_LENGTH = 16_384;
 
-/** The row that was last read or written, as stored. A turn asks for its own rows many times. */
+/** Caches the row that was last read or written, since a turn asks for its own rows many times. */
 export class LastRow<Row> {
   #key: string | undefined;
   #row: Row | undefined;
@@ -134,7 +134,7 @@ export class LastRow<Row> {
   }
 
   set(key: string, row: Row): void {
-    if (this.#lengthOf(row) > MAX_LENGTH) this.forget();
+    if (this.#lengthOf(row) > MAX_ROW_LENGTH) this.forget();
     else [this.#key, this.#row] = [key, row];
   }
 
@@ -143,8 +143,8 @@ export class LastRow<Row> {
   }
 }
 
-/** What a part may offer its owner, besides its own methods. */
-export interface FeaturePart {
+/** The optional members through which an owner manages a part. See `Parts`. */
+interface FeaturePart {
   /** The heap that its caches take. */
   readonly weight?: number;
   dropCache?(): void;
@@ -201,10 +201,13 @@ export class Parts<Source = void> {
   }
 }
 
-type Join = <T>(work: (ahead: Promise<unknown>) => Promise<T>) => Promise<T>;
+type Enqueue = <T>(work: (ahead: Promise<unknown>) => Promise<T>) => Promise<T>;
 
-/** Makes a line for async work. Each piece of work gets a promise that resolves when the one before it has ended. */
-export function waitingLine(): Join {
+/**
+ * Makes a queue for async work. Each piece of work is given a promise that resolves when the piece before it
+ * has ended.
+ */
+export function waitingLine(): Enqueue {
   let last: Promise<unknown> = Promise.resolve();
   return (work) => {
     const result = work(last);

@@ -23,17 +23,18 @@ const MIN_SECRET_LENGTH = 6;
 const MAX_DETAIL_LENGTH = 2000;
 
 /** Gives a function that blanks the value of every setting that is named like a secret. */
-export function redactorOf(env: Env): (text: string) => string {
+export function redactorOf(env: Env, minLength = MIN_SECRET_LENGTH): (text: string) => string {
   const secrets = Object.keys(env).flatMap((name) => {
     const secret = isSecretName(name) ? setting(env, name) : undefined;
-    return secret && secret.length >= MIN_SECRET_LENGTH ? [{ name, secret }] : [];
+    return secret && secret.length >= minLength ? [{ name, secret }] : [];
   });
-  // Longest first, or a secret that holds another would be left half readable.
+  // The longest is replaced first, since a secret that contains another would otherwise be left half
+  // readable.
   secrets.sort((a, b) => b.secret.length - a.secret.length);
   return (text) => secrets.reduce((clean, { name, secret }) => clean.replaceAll(secret, `[${name}]`), text);
 }
 
-/** The only way that an error becomes data, so that no secret is stored or sent with one. */
+/** Turns an error into data, with secrets blanked. Every error that is stored or sent goes through here. */
 export function failureOf(env: Env, error: unknown, fallback: ErrorCode = "internal"): Failure {
   const redact = redactorOf(env);
   const detail = redact(messageOf(error)).slice(0, MAX_DETAIL_LENGTH);

@@ -80,7 +80,10 @@ export class SystoleError extends Error {
   }
 }
 
-/** A newer object may answer with a code that this version does not know. */
+/**
+ * The HTTP status of a code. During a deploy, a newer object may answer with a code that this version does
+ * not know.
+ */
 export const statusOf = (code: ErrorCode): number => STATUS[code] ?? 500;
 
 export const errorFrom = ({ code, detail, ...details }: Failure): SystoleError =>
@@ -88,13 +91,17 @@ export const errorFrom = ({ code, detail, ...details }: Failure): SystoleError =
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** The name of an error's class. For a failed step, it is that of the error which the step threw. */
 export function classOf(error: unknown): string {
   if (error instanceof SystoleError) return error.thrown ?? error.name;
   if (!(error instanceof Error)) return typeof error;
   return error.name === "Error" ? error.constructor.name : error.name;
 }
 
-/** Whether the same attempt could succeed later. An error that nobody has classified could. */
+/**
+ * Whether the same attempt could succeed later. Any error that is not a `SystoleError` is assumed to be
+ * transient.
+ */
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof SystoleError)) return true;
   return error.code === "overloaded" || error.code === "unavailable" || error.code === "internal";
@@ -106,6 +113,15 @@ export function badDefinition(message: string): never {
 
 export function invalid(message: string): never {
   throw new SystoleError("invalid", message);
+}
+
+/** Gives what `work` returns, or undefined if it throws. It is for code in which failing is an ordinary answer. */
+export function unlessThrown<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }
 
 /** Quotes a name for a message, shortened so that a huge input cannot make a huge error. */

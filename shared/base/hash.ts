@@ -1,4 +1,4 @@
-/** FNV-1a with a final mix, as a fraction from 0 up to 1. It spreads and fingerprints; it guards nothing. */
+/** Hashes a text to a fraction from 0 up to 1, by FNV-1a with a final mix. It is not cryptographic. */
 export function hashFraction(text: string): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
@@ -7,6 +7,6 @@ export function hashFraction(text: string): number {
   return ((hash ^ (hash >>> 16)) >>> 0) / 2 ** 32;
 }
 
-/** Up to 14 letters and digits that stand for a text. Like `hashFraction`, it guards nothing. */
+/** Hashes a text to at most 14 letters and digits. It is not cryptographic. */
 export const fingerprint = (text: string): string =>
   [text, `${text.length}:${text}:`].map((salted) => (hashFraction(salted) * 2 ** 32).toString(36)).join("");

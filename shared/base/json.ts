@@ -1,4 +1,4 @@
-import { messageOf, SystoleError } from "./errors.ts";
+import { invalid, messageOf, SystoleError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
 /** A JSON object that may not be changed. */
@@ -8,7 +8,10 @@ const encoder = new TextEncoder();
 
 export const byteLength = (text: string): number => encoder.encode(text).length;
 
-/** A UTF-16 unit takes at most three bytes, so most texts need no encoding. */
+/**
+ * Whether a text's UTF-8 fits a limit. A UTF-16 unit takes at most three bytes, so most texts need not be
+ * encoded.
+ */
 export const fitsBytes = (text: string, limit: number): boolean =>
   text.length * 3 <= limit || (text.length <= limit && byteLength(text) <= limit);
 
@@ -57,10 +60,7 @@ export function frozenJson(value: unknown, what: string, depth = 1): unknown {
   if (!isPlainObject(value)) {
     const found =
       typeof value === "number" || !value ? String(value) : `a ${Object(value).constructor?.name}`;
-    throw new SystoleError(
-      "invalid",
-      `${what} holds ${found}, which is not JSON. Use plain data, with times as milliseconds.`,
-    );
+    invalid(`${what} holds ${found}, which is not JSON. Use plain data, with times as milliseconds.`);
   }
   // Spreading copies a "__proto__" key as an own property, which assignment then leaves harmless.
   const copy: Record<string, unknown> = { ...value };
@@ -107,7 +107,10 @@ export function asJson(value: unknown): unknown {
   return JSON.parse(text);
 }
 
-/** Roughly the bytes of heap that a JSON value takes. Its text would mislead: `[{},{}]` takes twenty times that. */
+/**
+ * Estimates the bytes of heap that a JSON value takes. The length of its text would mislead: `[{},{}]` takes
+ * twenty times that.
+ */
 export function weightOf(value: unknown): number {
   if (typeof value === "string") return 24 + 2 * value.length;
   if (typeof value !== "object" || value === null) return 16;

@@ -1,11 +1,11 @@
 import { decodeBase64, encodeBase64 } from "hono/utils/encode";
-import { SystoleError } from "./errors.ts";
+import { SystoleError, unlessThrown } from "./errors.ts";
 
-/** Text stands for its UTF-8. */
+/** Binary data. A string is taken as its UTF-8. */
 export type Bytes = string | Uint8Array<ArrayBuffer>;
 
 /** How far the time of a signature may be from ours, either way, in milliseconds. */
-const SIGNATURE_TOLERANCE = 300_000;
+const SIGNATURE_TOLERANCE_MS = 300_000;
 
 const encoder = new TextEncoder();
 
@@ -33,13 +33,8 @@ export function fromHex(text: string): Uint8Array<ArrayBuffer> | undefined {
   return Uint8Array.from(text.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
 }
 
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> | undefined {
-  try {
-    return decodeBase64(text);
-  } catch {
-    return undefined;
-  }
-}
+export const fromBase64 = (text: string): Uint8Array<ArrayBuffer> | undefined =>
+  unlessThrown(() => decodeBase64(text));
 
 /** The HMAC of the parts, one after the other. Pass a body as the bytes that arrived, never as parsed text. */
 export async function hmac(
@@ -56,7 +51,7 @@ export async function hmac(
 export const sha256 = async (value: Bytes): Promise<Uint8Array<ArrayBuffer>> =>
   new Uint8Array(await crypto.subtle.digest("SHA-256", bytesOf(value)));
 
-/** False, too, for a key or a signature that is missing or of the wrong length. */
+/** Checks an Ed25519 signature. A key or a signature that is missing or of the wrong length gives false. */
 export async function verifyEd25519(
   publicKey: Uint8Array<ArrayBuffer> | undefined,
   signature: Uint8Array<ArrayBuffer> | undefined,
@@ -80,7 +75,7 @@ export function sameSecret(given: string | null | undefined, secret: string): bo
 export function checkTimestamp(
   seconds: string | null | undefined,
   now: number,
-  tolerance: number = SIGNATURE_TOLERANCE,
+  tolerance: number = SIGNATURE_TOLERANCE_MS,
 ): void {
   if (/^\d{1,12}$/.test(seconds ?? "") && Math.abs(now - Number(seconds) * 1000) <= tolerance) return;
   throw new SystoleError(

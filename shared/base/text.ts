@@ -1,29 +1,35 @@
-/** Whether at most `edits` letters are added, dropped, changed or swapped. */
+/**
+ * Whether two words differ by at most `edits` letters that are added, dropped, swapped or, with `mayChange`,
+ * replaced.
+ */
 export function withinEdits(typed: string, meant: string, edits: number, mayChange: boolean): boolean {
   if (typed === meant) return true;
   if (edits === 0 || Math.abs(typed.length - meant.length) > edits) return false;
   let same = 0;
   while (typed[same] === meant[same]) same++;
-  const rest = (inTyped: number, inMeant: number): boolean =>
+  const afterEdit = (inTyped: number, inMeant: number): boolean =>
     withinEdits(typed.slice(same + inTyped), meant.slice(same + inMeant), edits - 1, mayChange);
   const swapped = typed[same] === meant[same + 1] && typed[same + 1] === meant[same];
-  return rest(1, 0) || rest(0, 1) || (swapped && rest(2, 2)) || (mayChange && rest(1, 1));
+  return afterEdit(1, 0) || afterEdit(0, 1) || (swapped && afterEdit(2, 2)) || (mayChange && afterEdit(1, 1));
 }
 
-/** The known name that this one is a slip for, if any. */
+/** Finds the known name of which this one is a misspelling, if any. */
 export const nearest = (name: string, known: readonly string[]): string | undefined =>
   known.find((candidate) => withinEdits(name.toLowerCase(), candidate.toLowerCase(), 1, true));
 
 const isDigit = (codePoint: number): boolean => /\p{Nd}/u.test(String.fromCodePoint(codePoint));
 
-/** Unicode keeps the ten digits of each script together, in order. */
+/** Converts a digit of any script to ASCII. Unicode keeps the ten digits of each script together, in order. */
 function asciiDigit(digit: string): string {
   let value = 0;
   while (isDigit((digit.codePointAt(0) as number) - value - 1)) value++;
   return String(value % 10);
 }
 
-/** Text without the differences that do not matter: case, width, the script of digits, invisible marks. */
+/**
+ * Normalises text for comparison, by removing differences of case, width, the script of digits and invisible
+ * marks.
+ */
 export const folded = (text: string): string =>
   text
     .normalize("NFKC")

@@ -1,8 +1,11 @@
-import { quote, SystoleError } from "./errors.ts";
+import { invalid, quote, SystoleError } from "./errors.ts";
 /** The core's only source of time. */
 export interface Clock {
   now(): number;
-  /** Calls back once, unless the returned function is called first. For deadlines, which seldom pass. */
+  /**
+   * Calls back once, unless the returned function is called first. Use it for timeouts, and `sleep` for
+   * waits.
+   */
   timer(milliseconds: number, callback: () => void): () => void;
   /** Waits. Aborting ends the wait with the signal's reason. */
   sleep(milliseconds: number, signal?: AbortSignal): Promise<void>;
@@ -20,6 +23,7 @@ export function untilAborted<T>(work: PromiseLike<T>, signal: AbortSignal): Prom
   });
 }
 
+/** Implements `Clock.sleep` on top of a timer. */
 export async function sleepOn(
   timer: Clock["timer"],
   milliseconds: number,
@@ -33,6 +37,18 @@ export async function sleepOn(
     cancel();
   }
 }
+
+const systemTimer: Clock["timer"] = (milliseconds, callback) => {
+  // `setTimeout` overflows on a longer delay, and would fire at once.
+  const handle = setTimeout(callback, Math.min(milliseconds, 2 ** 31 - 1));
+  return () => clearTimeout(handle);
+};
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  timer: systemTimer,
+  sleep: (milliseconds, signal) => sleepOn(systemTimer, milliseconds, signal),
+};
 
 export interface Deadline {
   clock: Clock;
@@ -72,18 +88,6 @@ export async function withDeadline<T>(
   }
 }
 
-const systemTimer: Clock["timer"] = (milliseconds, callback) => {
-  // A longer delay overflows and fires at once.
-  const handle = setTimeout(callback, Math.min(milliseconds, 2 ** 31 - 1));
-  return () => clearTimeout(handle);
-};
-
-export const systemClock: Clock = {
-  now: () => Date.now(),
-  timer: systemTimer,
-  sleep: (milliseconds, signal) => sleepOn(systemTimer, milliseconds, signal),
-};
-
 /** Milliseconds, or text such as `"90s"`, `"10 minutes"` or `"1h 30m"`. */
 export type Duration = number | `${number}${string}`;
 
@@ -112,8 +116,7 @@ function parseDuration(text: string): number {
 export function millisecondsOf(duration: Duration | string): number {
   const length = typeof duration === "string" ? parseDuration(duration) : duration;
   if (Number.isFinite(length) && length >= 0) return Math.round(length);
-  throw new SystoleError(
-    "invalid",
+  invalid(
     `${quote(String(duration))} is no duration. Give milliseconds, or a number with ms, s, m, h, d or w, as in "1h 30m".`,
   );
 }
@@ -121,10 +124,10 @@ export function millisecondsOf(duration: Duration | string): number {
 /** The platform refuses alarms much later than this, in the year 2189. A later deadline counts as never. */
 export const LAST_INSTANT = Date.UTC(2189, 0);
 
-/** A time in whole milliseconds. */
+/** Checks a time that the app's code gave, and rounds it up to whole milliseconds. */
 export function instantOf(time: unknown): number {
   if (typeof time === "number" && !Number.isNaN(time)) return Math.ceil(time);
-  throw new SystoleError("invalid", `${quote(String(time))} is no time. Give milliseconds since 1970.`);
+  invalid(`${quote(String(time))} is no time. Give milliseconds since 1970.`);
 }
 
 /** Reads a duration from the text of a setting, where a bare number means seconds. */

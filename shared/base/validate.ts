@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badDefinition, type FieldIssue, messageOf, quote, SystoleError } from "./errors.ts";
+import { badDefinition, type FieldIssue, invalid, messageOf, quote, SystoleError } from "./errors.ts";
 import { fitsBytes } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 
@@ -22,7 +22,10 @@ function fieldIssues(error: z.ZodError, prefix: readonly PropertyKey[]): FieldIs
     .slice(0, MAX_ISSUES);
 }
 
-/** Zod lets through what a transform throws. That is bad input too, and must not pass for a fault worth retrying. */
+/**
+ * Parses without throwing on bad input. Zod passes on what a transform throws, so that is turned into an
+ * issue here. It would otherwise be taken for a transient fault and retried.
+ */
 export function tryParse<T>(
   schema: z.ZodType<T>,
   value: unknown,
@@ -54,6 +57,16 @@ export function validate<T>(
   throw new SystoleError("invalid", `${what} does not fit its schema. ${listed}`, { issues });
 }
 
+/** A schema for text on which `read` does not throw. Its error becomes the issue's message. */
+export const textCheckedBy = (read: (text: string) => unknown): z.ZodString =>
+  z.string().superRefine((text, context) => {
+    try {
+      read(text);
+    } catch (error) {
+      context.addIssue({ code: "custom", message: messageOf(error) });
+    }
+  });
+
 export const isName = (text: unknown): text is string =>
   typeof text === "string" && text !== "" && fitsBytes(text, LIMITS.name) && text.isWellFormed();
 
@@ -64,7 +77,7 @@ export const Name: z.ZodString = z.string().refine(isName, `It ${NAME_RULE}`);
 
 export function checkName(text: unknown, what: string): string {
   if (isName(text)) return text;
-  throw new SystoleError("invalid", `${what} ${NAME_RULE}.`);
+  invalid(`${what} ${NAME_RULE}.`);
 }
 
 /** Reads a page cursor of the form `number:text`. */
@@ -72,7 +85,7 @@ export function numberedCursor(after: string | undefined): [number, string] | un
   if (!after) return undefined;
   const [, number, text] = /^(\d{1,15}):(.+)$/s.exec(after) ?? [];
   if (text !== undefined) return [Number(number), text];
-  throw new SystoleError("invalid", `${quote(after)} is no cursor. Pass a page's "next" as "after".`);
+  invalid(`${quote(after)} is no cursor. Pass a page's "next" as "after".`);
 }
 
 /** A moment, as the HTTP API gives it. */

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { SmallCache } from "./collections.ts";
-import { messageOf, quote, SystoleError } from "./errors.ts";
-import { DAY, instantAt, wallTime } from "./zone.ts";
+import { invalid, quote } from "./errors.ts";
+import { DAY_MS } from "./limits.ts";
+import { textCheckedBy } from "./validate.ts";
+import { instantAt, wallTime } from "./zone.ts";
 
 const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 
@@ -28,36 +30,30 @@ export interface Stretch {
 function timeOfDay(text: string): number {
   const [, hours, minutes] = /^(\d{1,2}):([0-5]\d)$/.exec(String(text).trim()) ?? [];
   const time = (Number(hours) * 60 + Number(minutes)) * 60_000;
-  if (time <= DAY) return time;
-  throw new SystoleError(
-    "invalid",
-    `${quote(String(text))} is no time of day. Write it as "08:00" or "21:30".`,
-  );
+  if (time <= DAY_MS) return time;
+  invalid(`${quote(String(text))} is no time of day. Write it as "08:00" or "21:30".`);
 }
 
 function dayNumber(name: string): number {
   const given = String(name).trim().toLowerCase();
   const day = WEEKDAYS.findIndex((full) => given.length >= 3 && full.startsWith(given));
   if (day >= 0) return day;
-  throw new SystoleError(
-    "invalid",
-    `${quote(given)} is no weekday. Use mon, tue, wed, thu, fri, sat or sun.`,
-  );
+  invalid(`${quote(given)} is no weekday. Use mon, tue, wed, thu, fri, sat or sun.`);
 }
 
 function findStretch({ days, from, to, zone }: WeeklyWindow, instant: number): Stretch {
   const opens = timeOfDay(from);
-  const closes = timeOfDay(to) + (timeOfDay(to) > opens ? 0 : DAY);
+  const closes = timeOfDay(to) + (timeOfDay(to) > opens ? 0 : DAY_MS);
   if (days !== undefined && !Array.isArray(days))
-    throw new SystoleError("invalid", `A window's days must be a list, such as ["sat", "sun"].`);
+    invalid(`A window's days must be a list, such as ["sat", "sun"].`);
   const weekdays = days?.map(dayNumber);
-  const today = Math.floor(wallTime(instant, zone) / DAY);
+  const today = Math.floor(wallTime(instant, zone) / DAY_MS);
   let openUntil: number | undefined;
-  // Two weeks, because a clock change can swallow the one opening of a week.
+  // The search covers two weeks, because a clock change can skip the only opening of a week.
   for (let day = today - 2; day <= today + 15; day++) {
-    if (weekdays && !weekdays.includes(new Date(day * DAY).getUTCDay())) continue;
-    const start = instantAt(day * DAY + opens, zone);
-    const end = instantAt(day * DAY + closes, zone);
+    if (weekdays && !weekdays.includes(new Date(day * DAY_MS).getUTCDay())) continue;
+    const start = instantAt(day * DAY_MS + opens, zone);
+    const end = instantAt(day * DAY_MS + closes, zone);
     if (end <= instant || end <= start) continue;
     if (start <= (openUntil ?? instant)) openUntil = end;
     else return { open: openUntil !== undefined, since: instant, until: openUntil ?? start };
@@ -67,7 +63,7 @@ function findStretch({ days, from, to, zone }: WeeklyWindow, instant: number): S
 
 // Zone arithmetic is slow, and many agents ask about the same window at about the same time.
 const recent = new SmallCache<Stretch[]>(200);
-const STRETCHES_KEPT = 4;
+const MAX_CACHED_STRETCHES = 4;
 
 /** Whether the window is open at an instant, and when that next changes. */
 export function stretchAt(window: WeeklyWindow, instant: number): Stretch {
@@ -76,25 +72,17 @@ export function stretchAt(window: WeeklyWindow, instant: number): Stretch {
   let stretch = known.find(({ since, until }) => since <= instant && instant < until);
   if (stretch) return stretch;
   stretch = findStretch(window, instant);
-  recent.set(key, [stretch, ...known].slice(0, STRETCHES_KEPT));
+  recent.set(key, [stretch, ...known].slice(0, MAX_CACHED_STRETCHES));
   return stretch;
 }
 
-/** For signals and facts that carry a window, so that a wrong one is refused before any rule needs it. */
-export const weeklyWindowSchema = z
-  .strictObject({
-    days: z.array(z.enum(["mon", "tue", "wed", "thu", "fri", "sat", "sun"])).optional(),
-    from: z.string(),
-    to: z.string(),
-    zone: z.string(),
-  })
-  .superRefine(({ from, to, zone }, context) => {
-    const checks = { from: () => timeOfDay(from), to: () => timeOfDay(to), zone: () => wallTime(0, zone) };
-    for (const [field, check] of Object.entries(checks)) {
-      try {
-        check();
-      } catch (error) {
-        context.addIssue({ code: "custom", path: [field], message: messageOf(error) });
-      }
-    }
-  });
+/**
+ * The schema of a `WeeklyWindow`. Use it in a signal or a fact, so that a wrong window is refused before a
+ * rule needs it.
+ */
+export const weeklyWindowSchema = z.strictObject({
+  days: z.array(z.enum(["mon", "tue", "wed", "thu", "fri", "sat", "sun"])).optional(),
+  from: textCheckedBy(timeOfDay),
+  to: textCheckedBy(timeOfDay),
+  zone: textCheckedBy((zone) => wallTime(0, zone)),
+});

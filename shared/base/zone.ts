@@ -1,7 +1,6 @@
 import { SmallCache } from "./collections.ts";
 import { quote, SystoleError } from "./errors.ts";
-
-export const DAY = 86_400_000;
+import { DAY_MS } from "./limits.ts";
 
 const formats = new SmallCache<Intl.DateTimeFormat>(100);
 
@@ -31,9 +30,9 @@ export const wallTime = (instant: number, zone: string): number => instant + off
  * occurs twice means the first, and one that a clock change skips means the moment of the change.
  */
 export function instantAt(wall: number, zone: string): number {
-  const byEarlierOffset = wall - offsetAt(wall - DAY, zone);
+  const byEarlierOffset = wall - offsetAt(wall - DAY_MS, zone);
   if (wallTime(byEarlierOffset, zone) === wall) return byEarlierOffset;
-  let low = wall - offsetAt(wall + DAY, zone);
+  let low = wall - offsetAt(wall + DAY_MS, zone);
   if (wallTime(low, zone) === wall) return low;
   let high = byEarlierOffset;
   while (high - low > 1) {

@@ -3,8 +3,8 @@ import type { Channel, OutgoingMessage } from "../define/channel.ts";
 import { canShow, isNumbered } from "../define/channel.ts";
 import type { MessageWork } from "./outgoing.ts";
 
-/** Markdown that shows the text as it is, on one line. */
-const literal = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
+/** Escapes a text, so that Markdown shows it as it is, on one line. */
+const escapeMarkdown = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
 
 /** Lists a message's buttons below its text, numbered from `number` if there is one. */
 export function withListedButtons(
@@ -12,12 +12,12 @@ export function withListedButtons(
   number?: number,
 ): OutgoingMessage {
   const lines = buttons.map(
-    (label, position) => `${number ? `${number + position}.` : "-"} ${literal(label)}`,
+    (label, position) => `${number ? `${number + position}.` : "-"} ${escapeMarkdown(label)}`,
   );
   return lines.length > 0 ? { ...message, text: `${message.text}\n\n${lines.join("\n")}` } : message;
 }
 
-/** The message as a channel can show it. */
+/** Gives a message real buttons if the channel can show them, and otherwise lists them in its text. */
 export function withChoices(
   channel: Channel,
   { message: { question, ...message }, number = 1 }: MessageWork,

@@ -5,7 +5,7 @@ import type { Host } from "../core/agent/host.ts";
 import type { Catalog } from "../core/catalog/catalog.ts";
 import type { Channel, ChannelContext } from "../define/channel.ts";
 
-/** The channel of a name, if it has its secrets. */
+/** Finds a channel by its name. It throws if the app has none, or if one of the channel's secrets is unset. */
 export function openChannel({ channels }: Catalog, env: Env, name: string): Channel {
   const channel = channels.get(name);
   if (!channel) throw new SystoleError("not_found", `The app has no channel ${quote(name)}.`);
@@ -15,7 +15,7 @@ export function openChannel({ channels }: Catalog, env: Env, name: string): Chan
   throw new SystoleError("not_configured", message);
 }
 
-const TIMEOUT = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /** Runs one call of a channel under a time limit. */
 export function withChannelContext<T>(
@@ -23,8 +23,8 @@ export function withChannelContext<T>(
   work: (context: ChannelContext) => T | Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  const error = (): Error => new SystoleError("unavailable", `No answer came in ${TIMEOUT / 1000} s.`);
-  return withDeadline({ clock, milliseconds: TIMEOUT, error, signal }, (signal) =>
+  const error = (): Error => new SystoleError("unavailable", `No answer came in ${TIMEOUT_MS / 1000} s.`);
+  return withDeadline({ clock, milliseconds: TIMEOUT_MS, error, signal }, (signal) =>
     work({ env, now: clock.now(), fetch, signal }),
   );
 }

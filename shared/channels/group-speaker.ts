@@ -1,5 +1,6 @@
-// The members of a group may each have an agent of their own, none of which hears the others. So one small
-// object for each group knows which agent spoke there last, and a typed yes is held against that.
+// Each member of a group may have an agent of their own, and those agents do not hear each other. So one
+// small object for each group records which agent spoke there last. A typed "yes" counts only if that agent
+// is the one that asked.
 
 import type { Address } from "../base/address.ts";
 import { DEFAULT_SPACE } from "../base/address.ts";
@@ -18,9 +19,12 @@ import type { Envelope } from "../define/envelope.ts";
 import type { Contact } from "../define/message.ts";
 
 const SLOT = "speaker";
-/** If nobody has spoken for longer, the object is wiped, and a typed yes has its question put again. */
-const LIFE = LIMITS.history;
-/** Slack and Discord wait three seconds for an answer. */
+/**
+ * After this long without a speaker the group's object is erased, and a typed "yes" makes the agent ask
+ * again.
+ */
+const SPEAKER_TTL_MS = LIMITS.history;
+/** The lookup has to be quick, since Slack and Discord wait only three seconds for an answer. */
 const LOOKUP_TIMEOUT_MS = 1500;
 
 function groupAddress({ catalog }: Agent, contact: Contact): Address {
@@ -28,10 +32,13 @@ function groupAddress({ catalog }: Agent, contact: Contact): Address {
   return hubAddress(space, "group", fingerprint(groupKey(contact)));
 }
 
-/** It writes only when the speaker changes, or half its life has passed. */
+/**
+ * Records a group's last speaker. It writes only when the speaker changes, or when half the time to live has
+ * passed.
+ */
 export function noteSpeaker(hub: Hub, { speaker }: RequestOf<"noteSpeaker">): null {
-  const expiresAt = hub.host.clock.now() + LIFE;
-  if (lastSpeaker(hub) !== speaker || (hub.stored?.record.expiresAt ?? 0) < expiresAt - LIFE / 2)
+  const expiresAt = hub.host.clock.now() + SPEAKER_TTL_MS;
+  if (lastSpeaker(hub) !== speaker || (hub.stored?.record.expiresAt ?? 0) < expiresAt - SPEAKER_TTL_MS / 2)
     hub.commit((store) => {
       store.kv.setSlot(SLOT, speaker);
       store.updateRecord({ expiresAt });
@@ -41,7 +48,10 @@ export function noteSpeaker(hub: Hub, { speaker }: RequestOf<"noteSpeaker">): nu
 
 export const lastSpeaker = (hub: Hub): string | null => hub.stored?.kv.slot<string>(SLOT) ?? null;
 
-/** Called before a line is sent to a group. It does nothing on a channel that only sends. */
+/**
+ * Records this agent as the group's last speaker, before it sends a line there. A channel that only sends
+ * needs no record.
+ */
 export async function claimGroup(agent: Agent, contact: Contact, ended: AbortSignal): Promise<void> {
   if (!agent.catalog.channelRoutes.has(contact.channel)) return;
   await agent.host.fleet.call(
@@ -70,7 +80,7 @@ export async function withInterruption(agent: Agent, signal: Envelope): Promise<
 
 declare module "../core/agent/protocol.ts" {
   interface Operations {
-    /** The next two are a group's. A speaker is the stem of an agent. */
+    /** These two run on a group's object. A speaker is the `stem` of an agent's record, which is unique to it. */
     noteSpeaker(request: { speaker: string }): null;
     lastSpeaker(request: object): string | null;
   }

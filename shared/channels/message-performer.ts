@@ -23,16 +23,17 @@ import type { MessageWork } from "./outgoing.ts";
 import { contactLane, noteRetried, noteUndelivered } from "./outgoing.ts";
 import { encodeReceipt } from "./receipt.ts";
 
+/** Whether the person wrote recently enough for the platform to take free text, as WhatsApp does for 24 hours. */
 function isWindowOpen({ store, host }: Agent, { window }: Channel, to: Contact): boolean {
   if (window === undefined) return true;
   return host.clock.now() < (sessionsIn(store).get(sessionAt(to))?.state.heardAt ?? -Infinity) + window;
 }
 
-/** A message that has begun to go out is finished. */
+/** When a message expires. Once its first part has been sent it never does, so that nobody gets half of it. */
 const deadlineOf = ({ message, progress }: MessageWork): number =>
   progress ? Infinity : (message.expiresAt ?? Infinity);
 
-/** Says whether a receipt will follow. */
+/** Sends one part of a message, and returns whether the platform will send a receipt for it. */
 async function sendPart(
   attempt: Attempt,
   channel: Channel,
@@ -63,8 +64,11 @@ async function sendPart(
   }
 }
 
-/** An agent without a rule on the outcome writes nothing for it. */
-function tellRules(agent: Agent, work: MessageWork, error?: Failure): void {
+/**
+ * Tells the rules whether a message was delivered. If no rule listens, nothing is written unless the message
+ * expired.
+ */
+function reportOutcome(agent: Agent, work: MessageWork, error?: Failure): void {
   const expired = error?.code === "expired";
   if (!agent.alive || !(expired || agent.type.program.listeners.has(error ? Undelivered : Delivered))) return;
   // The cycle goes on counting hops, so a rule that answers each failure cannot loop.
@@ -109,17 +113,18 @@ export const messagePerformer: Performer<MessageWork> = {
       const token = encodeReceipt({ ...receipt, part, last });
       receiptFollows = await sendPart(attempt, channel, parts[part] as OutgoingMessage, token);
       if (last) break;
-      // The work in hand becomes the dead letter, if it comes to that. The next part starts its pauses afresh.
+      // `work` is updated in place, since it becomes the dead letter if a later part fails. Each part has its
+      // own count of attempts.
       work.progress = { left: left.slice(sent + 1), windowOpen };
       job.attempts = 1;
       attempt.commit(() => agent.store.jobs.setProgress({ ...job, payload: JSON.stringify(work) }));
     }
-    attempt.finish(() => receiptFollows || tellRules(agent, work));
+    attempt.finish(() => receiptFollows || reportOutcome(agent, work));
   },
   giveUp(agent, work, failure) {
     if (agent.alive && failure.code !== "expired") addDeadLetter(agent, work, failure);
     if (agent.alive) noteUndelivered(agent, work);
-    tellRules(agent, work, failure);
+    reportOutcome(agent, work, failure);
   },
   afterwards: catchUp,
 };

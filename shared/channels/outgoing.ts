@@ -13,6 +13,7 @@ import type { Envelope } from "../define/envelope.ts";
 import type { Contact } from "../define/message.ts";
 import { sessionAt } from "../define/names.ts";
 
+/** The job that delivers one message through a channel. */
 export interface MessageWork {
   kind: "message";
   id: string;
@@ -26,19 +27,25 @@ export interface MessageWork {
   number?: number | undefined;
   /** Set if the person's answer may go to another agent, which then has to hear of this line first. */
   notice?: Envelope | undefined;
-  /** Set once a part has gone: the parts that have not, and how the message was cut. */
+  /**
+   * Set once a part has been sent: the parts that are left, and the `windowOpen` with which the message was
+   * split.
+   */
   progress?: { left: number[]; windowOpen: boolean };
 }
-
-/** All the members of a group read the same lines, so they share a lane. Otherwise a late line could follow a question. */
-export const contactLane = (contact: Contact, inGroup: boolean): string =>
-  `contact:${sessionAt(inGroup ? { ...contact, recipient: "" } : contact)}`;
 
 declare module "../core/agent/work.ts" {
   interface JobWork {
     message: MessageWork;
   }
 }
+
+/**
+ * The lane of a contact's messages. A group's members share one, so that all its lines arrive in the order
+ * they were said.
+ */
+export const contactLane = (contact: Contact, inGroup: boolean): string =>
+  `contact:${sessionAt(inGroup ? { ...contact, recipient: "" } : contact)}`;
 
 /** The place in the event feed from which lines to a contact have not gone out yet. */
 export function firstUnsent({ store, catalog }: Agent, contact: Contact): number {
@@ -71,7 +78,7 @@ export function postLine(
   cycle.post({ kind: "message", id, message: { id, to, ...said, answers }, origin, group, number, notice });
 }
 
-/** A question that never reached its person must not take the next thing that they type. */
+/** Withdraws a question that never reached its person, so that their next message is not taken as its answer. */
 export function noteUndelivered(agent: Agent, { message, origin }: MessageWork): void {
   const session = sessionsIn(agent.store).get(sessionAt(message.to));
   const shown = session?.state.shown;
@@ -84,7 +91,10 @@ export function noteUndelivered(agent: Agent, { message, origin }: MessageWork):
     saveShown(agent, session, { ...shown, latest, offers });
 }
 
-/** A dead letter's line goes out after all that has been said since, so a typed answer may be meant for it. */
+/**
+ * Records a retried dead letter as the latest line shown. It arrives after all that was said since, so a
+ * typed answer may be meant for it.
+ */
 export function noteRetried(cycle: Cycle, { id, message: { to, text, buttons }, origin }: MessageWork): void {
   const { agent, moment } = cycle;
   const session = sessionsIn(agent.store).get(sessionAt(to));

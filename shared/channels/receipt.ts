@@ -1,17 +1,10 @@
 import { z } from "zod";
+import { unlessThrown } from "../base/errors.ts";
 
-const Token = z.tuple([
-  z.string(),
-  z.string(),
-  z.string(),
-  z.int(),
-  z.int(),
-  z.int(),
-  z.boolean(),
-  z.boolean(),
-]);
-
-/** What leads from a platform's report back to the part that it is about. The platform keeps it, so we need not. */
+/**
+ * Identifies the part of a message that a delivery report is about. The platform stores it as a token and
+ * sends it back.
+ */
 export interface Receipt {
   space: string;
   agent: string;
@@ -24,15 +17,25 @@ export interface Receipt {
   windowOpen: boolean;
 }
 
+/** A token holds the fields of a receipt as a list, since platforms allow it little room. */
+const Token = z.tuple([
+  z.string(),
+  z.string(),
+  z.string(),
+  z.int(),
+  z.int(),
+  z.int(),
+  z.boolean(),
+  z.boolean(),
+]);
+
 export const encodeReceipt = ({ space, agent, id, event, hops, part, last, windowOpen }: Receipt): string =>
   JSON.stringify([space, agent, id, event, hops, part, last, windowOpen]);
 
-/** Undefined for the token of a message that something else has sent from the same account. */
+/** Reads a token. It gives undefined for that of a message which another program sent from the same account. */
 export function decodeReceipt(token: string): Receipt | undefined {
-  try {
-    const [space, agent, id, event, hops, part, last, windowOpen] = Token.parse(JSON.parse(token));
-    return { space, agent, id, event, hops, part, last, windowOpen };
-  } catch {
-    return undefined;
-  }
+  const fields = unlessThrown(() => Token.parse(JSON.parse(token)));
+  if (!fields) return undefined;
+  const [space, agent, id, event, hops, part, last, windowOpen] = fields;
+  return { space, agent, id, event, hops, part, last, windowOpen };
 }

@@ -44,7 +44,10 @@ function failMessage(cycle: Cycle, failure: Failure): void {
   cycle.details.failed = failure.code;
 }
 
-/** Goes the way of every chat message, but answers at the commit and waits for no reply. */
+/**
+ * Admits a channel's message as any chat message, but returns once it is committed and does not wait for the
+ * reply.
+ */
 async function receiveMessage(agent: Agent, request: RequestOf<"signal">): Promise<SignalResult> {
   const signal = await withInterruption(agent, request.signal);
   const { session } = signal.data as ChatMessage;
@@ -62,15 +65,13 @@ async function receiveMessage(agent: Agent, request: RequestOf<"signal">): Promi
       request,
       session,
       (_ready, key) => agent.cycle(withSeen(agent, signal), (cycle) => failMessage(cycle, failure), { key }),
-      {
-        holdCreated: true,
-      },
+      { holdCreated: true },
     );
   }
 }
 
-/** The delivery that a receipt is about, put together again from the event feed. */
-function deliveryOf(agent: Agent, signal: Envelope, { id, event, hops }: Receipt): MessageWork | undefined {
+/** Rebuilds from the event feed the delivery that a receipt is about, since its job has long been removed. */
+function readDelivery(agent: Agent, signal: Envelope, { id, event, hops }: Receipt): MessageWork | undefined {
   const { store } = agent;
   const [row] = id.startsWith(store.record.stem) ? store.log.eventsAfter(event - 1, 1) : [];
   if (row?.seq !== event) return undefined;
@@ -90,10 +91,13 @@ function deliveryOf(agent: Agent, signal: Envelope, { id, event, hops }: Receipt
   return to && { kind: "message", id, message: { ...line, id, to }, origin, number, group };
 }
 
-/** The parts of one message that fail share one dead letter, and the rules hear of the first. */
+/**
+ * Applies a delivery report. All failed parts of a message share one dead letter, and the rules hear only of
+ * the first.
+ */
 function applyReceipt(agent: Agent, signal: Envelope, key: string): void {
   const { error, ...receipt } = signal.data as ReceiptData;
-  const work = deliveryOf(agent, signal, receipt);
+  const work = readDelivery(agent, signal, receipt);
   const letter = agent.store.deadLetters.readWork(receipt.id);
   function apply(cycle: Cycle): void {
     if (work && error) {

@@ -7,37 +7,42 @@ import { addDeadLetter } from "../core/agent/outbox.ts";
 import type { Refusal } from "../define/action.ts";
 import { type Act, actionNamed, type Choice, findAction } from "../define/action.ts";
 import type { Speech } from "../define/handler.ts";
-import { type Bound, handlersOf } from "./bindings.ts";
-import { beginStep } from "./learning.ts";
+import { type Bound, readHandlers } from "./bindings.ts";
+import { beginExperience } from "./learning.ts";
 import type { CallWork } from "./work.ts";
 import { callLane } from "./work.ts";
 
+/** Makes the job that calls one handler. */
 export function callOf(
   cycle: Cycle,
   { name, on, mode }: Bound,
   subject: Pick<CallWork, "action" | "speech"> = {},
 ): CallWork {
-  const { id, ...origin } = cycle.envelope("$call", {});
-  return { kind: "call", id, handler: name, on, mode, ...subject, origin: { id, ...origin } };
+  const origin = cycle.envelope("$call", {});
+  return { kind: "call", id: origin.id, handler: name, on, mode, ...subject, origin };
 }
 
+/** Gives the failure for a call whose handler already has a full queue. */
 function overflowOf({ agent }: Cycle, call: CallWork): Failure | undefined {
   if (agent.store.jobs.readLength(callLane(call)) < LIMITS.waitingCalls) return undefined;
   const detail = `${LIMITS.waitingCalls} calls are already waiting for the handler ${quote(call.handler)}. Acknowledge them, or unbind it.`;
   return { code: "overloaded", detail, retryAfter: 5000 };
 }
 
-/** All the handlers get the action, or it is not taken. */
+/**
+ * Takes an action and queues it for its handlers. If one of their queues is full, it does nothing and gives
+ * the failure.
+ */
 function tryAct(cycle: Cycle, choice: Choice, source: Act["source"]): Act | Failure {
   const act: Act = { id: cycle.newId(), ...choice, source };
-  const calls = handlersOf(cycle.agent, "action")
+  const calls = readHandlers(cycle.agent, "action")
     .filter(({ actions }) => actions?.includes(act.name) ?? true)
     .map((bound) => callOf(cycle, bound, { action: act }));
   const overflow = calls.map((call) => overflowOf(cycle, call)).find(Boolean);
   if (overflow) return overflow;
   cycle.emit("action", act, "public");
   for (const call of calls) cycle.post(call);
-  beginStep(cycle.agent, act);
+  beginExperience(cycle.agent, act);
   return act;
 }
 
@@ -57,7 +62,10 @@ export function act(
   if ("code" in result) throw errorFrom(result);
 }
 
-/** Takes those of a model's choices that it may. The others fail no turn: they are only noted. */
+/**
+ * Takes the actions that the model chose, as far as it may. The others are recorded as refusals, and do not
+ * fail the turn.
+ */
 export function actOnChoices(
   { persona }: CurrentTurn,
   choices: readonly Choice[],
@@ -80,9 +88,12 @@ export function actOnChoices(
   return acts;
 }
 
-/** A full queue must not silence the agent, so what does not fit becomes a dead letter. */
+/**
+ * Queues a line for each chat handler. If a queue is full the call becomes a dead letter, so that the line is
+ * still said.
+ */
 export function tellChatHandlers(cycle: Cycle, speech: Speech): void {
-  for (const bound of handlersOf(cycle.agent, "chat")) {
+  for (const bound of readHandlers(cycle.agent, "chat")) {
     const call = callOf(cycle, bound, { speech });
     const overflow = overflowOf(cycle, call);
     if (overflow) addDeadLetter(cycle.agent, call, overflow);

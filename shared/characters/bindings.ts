@@ -8,9 +8,10 @@ import type { Binding, Handler } from "../define/handler.ts";
 import { isCallLane } from "./work.ts";
 
 const SLOT = "handlers";
-/** A remote handler that has let this many beats time out is not asked again until it shows itself. */
+/** After this many timeouts, beats skip a remote handler until it binds again or a call is acknowledged. */
 const MAX_MISSES = 3;
 
+/** A handler that was bound over HTTP. `misses` counts its timeouts. */
 export type Remote = Binding & { name: string; misses?: number | undefined };
 export type Bound = Handler | Remote;
 
@@ -22,30 +23,30 @@ interface StoredBindings {
 
 const NONE: StoredBindings = { remote: [], off: [] };
 
-const stored = ({ store }: Agent): StoredBindings => store.kv.slot<StoredBindings>(SLOT) ?? NONE;
+const readBindings = ({ store }: Agent): StoredBindings => store.kv.slot<StoredBindings>(SLOT) ?? NONE;
 
-function amend(agent: Agent, changes: Partial<StoredBindings>): void {
-  const next = JSON.parse(JSON.stringify({ ...stored(agent), ...changes })) as StoredBindings;
-  if (!sameValue(next, stored(agent))) agent.store.kv.setSlot(SLOT, next);
+function amendBindings(agent: Agent, changes: Partial<StoredBindings>): void {
+  const next = JSON.parse(JSON.stringify({ ...readBindings(agent), ...changes })) as StoredBindings;
+  if (!sameValue(next, readBindings(agent))) agent.store.kv.setSlot(SLOT, next);
 }
 
 export const isRemote = (bound: Bound): bound is Remote => !("perform" in bound);
 
 export const isAbsent = (bound: Bound): boolean => isRemote(bound) && (bound.misses ?? 0) >= MAX_MISSES;
 
-/** Those in code first, then the remote ones in the order of their binding. */
-export function handlersOf(agent: Agent, on?: Binding["on"]): Bound[] {
-  const { remote, off } = stored(agent);
+/** Lists the bound handlers: those in code first, and then the remote ones in the order of their binding. */
+export function readHandlers(agent: Agent, on?: Binding["on"]): Bound[] {
+  const { remote, off } = readBindings(agent);
   const inCode = [...agent.type.handlers.values()].filter(({ name }) => !off.includes(name));
   return [...inCode, ...remote].filter((bound) => on === undefined || bound.on === on);
 }
 
-/** Binding a name again keeps its queue. The name of a handler in code turns that one back on. */
+/** Binds a remote handler, or turns one in code back on. A name that is bound again keeps its queue. */
 export function bind(agent: Agent, name: string, binding: Binding): void {
   const { type } = agent;
-  const { remote, off } = stored(agent);
+  const { remote, off } = readBindings(agent);
   if (type.handlers.has(name)) {
-    amend(agent, { off: off.filter((other) => other !== name) });
+    amendBindings(agent, { off: off.filter((other) => other !== name) });
     return;
   }
   if ((binding.on === "sense" || binding.on === "freeWill") && !type.wills)
@@ -60,30 +61,32 @@ export function bind(agent: Agent, name: string, binding: Binding): void {
     (word, i) => actionNamed(personaOf(agent).actions, word, `actions.${i}`).name,
   );
   const bound = { ...binding, name, actions };
-  amend(agent, {
+  amendBindings(agent, {
     remote: known ? remote.map((other) => (other.name === name ? bound : other)) : [...remote, bound],
   });
 }
 
-/** Has each open call see now, and not at its deadline, whether it is still wanted. */
-export function reviewCalls({ store: { jobs }, host }: Agent): void {
+/** Makes each call's job due now, so that one which is no longer wanted ends at once and not at its deadline. */
+export function wakeCallJobs({ store: { jobs }, host }: Agent): void {
   for (const lane of jobs.lanes().filter(isCallLane)) jobs.bringForward(lane, host.clock.now());
 }
 
-/** Calls that wait for the handler end when their jobs find it gone. */
+/** Unbinds a handler. The calls that wait for it end when their jobs find it gone. */
 export function unbind(agent: Agent, name: string): void {
-  const { remote, off } = stored(agent);
-  if (agent.type.handlers.has(name)) amend(agent, { off: [...new Set([...off, name])] });
-  else amend(agent, { remote: remote.filter((other) => other.name !== name) });
-  reviewCalls(agent);
+  const { remote, off } = readBindings(agent);
+  if (agent.type.handlers.has(name)) amendBindings(agent, { off: [...new Set([...off, name])] });
+  else amendBindings(agent, { remote: remote.filter((other) => other.name !== name) });
+  wakeCallJobs(agent);
 }
 
 export function countMiss(agent: Agent, name: string): void {
   const missed = (bound: Remote): Remote =>
     bound.name === name ? { ...bound, misses: (bound.misses ?? 0) + 1 } : bound;
-  amend(agent, { remote: stored(agent).remote.map(missed) });
+  amendBindings(agent, { remote: readBindings(agent).remote.map(missed) });
 }
 
-export function forgiveMisses(agent: Agent): void {
-  amend(agent, { remote: stored(agent).remote.map((bound) => ({ ...bound, misses: undefined })) });
+export function resetMisses(agent: Agent): void {
+  amendBindings(agent, {
+    remote: readBindings(agent).remote.map((bound) => ({ ...bound, misses: undefined })),
+  });
 }

@@ -8,15 +8,15 @@ import { catchUp } from "../core/runtime/catch-up.ts";
 import { Decision, type Handler } from "../define/handler.ts";
 import { SensesSchema } from "../define/senses.ts";
 import { MAX_CUT_OFFS } from "../runs/steps.ts";
-import { handlersOf, isRemote, type Remote } from "./bindings.ts";
-import { isStranger } from "./registered.ts";
+import { isRemote, type Remote, readHandlers } from "./bindings.ts";
+import { isUnknownInteractor } from "./registered.ts";
 import { readSenses } from "./senses.ts";
-import { endCall, type HandlerAnswer, offerCall, openCall } from "./settle.ts";
+import { endCall, type HandlerAnswer, offerCall, readOpenCall } from "./settle.ts";
 import { readWill } from "./will-state.ts";
 import type { CallWork } from "./work.ts";
 import { callLane } from "./work.ts";
 
-function end(agent: Agent, work: CallWork, answer: HandlerAnswer): void {
+function finishCall(agent: Agent, work: CallWork, answer: HandlerAnswer): void {
   agent.cycle(work.origin, (cycle) => {
     endCall(cycle, work, answer);
     replanBeat(agent, cycle.moment);
@@ -24,11 +24,14 @@ function end(agent: Agent, work: CallWork, answer: HandlerAnswer): void {
   });
 }
 
-/** The job sleeps until the deadline, with no timer. An acknowledgement removes it before then. */
+/**
+ * Announces a call to a remote handler, and postpones the job until its deadline. An acknowledgement removes
+ * the job sooner.
+ */
 function callRemote({ agent, job, work, finish, postpone }: Attempt<CallWork>, { timeout }: Remote): void {
   const now = agent.host.clock.now();
-  const open = openCall(agent, work.id);
-  if (open && open.call.deadline <= now) finish(() => end(agent, work, { status: "timeout" }));
+  const open = readOpenCall(agent, work.id);
+  if (open && open.call.deadline <= now) finish(() => finishCall(agent, work, { status: "timeout" }));
   else if (open) postpone(open.call.deadline);
   else {
     const { id, handler, on, action, speech } = work;
@@ -76,6 +79,7 @@ async function callInCode(
   };
 }
 
+/** Calls a handler, in code or remote, and records how the call ended. */
 export const callPerformer: Performer<CallWork> = {
   laneOf: callLane,
   subjectOf: ({ handler }) => handler,
@@ -85,17 +89,17 @@ export const callPerformer: Performer<CallWork> = {
   maxCutOffs: MAX_CUT_OFFS,
   async perform(attempt) {
     const { agent, work, finish } = attempt;
-    const bound = handlersOf(agent, work.on).find(({ name }) => name === work.handler);
-    if (!bound) return finish(() => end(agent, work, { status: "unbound" }));
-    if (work.speech?.user && isStranger(agent, work.speech.user))
-      return finish(() => end(agent, work, { status: "failed", reason: "The interactor was removed." }));
+    const bound = readHandlers(agent, work.on).find(({ name }) => name === work.handler);
+    const end = (answer: HandlerAnswer): void => finish(() => finishCall(agent, work, answer));
+    if (!bound) return end({ status: "unbound" });
+    if (work.speech?.user && isUnknownInteractor(agent, work.speech.user))
+      return end({ status: "failed", reason: "The interactor was removed." });
     if (work.on === "freeWill" && readWill(agent).decided) return finish();
     if (isRemote(bound)) return callRemote(attempt, bound);
-    const answer = await callInCode(attempt, bound);
-    finish(() => end(agent, work, answer));
+    end(await callInCode(attempt, bound));
   },
   giveUp(agent, work, { detail }) {
-    end(agent, work, { status: "failed", reason: detail });
+    finishCall(agent, work, { status: "failed", reason: detail });
   },
   afterwards: catchUp,
 };

@@ -1,4 +1,5 @@
-// What can be asked of an agent's memory, actions and free will. Every door checks its input with these.
+// The schemas of the commands for an agent's memory, actions and free will. Routes and rules check their
+// input with these.
 
 import { z } from "zod";
 import { Name } from "../base/validate.ts";
@@ -46,7 +47,10 @@ export const SelfChat = z.strictObject({
   addOn: z.boolean().optional(),
 });
 
-/** A self chat is a turn in a session of its own, which goes straight to the model. */
+/**
+ * The input of a self chat, in which the agent thinks aloud. It is a turn in a session of its own, which goes
+ * straight to the model.
+ */
 export const SELF_CHAT_INPUT: SessionInput = { kind: "apply", name: REPLY.name };
 
 export const selfChatMessage = ({ text = "", addOn }: z.output<typeof SelfChat>): ChatMessage => ({

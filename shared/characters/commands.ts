@@ -9,28 +9,28 @@ import { addNote, clearMemory } from "../memory/memory.ts";
 import { act, callOf } from "./act.ts";
 import { bind, unbind } from "./bindings.ts";
 import { COMMANDS, type Command, type CommandName } from "./command-schemas.ts";
-import { addReward, unlearn } from "./learning.ts";
-import { meet } from "./registered.ts";
+import { addReward, clearLearning } from "./learning.ts";
+import { registerInteractor } from "./registered.ts";
 import { clearSenses } from "./senses.ts";
 import { acknowledge } from "./settle.ts";
 import {
-  askedOnBeat,
+  applySenses,
   cooldownEnd,
   freeWillOf,
   hasReasonToDecide,
   markChanged,
-  perceive,
+  readBeatHandlers,
 } from "./will-state.ts";
-import { holdsUpFreeWill } from "./work.ts";
+import { blocksFreeWill } from "./work.ts";
 
 export function remember(cycle: Cycle, text: string, user: string | undefined): void {
   addNote(cycle, text, user);
   if (user === undefined) markChanged(cycle.agent);
-  else meet(cycle.agent, user);
+  else registerInteractor(cycle.agent, user);
 }
 
 const APPLY: { [K in CommandName]: (cycle: Cycle, command: Command<K>) => void } = {
-  sense: perceive,
+  sense: applySenses,
   act: (cycle, { name, target }) => act(cycle, name, target, "request"),
   line(cycle, { text, user }) {
     sayLine(
@@ -49,11 +49,12 @@ const APPLY: { [K in CommandName]: (cycle: Cycle, command: Command<K>) => void }
   remember: (cycle, { text, user }) => remember(cycle, text, user),
   clear(cycle, { memory, user }) {
     if (memory === "sense") clearSenses(cycle.agent);
-    else if (memory === "policy") unlearn(cycle.agent);
+    else if (memory === "policy") clearLearning(cycle.agent);
     else clearMemory(cycle, memory === "local" ? user : undefined);
   },
 };
 
+/** The command that a signal's type names, if it names one. */
 export function commandIn(signalType: string): CommandName | undefined {
   const name = signalType.slice(1);
   return signalType[0] === "$" && Object.hasOwn(COMMANDS, name) ? (name as CommandName) : undefined;
@@ -72,16 +73,11 @@ export const COMMAND_HANDLERS: Record<string, SignalHandler> = Object.fromEntrie
   (Object.keys(COMMANDS) as CommandName[]).map((name) => [`$${name}`, handlerFor(name)]),
 );
 
-/** Someone has written to the agent. */
-export function noteMessage({ agent, moment }: Cycle): void {
-  markChanged(agent, { busyAt: moment.wall });
-}
-
 /** Queues one round of free will in its lane: the sense handlers, the free-will handlers, then the decision. */
-export function beginWill(cycle: Cycle): void {
+export function queueFreeWill(cycle: Cycle): void {
   const { agent, moment } = cycle;
-  if (moment.wall < cooldownEnd(agent) || agent.store.jobs.lanes().some(holdsUpFreeWill)) return;
-  const asked = askedOnBeat(agent);
+  if (moment.wall < cooldownEnd(agent) || agent.store.jobs.lanes().some(blocksFreeWill)) return;
+  const asked = readBeatHandlers(agent);
   const freeWill = freeWillOf(agent);
   for (const bound of asked) cycle.post(callOf(cycle, bound));
   if (!freeWill || (asked.length === 0 && !hasReasonToDecide(agent, freeWill, moment.wall))) return;

@@ -1,6 +1,6 @@
 // What the registry holds. Each schema takes what a GET gives, so that an entry can be read, changed and put back.
 import { z } from "zod";
-import { LIMITS } from "../base/limits.ts";
+import { DAY_MS, LIMITS } from "../base/limits.ts";
 import { Name } from "../base/validate.ts";
 import type { Action } from "../define/action.ts";
 import { type ModelSettings, ModelSettingsSchema } from "../define/model.ts";
@@ -56,7 +56,7 @@ export const ModelEntry = z
 /** A model's key as it is stored. */
 export interface StoredKey {
   sealedKey?: string | undefined;
-  /** In clear, as Systole 0.1.0 stored it, until it has been sealed. */
+  /** The key in plain text, as Systole 0.1.0 stored it. It is there only until it has been sealed. */
   key?: string | undefined;
 }
 
@@ -95,7 +95,7 @@ export const CharacterEntry = z.strictObject({
     .preprocess((given) => (given === true ? {} : given === false ? null : given), FreeWill.nullable())
     .default(null)
     .describe("True for the defaults"),
-  eraseCopiesAfter: DurationText(1000, 365 * 86_400_000)
+  eraseCopiesAfter: DurationText(1000, 365 * DAY_MS)
     .nullable()
     .default(null)
     .describe("How long a copy may go unused"),
@@ -104,7 +104,7 @@ export type CharacterEntry = z.output<typeof CharacterEntry>;
 
 /** A character with all that it refers to, as its agents store it. */
 export interface ResolvedCharacter {
-  /** Differs once the character has been removed and put again. */
+  /** Identifies this character among others of its name. It changes if the character is removed and put again. */
   origin: string;
   version: number;
   persona: Persona;

@@ -4,23 +4,31 @@ import type { Extension } from "../core/agent/extension.ts";
 import { queueListingChange } from "../core/agent/outbox.ts";
 import { Heartbeat } from "../define/signal.ts";
 import { act, actOnChoices, tellChatHandlers } from "./act.ts";
-import { reviewCalls } from "./bindings.ts";
+import { wakeCallJobs } from "./bindings.ts";
 import { callPerformer } from "./call-performer.ts";
 import { COMMANDS } from "./command-schemas.ts";
-import { beginWill, COMMAND_HANDLERS, noteMessage, remember } from "./commands.ts";
+import { COMMAND_HANDLERS, queueFreeWill, remember } from "./commands.ts";
 import { keepSecret, readSecret } from "./kept-secrets.ts";
 import { takeActions, withoutMarks } from "./marks.ts";
 import { withCharacterModel } from "./model-server.ts";
 import { listHandlers, listMemory, readPolicy, receiveCommand } from "./operations.ts";
 import { personaPrompts, situationPrompt } from "./prompt.ts";
 import { refreshCharacter } from "./refresh.ts";
-import { fetchDefinition, keepCopy, MET, meet, storeCharacter, storedCharacter } from "./registered.ts";
+import {
+  fetchDefinition,
+  MET,
+  postponeCopyExpiry,
+  readCharacter,
+  registerInteractor,
+  storeCharacter,
+} from "./registered.ts";
 import { readSenses, replaceSenses } from "./senses.ts";
 import { willPerformer } from "./will-performer.ts";
-import { willHeartbeat } from "./will-state.ts";
+import { markChanged, willHeartbeat } from "./will-state.ts";
 
+/** Removes an erased person from the agent's open calls, its senses and the directory. */
 function forgetInteractor({ agent, moment }: Cycle, user: string): void {
-  reviewCalls(agent);
+  wakeCallJobs(agent);
   const senses = readSenses(agent);
   if (senses.present?.includes(user))
     replaceSenses(
@@ -56,13 +64,13 @@ export const charactersExtension: Extension = {
     if (agent.type.registered) storeCharacter(agent);
   },
   onAccept(agent) {
-    if (agent.type.registered) keepCopy(agent);
+    if (agent.type.registered) postponeCopyExpiry(agent);
   },
   async onWake(agent) {
     if (agent.type.registered) await refreshCharacter(agent);
   },
   afterSignal(cycle, { signal }) {
-    if (cycle.agent.type.wills && signal.type === Heartbeat.name) beginWill(cycle);
+    if (cycle.agent.type.wills && signal.type === Heartbeat.name) queueFreeWill(cycle);
   },
   heartbeat: willHeartbeat,
   wrapModel: withCharacterModel,
@@ -70,13 +78,13 @@ export const charactersExtension: Extension = {
     if ("user" in scope) forgetInteractor(cycle, scope.user);
   },
 
-  persona: (agent) => storedCharacter(agent)?.persona,
+  persona: (agent) => readCharacter(agent)?.persona,
   prompts: personaPrompts,
   recall: situationPrompt,
   filterStream: ({ persona }, listener) => (persona.actions.length > 0 ? withoutMarks(listener) : listener),
   readDraft: ({ persona }, draft) => takeActions(draft, persona.actions),
   act: actOnChoices,
-  onMessage: noteMessage,
-  onPerson: meet,
+  onMessage: ({ agent, moment }) => markChanged(agent, { busyAt: moment.wall }),
+  onPerson: registerInteractor,
   onLine: tellChatHandlers,
 };

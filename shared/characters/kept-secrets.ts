@@ -1,4 +1,5 @@
-// One object of the runtime's own keeps the sealing secrets that were derived from tokens. No route reads it.
+// The secrets that seal model keys are derived from tokens, and kept in one internal object. No route reads
+// it.
 import type { Hub } from "../core/agent/agent.ts";
 import type { RequestOf } from "../core/agent/protocol.ts";
 

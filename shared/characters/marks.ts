@@ -4,26 +4,26 @@ import { isName } from "../base/validate.ts";
 import { type Action, type Choice, findAction } from "../define/action.ts";
 import type { TextListener } from "../models/generate.ts";
 
-/** A mark that is never closed ends with its line, as when the answer was cut off. */
+/** Matches a mark. One that is never closed, as when the answer was cut off, ends with its line. */
 const MARK = /\[\[+([^\]\n]*)\]*/g;
-const STRAY = /[\s"'`*_“”‘’«»()<>[\].,;:!?。]/u;
+const PUNCTUATION = /[\s"'`*_“”‘’«»()<>[\].,;:!?。]/u;
 const LABEL = /^\W*action\s*[:=]/i;
 const SEPARATOR = /[:：,|(=]|->|→/;
-/** Longer marks are no choice, and this bounds the work of reading one. */
+/** Only this much of a mark is read, which bounds the work. */
 const MAX_MARK_LENGTH = 600;
 const MAX_NAME_WORDS = 6;
-/** A model that is stuck in a loop writes thousands. Those after so many are removed unread. */
+/** A model that is stuck in a loop writes thousands of marks. Those after this many are removed unread. */
 const MAX_MARKS = 100;
 
-function tidied(text: string): string {
+function trimPunctuation(text: string): string {
   let [start, end] = [0, text.length];
-  while (start < end && STRAY.test(text.charAt(start))) start++;
-  while (end > start && STRAY.test(text.charAt(end - 1))) end--;
+  while (start < end && PUNCTUATION.test(text.charAt(start))) start++;
+  while (end > start && PUNCTUATION.test(text.charAt(end - 1))) end--;
   return text.slice(start, end);
 }
 
 /** The ways to cut a mark into a name and a target, likeliest first. */
-function readingsOf(mark: string): Array<[string, string]> {
+function possibleSplits(mark: string): Array<[string, string]> {
   const separator = SEPARATOR.exec(mark);
   if (separator) {
     const { index, 0: found } = separator;
@@ -45,11 +45,14 @@ function readingsOf(mark: string): Array<[string, string]> {
 
 function choiceIn(mark: string, actions: readonly Action[]): Choice {
   const text = mark.slice(0, MAX_MARK_LENGTH).toWellFormed();
-  const readings = [...readingsOf(text.replace(LABEL, "")), ...readingsOf(text)];
+  const readings = [...possibleSplits(text.replace(LABEL, "")), ...possibleSplits(text)];
   const [word, rest] =
     readings.find(([word]) => findAction(actions, word)) ?? (readings[0] as [string, string]);
-  const target = tidied(rest);
-  return { name: findAction(actions, word)?.name ?? tidied(word), target: isName(target) ? target : null };
+  const target = trimPunctuation(rest);
+  return {
+    name: findAction(actions, word)?.name ?? trimPunctuation(word),
+    target: isName(target) ? target : null,
+  };
 }
 
 /** Splits a model's text into what is spoken and what it chose. Whether it may do those is decided later. */
@@ -101,7 +104,7 @@ export function withoutMarks(listener: TextListener): TextListener {
 }
 
 /** Tells the model which actions it may take, and how. */
-export function offerOf(actions: readonly Action[]): string {
+export function actionsPrompt(actions: readonly Action[]): string {
   const listed = actions.map(({ name, description }) => `- ${name}${description ? ` (${description})` : ""}`);
   return [
     "You can act as well as speak. To act, put a mark in your answer: [[name]], or [[name: target]] to act on someone or something.",

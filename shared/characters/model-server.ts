@@ -1,6 +1,6 @@
 import { APICallError, type LanguageModel } from "ai";
 import { type Env, setting } from "../base/env.ts";
-import { isTransient, messageOf, quote, SystoleError } from "../base/errors.ts";
+import { isTransient, messageOf, quote, SystoleError, unlessThrown } from "../base/errors.ts";
 import { isPlainObject } from "../base/json.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Agent } from "../core/agent/agent.ts";
@@ -9,7 +9,7 @@ import { compatibleModel } from "../models/compatible.ts";
 import type { Generate } from "../models/generate.ts";
 import { type TextMessage, textModel } from "../models/text-model.ts";
 import { hasKey, type ModelServer } from "./entries.ts";
-import { storedCharacter } from "./registered.ts";
+import { readCharacter } from "./registered.ts";
 
 const ALLOWED_HOSTS = "SYSTOLE_MODEL_HOSTS";
 const MAX_EXCERPT_LENGTH = 300;
@@ -27,11 +27,21 @@ export function hostRefusal(env: Env, address: string): string | undefined {
   return !allowed || allowed.some(admits) ? undefined : `The host ${quote(host)} is not in ${ALLOWED_HOSTS}`;
 }
 
-/** Opened keys, for as long as a character has this copy of its model in memory. */
+/** Wraps an error in the form that makes the model path try the call again. */
+const retryableError = (url: string, cause: unknown): APICallError =>
+  new APICallError({
+    url,
+    requestBodyValues: undefined,
+    message: messageOf(cause),
+    cause,
+    isRetryable: true,
+  });
+
+/** Caches decrypted keys, for as long as a character has this copy of its model in memory. */
 const openedKeys = (): WeakMap<ModelServer, string> => new WeakMap();
 
-/** A key is opened only for a real call, so a scripted model needs no secret. */
-async function keyOf(
+/** Decrypts a model's key. That is done only for a real call, so a scripted model in a test needs no secret. */
+async function openKey(
   { host, address, parts }: Agent,
   server: ModelServer,
   ended: AbortSignal,
@@ -39,17 +49,22 @@ async function keyOf(
   const openKeys = parts.get(openedKeys);
   if (hasKey(server) && !openKeys.has(server)) {
     const key = await host.fleet.modelKey(address.space, server, ended).catch((cause) => {
-      const call = { url: server.address, requestBodyValues: undefined };
-      throw isTransient(cause)
-        ? new APICallError({ ...call, message: messageOf(cause), cause, isRetryable: true })
-        : cause;
+      throw isTransient(cause) ? retryableError(server.address, cause) : cause;
     });
     openKeys.set(server, key);
   }
   return openKeys.get(server);
 }
 
-/** The allow-list may have changed since the model was put, and a redirect would lead past it. */
+function withoutKey(agent: Agent, text: string, server: ModelServer): string {
+  const key = agent.parts.get(openedKeys).get(server);
+  return key ? text.replaceAll(key, "[key]") : text;
+}
+
+/**
+ * A `fetch` that adds the key. It checks the allow-list again, which may have changed, and refuses redirects,
+ * which would bypass it.
+ */
 function guardedFetch(agent: Agent, server: ModelServer, ended: AbortSignal): typeof fetch {
   const { env, fetch } = agent.host;
   const { name, address } = server;
@@ -59,7 +74,7 @@ function guardedFetch(agent: Agent, server: ModelServer, ended: AbortSignal): ty
     const refusal = hostRefusal(env, address);
     if (refusal) throw failed(refusal);
     const headers = new Headers(init?.headers);
-    const key = await keyOf(agent, server, ended);
+    const key = await openKey(agent, server, ended);
     if (key) headers.set("authorization", `Bearer ${key}`);
     const response = await fetch(input, { ...init, headers, redirect: "manual" });
     if (response.status < 300 || response.status >= 400) return response;
@@ -68,8 +83,11 @@ function guardedFetch(agent: Agent, server: ModelServer, ended: AbortSignal): ty
   };
 }
 
-/** The later lines of a message are indented, so that none of them can pass for another speaker's. */
-const scriptOf = (messages: readonly TextMessage[]): string =>
+/**
+ * Writes messages as one text for a plain server. Later lines of a message are indented, so that none can
+ * pass for another speaker's.
+ */
+const transcriptOf = (messages: readonly TextMessage[]): string =>
   [
     ...messages.map(
       ({ role, text }) => `${SPEAKERS[role]}: ${text.replace(/\r\n|[\n\r\u2028\u2029]/g, "\n  ")}`,
@@ -77,7 +95,7 @@ const scriptOf = (messages: readonly TextMessage[]): string =>
     `${SPEAKERS.assistant}:`,
   ].join("\n\n");
 
-async function textOf({ body }: Response): Promise<string> {
+async function readBody({ body }: Response): Promise<string> {
   const decoder = new TextDecoder();
   let text = "";
   for await (const chunk of body ?? []) {
@@ -89,12 +107,8 @@ async function textOf({ body }: Response): Promise<string> {
 }
 
 function answerIn(text: string, outputKey: string): string {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw new Error("its answer is not JSON");
-  }
+  const json: unknown = unlessThrown(() => JSON.parse(text));
+  if (json === undefined) throw new Error("its answer is not JSON");
   const at = (value: unknown, key: string): unknown =>
     Object.hasOwn(Object(value), key) ? Object(value)[key] : undefined;
   const answer = at(json, outputKey) ?? outputKey.split(".").reduce(at, json);
@@ -108,22 +122,20 @@ function modelOf(agent: Agent, server: ModelServer, ended: AbortSignal): Languag
   const fetch = guardedFetch(agent, server, ended);
   if ("model" in server) return compatibleModel(server.model, { url, key: undefined, fetch, fields });
   return textModel(name, async ({ messages, signal }) => {
-    const call = { url, requestBodyValues: undefined };
     const response = await fetch(url, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify({ ...fields, [server.inputKey]: scriptOf(messages) }),
+      body: JSON.stringify({ ...fields, [server.inputKey]: transcriptOf(messages) }),
       signal,
     }).catch((cause) => {
-      throw cause instanceof SystoleError
-        ? cause
-        : new APICallError({ ...call, message: messageOf(cause), cause, isRetryable: true });
+      throw cause instanceof SystoleError ? cause : retryableError(url, cause);
     });
-    const text = await textOf(response);
+    const text = await readBody(response);
     if (response.ok) return answerIn(text, server.outputKey);
     const message = withoutKey(agent, text, server).slice(0, MAX_EXCERPT_LENGTH);
     throw new APICallError({
-      ...call,
+      url,
+      requestBodyValues: undefined,
       message,
       statusCode: response.status,
       responseHeaders: Object.fromEntries(response.headers),
@@ -131,23 +143,18 @@ function modelOf(agent: Agent, server: ModelServer, ended: AbortSignal): Languag
   });
 }
 
-function withoutKey(agent: Agent, text: string, server: ModelServer): string {
-  const key = agent.parts.get(openedKeys).get(server);
-  return key ? text.replaceAll(key, "[key]") : text;
-}
-
 /** Sends a character's calls to its model in the registry, if it names one. */
 export const withCharacterModel =
   (agent: Agent, generate: Generate): Generate =>
   async (request) => {
-    const server = request.model === undefined ? storedCharacter(agent)?.server : undefined;
+    const server = request.model === undefined ? readCharacter(agent)?.server : undefined;
     if (!server) return generate(request);
     const { contextTokens, maxOutputTokens, price, timeout, jsonSchema = "model" in server } = server;
     const settings = { contextTokens, maxOutputTokens, price, timeout, jsonSchema };
     try {
       return await generate({ ...request, model: model(modelOf(agent, server, request.signal), settings) });
     } catch (error) {
-      // Servers repeat a wrong key in their errors.
+      // Some servers quote a wrong key in their errors.
       if (error instanceof Error && error.message !== withoutKey(agent, error.message, server))
         error.message = withoutKey(agent, error.message, server);
       throw error;

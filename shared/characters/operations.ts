@@ -12,12 +12,12 @@ import type { Envelope } from "../define/envelope.ts";
 import { BindingFields, type HandlerCall } from "../define/handler.ts";
 import { NOBODY } from "../define/names.ts";
 import type { Senses } from "../define/senses.ts";
-import { globalMemory, isNote, localMemory, type MemoryEntry } from "../memory/memory.ts";
-import { handlersOf, isAbsent, isRemote } from "./bindings.ts";
+import { isNote, type MemoryEntry, readGlobalMemory, readLocalMemory } from "../memory/memory.ts";
+import { isAbsent, isRemote, readHandlers } from "./bindings.ts";
 import { COMMANDS } from "./command-schemas.ts";
 import { commandIn } from "./commands.ts";
-import { type Learnt, storedLearning } from "./learning.ts";
-import { openCalls } from "./settle.ts";
+import { type Learnt, readLearnt } from "./learning.ts";
+import { readOpenCalls } from "./settle.ts";
 
 export const MemoryItemSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("note"), at: Timestamp, text: z.string() }),
@@ -40,7 +40,7 @@ export const HandlerItemSchema = z.object({
   remote: z.boolean(),
   /** It has let several beats time out, and is not asked until it binds or acknowledges again. */
   absent: z.boolean(),
-  /** Those that it has been told of and has yet to acknowledge. */
+  /** The calls that it has been told of and has yet to acknowledge. */
   calls: z.array(z.unknown() as z.ZodType<HandlerCall>),
 });
 
@@ -65,7 +65,7 @@ export function listMemory(
   agent: Agent,
   { user, after = 0, limit }: RequestOf<"memory">,
 ): Page<MemoryItem, number> {
-  const entries = user === undefined ? globalMemory(agent) : localMemory(agent, user);
+  const entries = user === undefined ? readGlobalMemory(agent) : readLocalMemory(agent, user);
   const numbered = entries
     .map((entry, position) => ({ item: itemOf(entry), position: position + 1 }))
     .slice(after);
@@ -79,8 +79,8 @@ export function listMemory(
 }
 
 export function listHandlers(agent: Agent): Page<HandlerItem> {
-  const calls = openCalls(agent);
-  const items = handlersOf(agent).map((bound) => {
+  const calls = readOpenCalls(agent);
+  const items = readHandlers(agent).map((bound) => {
     const { name, on, mode, actions, timeout } = bound;
     const state = {
       remote: isRemote(bound),
@@ -93,7 +93,7 @@ export function listHandlers(agent: Agent): Page<HandlerItem> {
 }
 
 export function readPolicy(agent: Agent): Learnt {
-  const learnt = storedLearning(agent);
+  const learnt = readLearnt(agent);
   if (learnt) return learnt;
   throw new SystoleError(
     "not_found",
@@ -110,7 +110,7 @@ declare module "../core/agent/protocol.ts" {
     senses(request: object): Senses;
     handlers(request: object): Page<HandlerItem>;
     policy(request: object): Learnt;
-    /** The next two are for the object that keeps sealing secrets. */
+    /** These two run on the object that keeps sealing secrets. */
     keepSecret(request: { id: string; secret: string }): null;
     readSecret(request: { id: string }): string | null;
   }

@@ -2,7 +2,7 @@ import type { CurrentTurn, PromptPart } from "../chat/state/extension.ts";
 import { escaperFor, speakerNote } from "../chat/state/model-context.ts";
 import { NOBODY } from "../define/names.ts";
 import { readPerson } from "../memory/memory.ts";
-import { offerOf } from "./marks.ts";
+import { actionsPrompt } from "./marks.ts";
 import { readSenses } from "./senses.ts";
 
 /** The prompts that a persona adds to the agent's own. */
@@ -25,10 +25,10 @@ export function situationPrompt(current: CurrentTurn): PromptPart {
   const safe = escaperFor(persona);
   const { text, present } = agent ? readSenses(agent) : {};
   const instructions = [
-    ...(text ? [`What you perceive now: ${safe(JSON.stringify(text))}`] : []),
+    ...(text ? [`What you applySenses now: ${safe(JSON.stringify(text))}`] : []),
     ...(present?.length ? [`Who is here: ${safe(JSON.stringify(present))}`] : []),
     ...(persona.actions.length > 0
-      ? [...speakerNote(current.turn().user, persona), offerOf(persona.actions)]
+      ? [...speakerNote(current.turn().user, persona), actionsPrompt(persona.actions)]
       : []),
   ];
   return { instructions };

@@ -13,11 +13,12 @@ import { NOBODY } from "../define/names.ts";
 import { amendPerson, readPerson } from "../memory/memory.ts";
 import type { ModelServer, ResolvedCharacter } from "./entries.ts";
 
+export const CHARACTER_SLOT = "character";
 const LOOKUP_TIMEOUT_MS = 10_000;
-/** The timer is set this much late, so that it need not be moved for each use. */
-const SLACK = 1.1;
+/** A copy lives this many times as long as promised, so that its timer need not be written for each use. */
+const EXPIRY_MARGIN = 1.1;
 
-/** Parts a character's name from a copy's. */
+/** Separates a character's name from that of a copy, as in "guard@north-gate". */
 export const COPY_MARK = "@";
 
 const isCopy = ({ address }: Agent): boolean => address.id.slice(0, -1).includes(COPY_MARK);
@@ -25,7 +26,7 @@ const isCopy = ({ address }: Agent): boolean => address.id.slice(0, -1).includes
 const characterName = (agent: Agent): string =>
   isCopy(agent) ? (agent.address.id.split(COPY_MARK, 1)[0] as string) : agent.address.id;
 
-export const storedCharacter = (agent: Agent): ResolvedCharacter | undefined =>
+export const readCharacter = (agent: Agent): ResolvedCharacter | undefined =>
   agent.type.registered ? agent.store.kv.slot<ResolvedCharacter>(CHARACTER_SLOT) : undefined;
 
 const registryLookups = (): ReturnType<typeof waitingLine> => waitingLine();
@@ -33,11 +34,14 @@ const registryLookups = (): ReturnType<typeof waitingLine> => waitingLine();
 /** The definition that has been fetched for a character that is about to be created. */
 const fetched = (): { character?: ResolvedCharacter } => ({});
 
-/** Lookups take turns, so an older answer never lands after a newer one, and requests stay in order. */
-export const inTurn = <T>(agent: Agent, work: () => Promise<T>): Promise<T> =>
+/**
+ * Runs an agent's registry lookups one at a time, so that an older answer never replaces a newer one and
+ * requests stay in order.
+ */
+export const inLookupOrder = <T>(agent: Agent, work: () => Promise<T>): Promise<T> =>
   agent.parts.get(registryLookups)((ahead) => ahead.then(work));
 
-export function lookUp(agent: Agent): Promise<ResolvedCharacter | undefined> {
+export function fetchCharacter(agent: Agent): Promise<ResolvedCharacter | undefined> {
   const { clock, fleet } = agent.host;
   const error = (): Error =>
     new SystoleError("unavailable", "The registry did not answer in time. Try again.");
@@ -48,9 +52,9 @@ export function lookUp(agent: Agent): Promise<ResolvedCharacter | undefined> {
 
 /** Fetches the definition that a new character will be created with, and refuses one that has none. */
 export const fetchDefinition = (agent: Agent): Promise<void> =>
-  inTurn(agent, async () => {
+  inLookupOrder(agent, async () => {
     if (agent.alive) return;
-    const character = await lookUp(agent);
+    const character = await fetchCharacter(agent);
     if (!character) {
       throw new SystoleError(
         "unknown_agent",
@@ -64,24 +68,45 @@ export function storeCharacter(agent: Agent): void {
   agent.store.kv.setSlot(CHARACTER_SLOT, agent.parts.get(fetched).character);
 }
 
-/** Puts off the erasure of a copy that is in use. With `anew`, its time to live may have changed. */
-export function keepCopy(agent: Agent, anew = false): void {
+/**
+ * Postpones the erasure of a copy that is in use. With `restart` the timer is set afresh, since the time to
+ * live may have changed.
+ */
+export function postponeCopyExpiry(agent: Agent, restart = false): void {
   if (!isCopy(agent)) return;
   const { timers, log } = agent.store;
-  const life = storedCharacter(agent)?.eraseCopiesAfter;
-  if (anew) timers.remove(UNUSED_TIMER);
+  const life = readCharacter(agent)?.eraseCopiesAfter;
+  if (restart) timers.remove(UNUSED_TIMER);
   if (life === undefined) return;
   const [now, length] = [agent.host.clock.now(), millisecondsOf(life)];
   if ((timers.get(UNUSED_TIMER)?.due ?? -Infinity) >= now + length) return;
   const signal = runtimeEnvelope(agent, "$unused", now);
   const erasure: Pending = { kind: "delete", id: signal.id, to: pathOf(agent.address), signal };
   timers.set(
-    { key: UNUSED_TIMER, due: Math.ceil(now + length * SLACK), rank: log.head.seq },
+    { key: UNUSED_TIMER, due: Math.ceil(now + length * EXPIRY_MARGIN), rank: log.head.seq },
     JSON.stringify(erasure),
   );
 }
 
-export const CHARACTER_SLOT = "character";
+/**
+ * The name of the connection that lists which characters know an interactor, so that removing one can reach
+ * them all.
+ */
+export const MET = "$interactor";
+
+/** Whether this is a character that has never met the person, or has forgotten them. */
+export const isUnknownInteractor = (agent: Agent, user: string): boolean =>
+  agent.type.registered && user !== NOBODY && !readPerson(agent, user)?.met;
+
+/**
+ * Lists this character in the directory as one that knows the person. It is called when a turn of theirs, or
+ * a note on them, is stored.
+ */
+export function registerInteractor(agent: Agent, user: string): void {
+  if (!isUnknownInteractor(agent, user)) return;
+  amendPerson(agent, user, { met: true });
+  queueListingChange(agent, { change: "connect", name: MET, value: user });
+}
 
 declare module "../core/agent/host.ts" {
   interface Fleet {
@@ -90,20 +115,4 @@ declare module "../core/agent/host.ts" {
     /** Opens the key of a registered model that has one. */
     modelKey(space: string, model: ModelServer, ended: AbortSignal): Promise<string>;
   }
-}
-
-// Which characters know an interactor, so that removing one can reach them all.
-
-/** The connection by which the registry finds them. */
-export const MET = "$interactor";
-
-/** Whether this is a character that has never met the person, or has forgotten them. */
-export const isStranger = (agent: Agent, user: string): boolean =>
-  agent.type.registered && user !== NOBODY && !readPerson(agent, user)?.met;
-
-/** Called wherever a turn of a person's, or a note on them, is first stored. */
-export function meet(agent: Agent, user: string): void {
-  if (!isStranger(agent, user)) return;
-  amendPerson(agent, user, { met: true });
-  queueListingChange(agent, { change: "connect", name: MET, value: user });
 }

@@ -21,8 +21,11 @@ export interface CharacterOptions
 }
 
 /**
- * The agent type `character`, whose agents are defined over HTTP. Its options, such as rules and
- * handlers, hold for all of them.
+ * Defines the agent type `character`, whose agents are defined over HTTP, with `PUT /v1/characters/{name}`.
+ * Its options, such as rules and handlers, hold for all of them.
+ *
+ * @example
+ * const app = createApp({ agents: [characters()] });
  */
 export function characters<R extends Rule = never, F extends Flow = never, Root extends Flow = never>({
   policies = [],

@@ -8,16 +8,16 @@ import { NOBODY_CONTACT } from "../define/names.ts";
 import { Sensed } from "../define/senses.ts";
 import type { SignalType } from "../define/signal.ts";
 import { act } from "./act.ts";
-import { countMiss, forgiveMisses } from "./bindings.ts";
+import { countMiss, resetMisses } from "./bindings.ts";
 import type { Command } from "./command-schemas.ts";
-import { withdrawStep } from "./learning.ts";
-import { amendWill, perceive, rest } from "./will-state.ts";
+import { discardExperience } from "./learning.ts";
+import { amendWill, applySenses, startCooldown } from "./will-state.ts";
 import type { CallWork } from "./work.ts";
 
 const NAMESPACE = "calls";
 
 /** A call that a remote handler has been told of, and its job. */
-export interface OpenCall extends JobPlace {
+interface OpenCall extends JobPlace {
   call: HandlerCall;
   /** Where the person is who caused the call. Rules that hear of its end speak to them. */
   origin?: Contact | undefined;
@@ -26,11 +26,13 @@ export interface OpenCall extends JobPlace {
 export type HandlerAnswer = Pick<HandlerOutcome, "status" | "reason"> &
   Pick<Command<"acknowledge">, "senses" | "decision">;
 
-export const openCall = ({ store }: Agent, id: string): OpenCall | undefined => store.kv.get(NAMESPACE, id);
+export const readOpenCall = ({ store }: Agent, id: string): OpenCall | undefined =>
+  store.kv.get(NAMESPACE, id);
 
-export const openCalls = ({ store }: Agent): HandlerCall[] =>
+export const readOpenCalls = ({ store }: Agent): HandlerCall[] =>
   store.kv.last<OpenCall>(NAMESPACE, -1).map(({ value }) => value.call);
 
+/** Stores a call as open, and announces it to the remote handler with a `handler.call` event. */
 export function offerCall(cycle: Cycle, { lane, position }: JobPlace, call: HandlerCall): void {
   cycle.agent.store.kv.put(NAMESPACE, call.id, {
     lane,
@@ -41,16 +43,16 @@ export function offerCall(cycle: Cycle, { lane, position }: JobPlace, call: Hand
   cycle.emit("handler.call", call, "private");
 }
 
-function tellRules<Data>(cycle: Cycle, type: SignalType<Data, unknown>, data: Data): void {
+function signalIfHeard<Data>(cycle: Cycle, type: SignalType<Data, unknown>, data: Data): void {
   if (!cycle.agent.type.program.listeners.has(type)) return;
   const signal = cycle.envelope(type.name, data);
   cycle.post({ kind: "hear", id: signal.id, signal });
 }
 
-function follow(cycle: Cycle, { action, target, say, thought }: Decision): void {
+function applyDecision(cycle: Cycle, { action, target, say, thought }: Decision): void {
   if (say !== undefined) sayLine(cycle, { text: say }, NOBODY_CONTACT);
   if (action !== undefined) act(cycle, action, target, "handler");
-  if (say !== undefined || action !== undefined) rest(cycle.agent, cycle.moment, { decided: true });
+  if (say !== undefined || action !== undefined) startCooldown(cycle.agent, cycle.moment, { decided: true });
   else if (thought !== undefined) amendWill(cycle.agent, { thought });
 }
 
@@ -61,24 +63,27 @@ export function endCall(
   { status, reason, senses, decision }: HandlerAnswer,
 ): void {
   const { agent } = cycle;
-  if (openCall(agent, id)) agent.store.kv.put(NAMESPACE, id, undefined);
+  if (readOpenCall(agent, id)) agent.store.kv.put(NAMESPACE, id, undefined);
   const outcome: HandlerOutcome = { call: id, handler, status, reason, action };
   if (action || status !== "done") cycle.emit("handler.outcome", outcome, "private");
-  if (action) tellRules(cycle, ActionEnded, { ...outcome, action });
-  if (action && status !== "done") withdrawStep(agent, action.id);
+  if (action) signalIfHeard(cycle, ActionEnded, { ...outcome, action });
+  if (action && status !== "done") discardExperience(agent, action.id);
   if (status === "timeout" && (on === "sense" || on === "freeWill")) countMiss(agent, handler);
   if (senses) {
-    perceive(cycle, senses);
-    tellRules(cycle, Sensed, senses);
+    applySenses(cycle, senses);
+    signalIfHeard(cycle, Sensed, senses);
   }
-  if (decision && on === "freeWill" && status === "done") follow(cycle, decision);
+  if (decision && on === "freeWill" && status === "done") applyDecision(cycle, decision);
 }
 
-/** An acknowledgement that comes twice, or after the timeout, ends nothing. It does show that the handlers are back. */
+/**
+ * Ends the call that a remote handler acknowledges. A repeated or late acknowledgement ends nothing, but
+ * still resets the counts of timeouts.
+ */
 export function acknowledge(cycle: Cycle, { call: id, ...answer }: Command<"acknowledge">): void {
   const { agent } = cycle;
-  forgiveMisses(agent);
-  const open = openCall(agent, id);
+  resetMisses(agent);
+  const open = readOpenCall(agent, id);
   if (!open) return;
   agent.interrupt((lane) => lane === open.lane);
   agent.store.jobs.removeThrough(open, agent.host.clock.now());

@@ -41,7 +41,7 @@ interface Network {
   scale: number;
 }
 
-const REPLAY = 200;
+const MAX_EXPERIENCES = 200;
 const REPLAYS_PER_STEP = 16;
 
 const weighted = (layer: Layer, inputs: readonly number[]): number[] =>
@@ -49,17 +49,17 @@ const weighted = (layer: Layer, inputs: readonly number[]): number[] =>
     inputs.reduce((sum, input, i) => sum + input * (unit[i] as number), unit.at(-1) as number),
   );
 
-/** Leaves small numbers much as they are, and tames such as 5,000 gold. */
-const squashed = (state: readonly number[]): number[] =>
+/** Scales inputs logarithmically, so that a large one, such as 5,000 gold, does not swamp the others. */
+const logScaled = (state: readonly number[]): number[] =>
   state.map((x) => Math.sign(x) * Math.log2(1 + Math.abs(x)));
 
 const hiddenOf = ({ hidden }: Network, inputs: readonly number[]): number[] =>
   weighted(hidden, inputs).map(Math.tanh);
 
 const valuesOf = (network: Network, state: readonly number[]): number[] =>
-  weighted(network.output, hiddenOf(network, squashed(state)));
+  weighted(network.output, hiddenOf(network, logScaled(state)));
 
-function nudge(unit: number[], inputs: readonly number[], amount: number): void {
+function adjustWeights(unit: number[], inputs: readonly number[], amount: number): void {
   for (let i = 0; i < unit.length; i++) unit[i] = (unit[i] as number) + amount * (inputs[i] ?? 1);
 }
 
@@ -69,18 +69,18 @@ export function tdPolicy(options: TdOptions = {}): Policy {
   const { name, learningRate, discount, exploration, explorationSteps } = settings;
 
   function train(network: Network, { state, action, reward, next }: Experience): void {
-    const inputs = squashed(state);
+    const inputs = logScaled(state);
     const hidden = hiddenOf(network, inputs);
     const unit = network.output[action] as number[];
     const target =
       reward / (network.scale || 1) + (next ? discount * Math.max(...valuesOf(network, next)) : 0);
-    // Clipped, so that no one experience can throw the weights far.
+    // The error is clipped, so that no single experience can move the weights far.
     const error = Math.max(-1, Math.min(1, target - (weighted([unit], hidden)[0] as number)));
     hidden.forEach((activation, h) => {
       const slope = (unit[h] as number) * (1 - activation ** 2);
-      nudge(network.hidden[h] as number[], inputs, learningRate * error * slope);
+      adjustWeights(network.hidden[h] as number[], inputs, learningRate * error * slope);
     });
-    nudge(unit, hidden, learningRate * error);
+    adjustWeights(unit, hidden, learningRate * error);
   }
 
   const policy: Policy<Network> = {
@@ -105,7 +105,7 @@ export function tdPolicy(options: TdOptions = {}): Policy {
       return values.indexOf(Math.max(...values));
     },
     learn(network, experience, random) {
-      const replay = [...network.replay, experience].slice(-REPLAY);
+      const replay = [...network.replay, experience].slice(-MAX_EXPERIENCES);
       network.scale = Math.max(network.scale, Math.abs(experience.reward));
       train(network, experience);
       for (let n = 0; n < REPLAYS_PER_STEP; n++)

@@ -8,11 +8,21 @@ import { MAX_CUT_OFFS } from "../runs/steps.ts";
 import { act } from "./act.ts";
 import { SELF_CHAT_INPUT, selfChatMessage } from "./command-schemas.ts";
 import { chooseAction, policyOf } from "./learning.ts";
-import { amendWill, freeWillOf, hasReasonToDecide, readWill, rest, spentOn } from "./will-state.ts";
+import {
+  amendWill,
+  freeWillOf,
+  hasReasonToDecide,
+  readDailySpend,
+  readWill,
+  startCooldown,
+} from "./will-state.ts";
 import type { WillWork } from "./work.ts";
 import { WILL_LANE } from "./work.ts";
 
-/** It says whether the agent has decided anything, in which case a cycle records that. */
+/**
+ * Has the policy pick an action, or queues a self chat for the model. It returns false if there was nothing
+ * to decide.
+ */
 function decide(agent: Agent, { origin }: WillWork): boolean {
   const freeWill = freeWillOf(agent);
   const { decided, thought } = readWill(agent);
@@ -20,7 +30,7 @@ function decide(agent: Agent, { origin }: WillWork): boolean {
   if (decided || thought) amendWill(agent, { decided: false, thought: undefined });
   if (!freeWill || decided || !(thought || hasReasonToDecide(agent, freeWill, now))) return false;
   const policy = thought ? undefined : policyOf(agent);
-  const { day, spent } = spentOn(agent, now);
+  const { day, spent } = readDailySpend(agent, now);
   if (!policy && spent >= freeWill.dailyBudget) return false;
   const signal = policy
     ? origin
@@ -29,14 +39,14 @@ function decide(agent: Agent, { origin }: WillWork): boolean {
     const name = policy && chooseAction(agent, policy);
     if (name !== undefined) act(cycle, name, null, "policy");
     if (!policy) queueTurn(cycle, beginTurn(cycle, cycle.seq), SELF_CHAT_INPUT);
-    rest(agent, cycle.moment, policy ? {} : { day, spent: spent + 1 });
+    startCooldown(agent, cycle.moment, policy ? {} : { day, spent: spent + 1 });
     replanBeat(agent, cycle.moment);
     cycle.details.step = "free will";
   });
   return true;
 }
 
-/** The end of a beat of free will, once its handlers have answered. */
+/** Makes the decision that ends a beat of free will, once its handlers have answered. */
 export const willPerformer: Performer<WillWork> = {
   laneOf: () => WILL_LANE,
   subjectOf: () => "free will",
@@ -47,9 +57,9 @@ export const willPerformer: Performer<WillWork> = {
     finish(() => decide(agent, work) || replanBeat(agent));
   },
   giveUp(agent, work, failure) {
-    // One id, so that a policy which keeps failing leaves one dead letter.
+    // The id is always the same, so that a policy which keeps failing leaves only one dead letter.
     addDeadLetter(agent, { ...work, id: `${agent.store.record.stem}-will` }, failure);
-    rest(agent, currentMoment(agent), { decided: false, thought: undefined });
+    startCooldown(agent, currentMoment(agent), { decided: false, thought: undefined });
     replanBeat(agent);
   },
 };

@@ -23,8 +23,11 @@ export const WILL_LANE = "will:";
 
 export const isCallLane = (lane: string): boolean => /^(action|speech|will):/.test(lane);
 
-/** An agent decides for itself only when it is neither acting, talking nor deciding already. */
-export const holdsUpFreeWill = (lane: string): boolean => /^(action|session|will):/.test(lane);
+/**
+ * Whether a job in this lane keeps free will waiting. An agent decides only when it is not acting, talking or
+ * deciding already.
+ */
+export const blocksFreeWill = (lane: string): boolean => /^(action|session|will):/.test(lane);
 
 export function callLane({ handler, mode, action, speech }: CallWork): string {
   if (action) return `action:${JSON.stringify(mode === "parallel" ? [handler, action.name] : [handler])}`;

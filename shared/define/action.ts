@@ -28,12 +28,22 @@ export interface Choice {
   target: string | null;
 }
 
-/** A name without case or punctuation, so that "Pick_Up!" is "pick up". */
+export const RefusalSchema = ActSchema.pick({ name: true, target: true }).extend({
+  reason: z.string<"not_allowed" | "queue_full" | "too_many">(),
+});
+
+/** A choice of the model's that was not carried out. It is the data of an `action.refused` event. */
+export interface Refusal extends z.infer<typeof RefusalSchema> {}
+
+/** Gives a name without case or punctuation, so that "Pick_Up!" is "pick up". */
 export const spellingOf = (name: string): string => wordsOf(name).join(" ");
 
 const spellings = new WeakMap<readonly Action[], ReadonlyMap<string, Action>>();
 
-/** Names come before synonyms, and an earlier action before a later one. */
+/**
+ * Indexes actions by their spellings. In a clash, a name wins over a synonym, and an earlier action over a
+ * later one.
+ */
 function bySpelling(actions: readonly Action[]): ReadonlyMap<string, Action> {
   const words = [
     ...actions.map((action) => [action.name, action] as const),
@@ -49,6 +59,7 @@ export function findAction(actions: readonly Action[], word: string): Action | u
   return spelling === "" ? undefined : entryOf(spellings, actions, () => bySpelling(actions)).get(spelling);
 }
 
+/** Like `findAction`, but an unknown word throws an error that blames the field at `path`. */
 export function actionNamed(actions: readonly Action[], word: string, path: string): Action {
   const action = findAction(actions, word);
   if (action) return action;
@@ -56,15 +67,9 @@ export function actionNamed(actions: readonly Action[], word: string, path: stri
   throw new SystoleError("invalid", message, { issues: [{ path, message }] });
 }
 
-export const markOf = ({ name, target }: Choice): string =>
-  `[[${name}${target === null ? "" : `: ${defused(target)}`}]]`;
-
-/** Breaks up whatever would start a mark, so that a model which repeats the text chooses nothing by it. */
+/** Breaks up each `[[` in a text, so that a model which repeats the text does not thereby take an action. */
 export const defused = (text: string): string => text.replace(/\[(?=\[)/g, "[ ");
 
-export const RefusalSchema = ActSchema.pick({ name: true, target: true }).extend({
-  reason: z.string<"not_allowed" | "queue_full" | "too_many">(),
-});
-
-/** A choice of the model's that was not carried out. It is the data of an `action.refused` event. */
-export interface Refusal extends z.infer<typeof RefusalSchema> {}
+/** Writes a choice as a model would: `[[name]]` or `[[name: target]]`. */
+export const markOf = ({ name, target }: Choice): string =>
+  `[[${name}${target === null ? "" : `: ${defused(target)}`}]]`;

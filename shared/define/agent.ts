@@ -18,6 +18,7 @@ import type { Skill } from "./skill.ts";
 import type { Task } from "./task.ts";
 import type { View } from "./view.ts";
 
+/** Everything that an agent type is made of. Each option may be left out. */
 export interface AgentOptions extends PersonaOptions, LoopOptions {
   description?: string;
   rules?: readonly Rule[];
@@ -73,11 +74,13 @@ export interface Listeners<R extends Rule, F extends Flow, Root extends Flow> {
   root?: Root;
 }
 
+/** The signals that these rules and flows accept. It gives the client's `send` its types. */
 export type HeardBy<R extends Rule, F extends Flow> = Extract<
   NonNullable<R["types"]>["heard"] | SendableOf<F["waitsFor"][number]>,
   Sendable
 >;
 
+/** The options whose value must be an array. */
 const LISTS = [
   "rules",
   "tasks",
@@ -92,24 +95,16 @@ const LISTS = [
 
 const OPTIONS = [
   "description",
-  "rules",
-  "tasks",
+  ...LISTS,
   "root",
-  "flows",
-  "externals",
   "languages",
   "archive",
-  "queries",
-  "facts",
-  "routes",
   "heartbeat",
   "prompt",
   "model",
   "dailyBudget",
-  "skills",
   "tools",
   "speech",
-  "chains",
   "controller",
   "evaluator",
   "filter",
@@ -122,7 +117,14 @@ const OPTIONS = [
   ...PERSONA_OPTIONS,
 ] satisfies Array<keyof AgentOptions>;
 
-/** Defines a type of agent. Each id of the type is one Durable Object. */
+/**
+ * Defines a type of agent. Each id of the type, as in "guide/ana", is one Durable Object with its own facts
+ * and sessions. The model answers chat messages, unless a rule or a flow takes them.
+ *
+ * @example
+ * const guide = agent("guide", { prompt: "Help our visitors." });
+ * const app = createApp({ agents: [guide] });
+ */
 export function agent<
   Name extends string,
   R extends Rule = never,

@@ -5,18 +5,18 @@ import type { Duration } from "../base/time.ts";
 import type { ModelSource, Units } from "./model.ts";
 import type { ChainMessage, SessionRun, Skill } from "./skill.ts";
 
-/** What a loop may use. Units of your own are counted by a skill's `spend`. */
+/** The limits of one run of the loop. Units of your own are counted by a skill's `spend`. */
 export interface Budget {
   /** Counts while steps are at work, and not while the run waits or the object is down. 30 s by default. */
   time?: Duration;
-  /** Of a model. */
+  /** `calls`, `tokens` and `cost` limit the use of models. */
   calls?: number;
   tokens?: number;
   cost?: number;
   [unit: string]: Duration | undefined;
 }
 
-/** What any part is given. */
+/** What each controller, runner, evaluator and filter is given. */
 export interface PartContext {
   /** The request that is being answered. */
   readonly message: string;
@@ -42,10 +42,10 @@ export interface RunnerContext extends PartContext {
 
 /** How a part shows in the graph. */
 export interface Part {
-  /** Text, and no class name, so that it survives minifying. */
+  /** The kind of part. It is written out, since minifying would change a class's name. */
   readonly type: string;
   readonly properties?: Readonly<Record<string, unknown>>;
-  /** Under the name `llm`, a model, where undefined stands for the agent's. */
+  /** The parts below it. The key `llm` holds a model, where undefined stands for the agent's. */
   readonly children?: Readonly<Record<string, Runner | Skill | ModelSource | undefined>>;
 }
 
@@ -71,7 +71,7 @@ export interface PartError {
   detail: string;
 }
 
-/** What a chain came to. If it failed, its text is empty. */
+/** A chain's answer. If the chain failed, its text is empty. */
 export interface ChainAnswer {
   readonly chain: string;
   readonly text: string;
@@ -126,13 +126,13 @@ export interface LoopOptions {
   model?: ModelSource;
 }
 
-/** An agent, as far as its loop goes. */
+/** The part of an agent's definition that running its chains needs. */
 export interface Loop extends Readonly<LoopOptions> {
   readonly kind: "agent";
   readonly name: string;
 }
 
-/** One part's run. */
+/** The log entry for one run of one part. */
 export interface LogNode {
   /** Such as `agent/iterations[0]/chains[1]/runner/sequence[0]`. */
   path: string;
@@ -140,7 +140,7 @@ export interface LogNode {
   name?: string;
   start: number;
   duration: number;
-  /** Its own, without its children's. */
+  /** What the part used itself, without its children. */
   consumption: Units;
   messages: ChainMessage[];
   error: PartError | null;

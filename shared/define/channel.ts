@@ -29,7 +29,7 @@ export interface OutgoingMessage extends Readonly<Omit<Extras, "buttons">> {
   readonly expiresAt?: number | undefined;
 }
 
-/** Something that a platform tells. Two with the same `id` are applied once. */
+/** A message, an edit or a receipt from a platform. Two with the same `id` are applied once. */
 export type Update = { readonly id: string } & (
   | {
       readonly kind: "message" | "edit";
@@ -70,7 +70,7 @@ export interface SendContext extends ChannelContext {
 /** What to do about an error: try again, give up, or send the part as plain text. */
 export type Verdict = "retry" | { readonly retryAfter: number } | "refused" | "plain";
 
-/** What a channel's route chooses by. */
+/** What a channel's `route` can read of a message, in order to choose the agent. */
 export interface Arrival {
   readonly text: string;
   readonly user: string;
@@ -88,7 +88,7 @@ export interface Destination {
 /** Carries messages between agents and people outside. One that only sends needs just `name` and `send`. */
 export interface Channel {
   readonly name: string;
-  /** The settings without which it is closed. */
+  /** The names of the settings that it needs. The channel is closed until all are set. */
   readonly secrets?: readonly string[];
   readonly leadsTo?: Destination;
   /** Whether a request to `/channels/{name}` comes from the platform. */
@@ -125,13 +125,17 @@ export interface Typing {
   /** After how many milliseconds it has to be shown again. */
   readonly every: number;
   show(to: Contact, source: Source, context: ChannelContext): Promise<unknown>;
-  /** For a platform where it does not fade by itself. */
+  /** Hides the indicator, on a platform where it does not fade by itself. */
   hide?(to: Contact, source: Source, context: ChannelContext): Promise<unknown>;
 }
 
+/** Whether the channel can show these labels as real buttons. */
 export const canShow = ({ buttons: most }: Channel, labels: readonly string[]): boolean =>
   !most || (labels.length <= most.count && labels.every((label) => label.length <= most.length));
 
-/** Whether a person at this channel picks by number. Among labels that are numbers, one means itself. */
+/**
+ * Whether the choices are listed with numbers. They are not if a label is itself a number, since "2" would be
+ * ambiguous.
+ */
 export const isNumbered = (channel: Channel, labels: readonly string[]): boolean =>
   !canShow(channel, labels) && !labels.some((label) => /^\s*\d+\s*$/.test(label));

@@ -56,29 +56,57 @@ type Approver = { from: Contact | string };
 type OrTimeout<T, Given> = "timeout" extends Given ? T | null : T;
 type None = Record<never, never>;
 
-/** The steps of a flow. Each has a name, under which the journal keeps what it came to. */
+/** The steps of a flow. Each has a name, under which the journal keeps its result. */
 export interface Chat<Locations extends Record<string, z.ZodType> = None> extends SessionRun {
-  /** Says something and goes on. It gives the text. */
+  /**
+   * Says something and goes on without waiting. It gives the text that was said.
+   *
+   * @example
+   * await chat.say("welcome", "Welcome back.");
+   * await chat.say("joke", { write: "Tell a short joke about tea." });
+   */
   say(name: string, text: Text, extras?: Extras & Renamed): Promise<string>;
-  /** Asks, and waits for an answer that fits the schema. If it is unclear or wrong, it says why and asks again. */
+  /**
+   * Asks, and waits for an answer that fits the schema. If the answer is unclear or wrong, it says why and
+   * asks again.
+   *
+   * @example
+   * const guests = await chat.ask("guests", "For how many?", z.int().min(1).max(8));
+   */
   ask<T, K extends keyof AskOptions = never>(
     name: string,
     text: Text,
     schema: z.ZodType<T>,
     options?: Pick<AskOptions, K>,
   ): Promise<OrTimeout<T, K>>;
-  /** Asks, and waits for any text. */
+  /**
+   * Asks, and waits for any text. With a `timeout`, it gives null if no answer comes in time.
+   *
+   * @example
+   * const name = await chat.ask("name", "What is your name?", { timeout: "1h" });
+   */
   ask<K extends keyof AskOptions = never>(
     name: string,
     text: Text,
     options?: Pick<AskOptions, K>,
   ): Promise<OrTimeout<string, K>>;
+  /**
+   * Asks a yes-or-no question, and waits for the answer.
+   *
+   * @example
+   * if (await chat.confirm("sure", "Shall I book it?")) await chat.say("booked", "It is booked.");
+   */
   confirm<K extends keyof AskOptions = never>(
     name: string,
     text: Text,
     options?: Pick<AskOptions, K>,
   ): Promise<OrTimeout<boolean, K>>;
-  /** The answer may be a label or its number. */
+  /**
+   * Asks the person to pick one of the choices, by its label or its number.
+   *
+   * @example
+   * const drink = await chat.choose("drink", "What would you like?", ["Tea", "Coffee"]);
+   */
   choose<const Choice extends string, K extends keyof AskOptions = never>(
     name: string,
     text: Text,
@@ -88,6 +116,7 @@ export interface Chat<Locations extends Record<string, z.ZodType> = None> extend
   /** Like `generate`, but the thought stays in the model's context. The person never sees it. */
   think(name: string, prompt: string): Promise<string>;
 
+  /** Runs a skill as a step, and gives its output. */
   skill<Input, Data>(
     skill: Skill<Input, Data>,
     ...rest: ArgsThen<Input, SkillStepOptions>
@@ -95,21 +124,48 @@ export interface Chat<Locations extends Record<string, z.ZodType> = None> extend
   /** Runs one chain, or the whole loop of an agent that has chains. It says nothing, and a failure is in its result. */
   chain(source: Chain | Loop, options?: ChainStepOptions): Promise<LoopResult>;
 
+  /**
+   * Waits for a time. The agent need not stay in memory meanwhile.
+   *
+   * @example
+   * await chat.sleep("pause", "2h");
+   */
   sleep(name: string, duration: Duration, options?: Renamed): Promise<void>;
-  /** Waits for the signal that has this key. One that came early is kept for it. */
+  /**
+   * Waits for the signal that has this key. One that came early is kept for it. List the signal in the flow's
+   * `waitsFor`.
+   *
+   * @example
+   * const Paid = signal("paid", z.object({ user: z.string() }), { key: ({ user }) => user });
+   * const pay = flow("pay", { waitsFor: [Paid] }, async (chat) => {
+   *   const payment = await chat.waitFor("payment", Paid, chat.user, { timeout: "1d" });
+   *   await chat.say("end", payment ? "Thank you." : "The order has lapsed.");
+   * });
+   */
   waitFor<Data, K extends keyof Timed = never>(
     name: string,
     type: SignalType<Data, unknown>,
     key: string,
     options?: Pick<Timed, K>,
   ): Promise<OrTimeout<Data, K>>;
-  /** Puts a yes-or-no question to another person, at their contact. */
+  /**
+   * Puts a yes-or-no question to another person, and waits for their decision.
+   *
+   * @example
+   * const { approved } = await chat.approval("manager", `Refund ${chat.user}?`, { from: "kim" });
+   */
   approval<K extends keyof Timed | "from">(
     name: string,
     text: string,
     options: Pick<Timed & Approver, K> & Approver,
   ): Promise<OrTimeout<Approval, K>>;
 
+  /**
+   * Runs another flow inside this one, and gives its result.
+   *
+   * @example
+   * await chat.call(greet, { name: "Ana" });
+   */
   call<Input, Result>(flow: Flow<Input, Result>, ...rest: ArgsThen<Input, CallOptions>): Promise<Result>;
   /** Moves to a location of this flow. It is a checkpoint: the flow's journal is emptied. */
   goto<Name extends keyof Locations & string>(
@@ -127,7 +183,10 @@ export interface TranscriptLine {
   text: string;
 }
 
-/** A session, as an external function has it. Its changes are committed together when it returns. */
+/**
+ * The session that an `external` function is given. Its changes are committed together when the function
+ * returns.
+ */
 export interface SessionEditor {
   readonly name: string;
   readonly user: string;

@@ -3,7 +3,7 @@ import { badDefinition, messageOf, quote } from "../base/errors.ts";
 import { nearest } from "../base/text.ts";
 import { isName } from "../base/validate.ts";
 
-/** A zod schema as an argument. From `z.ZodType<Data, Input>` itself, `Input` would be inferred as `any`. */
+/** The type of a schema parameter. With a plain `z.ZodType<Data, Input>`, `Input` would be inferred as `any`. */
 export type Schema<Data, Input> = z.core.$ZodType<Data, Input> & z.ZodType;
 
 export function checkDefinitionName(kind: string, name: string): void {
@@ -24,7 +24,7 @@ export function fieldsOf(schema: z.ZodType): string[] | undefined {
   return catchall && !(catchall instanceof z.ZodNever) ? undefined : Object.keys(schema.shape);
 }
 
-/** A misspelt option would otherwise be ignored in silence. */
+/** Refuses an unknown option, since a misspelt one would otherwise be ignored in silence. */
 export function checkOptions(owner: string, options: object, known: readonly string[]): void {
   if (Object(options) !== options || Array.isArray(options))
     badDefinition(`${owner} takes its options as an object: { ${known[0]}: ... }.`);
@@ -40,7 +40,10 @@ export function wholeNumber(owner: string, option: string, value: number, least:
   badDefinition(`${owner}: ${option} must be a whole number of at least ${least}.`);
 }
 
-/** Runs a check that is also made of input. In a definition, what it finds is a mistake in the code. */
+/**
+ * Runs an input check on part of a definition, and reports its error as `bad_definition`, a mistake in the
+ * code.
+ */
 export function inDefinition<T>(check: () => T, owner?: string): T {
   try {
     return check();

@@ -18,7 +18,7 @@ export interface StoredFact {
   readonly firing: number;
 }
 
-/** What fills one pattern of a match: a fact, or the signal, whose id is 0. */
+/** What one pattern of a match has matched: a fact, or the signal, whose id is 0. */
 export type Member = Pick<StoredFact, "id" | "data" | "cycle" | "firing">;
 
 /** A fixed value, or a path into a binding. */
@@ -37,7 +37,7 @@ export interface Lookup {
   readonly type: FactType;
   readonly equalities: readonly Equality[];
   readonly index: string;
-  /** The operands that spell the type's key, if the equalities cover it. */
+  /** The operands that make up the type's key, if the equalities cover all its fields. */
   readonly key: readonly Operand[] | undefined;
 }
 
@@ -49,6 +49,7 @@ export interface Moment {
   readonly wall: number;
 }
 
+/** The same moment as it would be if the wake had not been late. */
 export const onTime = ({ now }: Moment): Moment => ({ now, wall: now });
 
 interface Described {
@@ -70,10 +71,10 @@ export interface PatternCondition extends Described {
   readonly test: FactTest | undefined;
 }
 
-export type Quantifier = "not" | "exists" | "forall";
-export type Aggregate = "count" | "sum" | "min" | "max" | "average" | "collect";
+type Quantifier = "not" | "exists" | "forall";
+type Aggregate = "count" | "sum" | "min" | "max" | "average" | "collect";
 
-export interface SlidingWindow {
+interface SlidingWindow {
   readonly length: (bindings: Bindings) => number;
   readonly timeOf: (data: Data) => unknown;
 }

@@ -3,7 +3,7 @@ import type { AgentPath } from "../base/address.ts";
 import { namedObject, Timestamp } from "../base/validate.ts";
 import type { Contact } from "./message.ts";
 
-/** Who sent a signal, as verified by the door that it came through. */
+/** Who sent a signal, as verified by the route or the channel that received it. */
 export type Sender =
   | { kind: "admin" }
   | { kind: "server" }
@@ -38,7 +38,7 @@ export const EnvelopeSchema = z.object({
   from: z.unknown() as z.ZodType<Sender>,
   /** Shared by everything that follows from one outside event. */
   trace: z.string(),
-  /** How many signals led to this one without a pause. */
+  /** How many signals in a row led to this one. The limit on it stops agents that signal each other for ever. */
   hops: z.int(),
   origin: (z.unknown() as z.ZodType<SignalOrigin>)
     .optional()
@@ -60,7 +60,10 @@ function senderKey(from: Sender): unknown {
   return from.kind === "agent" ? from.agent : from.kind;
 }
 
-/** Ids are remembered for each sender, and a chat message's for each session too. */
+/**
+ * The key by which a repeated signal is recognised. An id is unique for its sender, and a chat message's for
+ * its session too.
+ */
 export const dedupeKey = ({ from, id }: Envelope, session?: string): string =>
   JSON.stringify([senderKey(from), id, session]);
 

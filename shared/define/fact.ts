@@ -2,7 +2,14 @@ import type { z } from "zod";
 import { entryOf } from "../base/collections.ts";
 import { badDefinition, listOf, quote } from "../base/errors.ts";
 import { isName } from "../base/validate.ts";
-import { checkDefinitionName, checkOptions, checkSchema, fieldsOf, type Schema } from "./checks.ts";
+import {
+  checkDefinitionName,
+  checkOptions,
+  checkSchema,
+  fieldsOf,
+  formerNames,
+  type Schema,
+} from "./checks.ts";
 
 /** A kind of data that an agent keeps. */
 export interface FactType<Data = unknown, Input = Data> {
@@ -36,7 +43,34 @@ export type Immutable<T> = T extends object ? { readonly [K in keyof T]: Immutab
 /** A fact that an agent holds. It is frozen; `update` and `retract` change it. */
 export type Fact<Data> = Immutable<Data> & { readonly [held]: Data };
 
-/** Defines a fact type. Its schema must describe a JSON object. */
+/**
+ * Every fact type that the code has defined, by name, so that an agent can read stored facts which none of
+ * its rules names. `app` is the number of the app that the type belongs to. A server has one app, and a test
+ * of a deploy has one for each version.
+ */
+const definitions = new Map<string, Array<{ type: FactType; app: number }>>();
+
+let apps = 0;
+
+/** Assigns the types that were defined since the last call to a new app, and returns that app's number. */
+export const claimFactTypes = (): number => apps++;
+
+/** The definitions that the code has of a name, each with the number of its app. */
+export const definitionsOf = (name: string): ReadonlyArray<{ type: FactType; app: number }> =>
+  definitions.get(name) ?? [];
+
+export const definedFactNames = (): string[] => [...definitions.keys()];
+
+/** The number that the next app will get. */
+export const nextApp = (): number => apps;
+
+/**
+ * Defines a fact type: a kind of data that an agent stores and that rules match on. Its schema must describe
+ * a JSON object.
+ *
+ * @example
+ * const Item = fact("item", z.object({ sku: z.string(), stock: z.number() }), { key: "sku" });
+ */
 export function fact<Data extends object, Input>(
   name: string,
   schema: Schema<Data, Input>,
@@ -46,8 +80,8 @@ export function fact<Data extends object, Input>(
   const owner = `Fact ${quote(name)}`;
   checkSchema(owner, schema);
   checkOptions(owner, options, ["key", "single", "expires", "migrate", "formerly"]);
-  const { key: keyOption, single, formerly: formerNames = [], ...hooks } = options;
-  const formerly = [formerNames].flat();
+  const { key: keyOption, single, formerly: _formerly, ...hooks } = options;
+  const formerly = formerNames(options);
   if (!formerly.every((former) => isName(former) && former !== name))
     badDefinition(`${owner}: formerly must be an earlier name of the type, or a list of them.`);
   if (single && keyOption) badDefinition(`${owner} has both a key and single: true. Keep one of them.`);
@@ -68,27 +102,6 @@ export function fact<Data extends object, Input>(
     formerly,
     ...hooks,
   };
-  registerFactType(type as FactType);
+  entryOf(definitions, name, () => []).push({ type: type as FactType, app: apps });
   return type;
 }
-
-/** `app` counts the apps that were created before it. A server has one app; a test of a deploy has one for each version. */
-const definitions = new Map<string, Array<{ type: FactType; app: number }>>();
-
-let apps = 0;
-
-function registerFactType(type: FactType): void {
-  entryOf(definitions, type.name, () => []).push({ type, app: apps });
-}
-
-/** Gives the types that have been defined since the last call to a new app, and returns that app's number. */
-export const claimFactTypes = (): number => apps++;
-
-/** The definitions that the code has of a name, each with the number of its app. */
-export const definitionsOf = (name: string): ReadonlyArray<{ type: FactType; app: number }> =>
-  definitions.get(name) ?? [];
-
-export const definedFactNames = (): string[] => [...definitions.keys()];
-
-/** The number that the next app will get. */
-export const nextApp = (): number => apps;

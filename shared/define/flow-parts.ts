@@ -15,6 +15,7 @@ export interface Flow<Input = unknown, Result = unknown, Awaits extends SignalTy
   readonly types?: { input: Input; result: Result };
 }
 
+/** A function that a caller runs on a session. `external` makes one. */
 export interface External<Input = unknown, Result = unknown> {
   readonly kind: "external";
   readonly name: string;
@@ -24,6 +25,7 @@ export interface External<Input = unknown, Result = unknown> {
   readonly types?: { input: Input; result: Result };
 }
 
+/** A value that each session keeps. `variable` makes one. */
 export interface Variable<Value = unknown> {
   readonly kind: "variable";
   readonly name: string;

@@ -27,17 +27,38 @@ type ResultOf<H> = {
   [K in keyof H]: H[K] extends (...args: never[]) => Promise<infer R> ? R : never;
 }[keyof H];
 
-/** Defines a flow: a conversation written as an async function. */
+/**
+ * Defines a flow: a conversation written as an async function. It can wait days for an answer and survives
+ * restarts, because it is replayed from a journal of its named steps. So put each side effect in `chat.step`.
+ *
+ * @example
+ * const order = flow("order", async (chat) => {
+ *   const count = await chat.ask("count", "How many?", z.int().min(1));
+ *   await chat.say("thanks", `I have ordered ${count}.`);
+ * });
+ * const shop = agent("shop", { root: order });
+ */
 export function flow<Result>(
   name: string,
   body: (chat: Chat) => Promise<Result>,
 ): Flow<undefined, Result, never>;
+/**
+ * Defines a flow with options, such as the arguments that it takes or the signals that it waits for.
+ *
+ * @example
+ * const greet = flow("greet", { args: z.object({ name: z.string() }) }, async (chat, { name }) => {
+ *   await chat.say("hello", `Hello, ${name}.`);
+ * });
+ */
 export function flow<Result, Args = undefined, Input = undefined, Awaits extends SignalType = never>(
   name: string,
   options: FlowOptions<Args, Input, NoLocations, Awaits>,
   body: (chat: Chat, args: Args) => Promise<Result>,
 ): Flow<Input, Result, Awaits>;
-/** With locations, the body is a function for `start` and one for each location. */
+/**
+ * Defines a flow that moves between locations with `chat.goto`, and so can go on for ever. The body is a
+ * function for `start` and one for each location.
+ */
 export function flow<
   L extends Locations,
   H extends Handlers<Args, L>,
@@ -76,7 +97,16 @@ export function flow(name: string, ...rest: unknown[]): Flow {
   return { kind: "flow", name, formerly, description, args, locations, handlers, waitsFor };
 }
 
-/** Defines a value that each session keeps. Its schema needs a default, or has to allow undefined. */
+/**
+ * Defines a value that each session keeps, across its flows. Its schema needs a default, or has to allow
+ * undefined.
+ *
+ * @example
+ * const Discount = variable("discount", z.number().default(0));
+ * const offer = flow("offer", async (chat) => {
+ *   await chat.set(Discount, (await chat.get(Discount)) + 5);
+ * });
+ */
 export function variable<Value>(name: string, schema: z.ZodType<Value>): Variable<Value> {
   checkDefinitionName("variable", name);
   checkSchema(`Variable ${quote(name)}`, schema);
@@ -85,7 +115,16 @@ export function variable<Value>(name: string, schema: z.ZodType<Value>): Variabl
   return { kind: "variable", name, schema };
 }
 
-/** Defines a function that `apply` can call. It reads and changes a session without moving its flow. */
+/**
+ * Defines a function that a caller can run on a session with `apply`. It reads and changes the session
+ * without moving its flow. List it in the agent's `externals`.
+ *
+ * @example
+ * const grant = external("grant", z.object({ percent: z.number() }), (session, { percent }) => {
+ *   session.set(Discount, percent);
+ *   session.say(`You get ${percent}% off.`);
+ * });
+ */
 export function external<Args, Input, Result>(
   name: string,
   schema: Schema<Args, Input>,

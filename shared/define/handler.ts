@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Address } from "../base/address.ts";
 import { badDefinition, quote } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
+import { DAY_MS, LIMITS } from "../base/limits.ts";
 import type { Duration } from "../base/time.ts";
 import { Name, validate } from "../base/validate.ts";
 import type { Act } from "./action.ts";
@@ -18,14 +18,17 @@ export const BindingFields = {
     .default("sequential")
     .describe("One lane for all actions, or one for each action's name"),
   actions: z.array(Name).min(1).max(LIMITS.actions).optional().describe("Only these. By default all."),
-  timeout: DurationText(100, 86_400_000).default("30s"),
+  timeout: DurationText(100, DAY_MS).default("30s"),
 };
 
 /** What a handler is called for, and how. */
 export const Binding = z.strictObject(BindingFields);
 export type Binding = z.output<typeof Binding>;
 
-/** What a free-will handler may answer. With an action or a line it has decided. A thought goes to the model. */
+/**
+ * What a free-will handler may answer. An `action` or a `say` settles the beat, and a `thought` is passed to
+ * the model.
+ */
 export const Decision = z.strictObject({
   action: Name.optional(),
   target: Name.nullish(),
@@ -41,7 +44,7 @@ export interface Speech {
   user: string | null;
 }
 
-/** A remote handler's turn has come. It is the data of a `handler.call` event. */
+/** A request that a remote handler has to acknowledge. It is the data of a `handler.call` event. */
 export interface HandlerCall {
   id: string;
   handler: string;
@@ -56,7 +59,7 @@ export interface HandlerContext extends Omit<StepContext, "spend"> {
   readonly address: Address;
 }
 
-/** A function that is bound in code. */
+/** A handler that runs in the app's own code. `handler` makes one. */
 export interface Handler extends Readonly<Binding> {
   readonly kind: "handler";
   readonly name: string;
@@ -70,7 +73,14 @@ interface Timed {
 
 type Perform<Subject, Result> = (subject: Subject, context: HandlerContext) => Result | PromiseLike<Result>;
 
-/** Defines a function that carries out an agent's actions: all in one lane, or in a lane for each name. */
+/**
+ * Defines a function that carries out an agent's actions. They run one at a time, or with `mode: "parallel"`,
+ * one at a time for each action's name. List it in the agent's `handlers`.
+ *
+ * @example
+ * const throat = handler("throat", { on: "action" }, ({ name, target }) => console.log(name, target));
+ * const dog = agent("dog", { actions: ["bark"], handlers: [throat] });
+ */
 export function handler(
   name: string,
   options: Timed & { on: "action"; mode?: Binding["mode"]; actions?: readonly string[] },

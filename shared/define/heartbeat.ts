@@ -16,7 +16,7 @@ export interface BeatContext {
   readonly view: View;
 }
 
-/** Of the beats that are due: the last one, and how many came before it. */
+/** The last of several overdue beats, and how many came before it. */
 export interface DueBeat {
   at: number;
   missed: number;
@@ -28,7 +28,7 @@ export interface HeartbeatStrategy {
   /** What makes it plan again between beats. */
   readonly replansOn: "nothing" | "activity" | "facts";
   next(context: BeatContext): number | null;
-  /** A shortcut through an outage. Without it, the beats are counted one by one. */
+  /** Skips to the last overdue beat after an outage. Without it, the missed beats are counted one by one. */
   catchUp?(due: number, wall: number): DueBeat;
 }
 
@@ -49,7 +49,16 @@ function intervalOf(duration: Duration | string): number {
   return interval;
 }
 
-/** Beats at a fixed interval that never drifts. Each agent has its own offset within it. */
+/**
+ * Makes a heartbeat with a fixed interval that never drifts. Each agent has its own offset within the
+ * interval, so that they do not all wake at once.
+ *
+ * @example
+ * const poll = rule("poll")
+ *   .on("beat", Heartbeat)
+ *   .do((_, self) => self.emit("polled"));
+ * const watcher = agent("watcher", { rules: [poll], heartbeat: every("5m") });
+ */
 export function every(duration: Duration): HeartbeatStrategy {
   const interval = intervalOf(duration);
   return {
@@ -67,8 +76,11 @@ export function every(duration: Duration): HeartbeatStrategy {
 }
 
 /**
- * Beats on a cron pattern, read on the wall clock of a zone (UTC by default). When the clocks go back,
- * a pattern for every hour keeps its pace, and any other runs once.
+ * Makes a heartbeat from a cron pattern, which is read on the wall clock of a zone (UTC by default). When the
+ * clocks go back, a pattern for every hour keeps its pace, and any other runs once.
+ *
+ * @example
+ * const reader = agent("reader", { rules: [poll], heartbeat: cron("0 9 * * *", { zone: "Europe/Zagreb" }) });
  */
 export function cron(pattern: string, options: { zone?: string } = {}): HeartbeatStrategy {
   const owner = `The cron heartbeat ${quote(String(pattern))}`;
@@ -87,6 +99,7 @@ export function cron(pattern: string, options: { zone?: string } = {}): Heartbea
   const wallAfter = (wall: number): number => schedule.nextRun(new Date(wall))?.getTime() ?? Infinity;
   if (wallAfter(0) === Infinity) badDefinition(`${owner} never comes. Check its day and month.`);
 
+  /** The next time of the pattern. Of a wall time that occurs twice, it takes the first. */
   function firstTime(after: number): number {
     for (let wall = wallAfter(wallTime(after, zone)); wall !== Infinity; wall = wallAfter(wall)) {
       const instant = instantAt(wall, zone);
@@ -95,6 +108,7 @@ export function cron(pattern: string, options: { zone?: string } = {}): Heartbea
     return Infinity;
   }
 
+  /** The next time of the pattern under the offset that follows a clock change, which finds a repeated hour. */
   function repeatedTime(after: number): number {
     const offset = wallTime(after + MAX_CLOCK_CHANGE_MS, zone) - (after + MAX_CLOCK_CHANGE_MS);
     const wall = wallAfter(after + offset);
@@ -108,7 +122,13 @@ export function cron(pattern: string, options: { zone?: string } = {}): Heartbea
   };
 }
 
-/** Beats after `min`, waits `factor` times longer after each idle beat up to `max`, and starts over on activity. */
+/**
+ * Makes a heartbeat that slows down while nothing happens. It beats after `min`, waits `factor` (2 by
+ * default) times longer after each idle beat up to `max`, and starts over on activity.
+ *
+ * @example
+ * const watcher = agent("watcher", { rules: [poll], heartbeat: backoff({ min: "10s", max: "1h" }) });
+ */
 export function backoff(options: { min: Duration; max: Duration; factor?: number }): HeartbeatStrategy {
   checkOptions("backoff()", options, ["min", "max", "factor"]);
   const { min, max, factor = 2 } = options;
@@ -123,6 +143,7 @@ export function backoff(options: { min: Duration; max: Duration; factor?: number
   };
 }
 
+/** Turns a `heartbeat` option that is a function into a strategy. */
 export function fromFacts(plan: HeartbeatFunction): HeartbeatStrategy {
   return {
     kind: "heartbeat",

@@ -2,8 +2,8 @@
 // written back with its changes, so that the code which knows them finds them again.
 import { canonicalJson, type Data, isPlainObject } from "../base/json.ts";
 
-/** Names a field wherever it stands: null stands for every item of a list. */
-export type FieldPattern = ReadonlyArray<string | null>;
+/** The path of a field. A null in it stands for every item of a list. */
+type FieldPattern = ReadonlyArray<string | null>;
 
 /** The fields that `whole` has and `known` lacks. */
 export function extraFields(whole: unknown, known: unknown, at: FieldPattern = []): FieldPattern[] {
@@ -24,8 +24,11 @@ export function withoutField(value: unknown, [step, ...rest]: FieldPattern): unk
   return rest.length === 0 ? others : { ...value, [step]: withoutField(inner, rest) };
 }
 
-/** What can tell an item from its neighbours: its `id` if it has one, and otherwise each of its texts. */
-function marksOf(item: unknown): string[] {
+/**
+ * The values that can tell a list's item from the others: its `id` if it has one, and otherwise each of its
+ * strings.
+ */
+function identifiersOf(item: unknown): string[] {
   if (!isPlainObject(item)) return [];
   const entries = Object.entries(item);
   const ids = entries.filter(([field]) => field === "id");
@@ -33,24 +36,24 @@ function marksOf(item: unknown): string[] {
 }
 
 /**
- * For each item of a changed list, the position of the item that it continues: an equal one, or else the only one
- * that shares a mark with it, or else, among items without marks, the one in its place.
+ * Finds where each item of a changed list was before the change. It is the equal item, or else the only one
+ * that shares an identifier with it. An item with no identifiers is taken to have kept its place.
  */
 function formerPositions(before: readonly unknown[], after: readonly unknown[]): Array<number | undefined> {
   const positions = [...before.keys()];
   const equal = Map.groupBy(positions, (at) => canonicalJson(before[at]));
-  const marked = Map.groupBy(
-    positions.flatMap((at) => marksOf(before[at]).map((mark) => ({ at, mark }))),
-    ({ mark }) => mark,
+  const byIdentifier = Map.groupBy(
+    positions.flatMap((at) => identifiersOf(before[at]).map((identifier) => ({ at, identifier }))),
+    ({ identifier }) => identifier,
   );
   const unchanged = after.map((item) => equal.get(canonicalJson(item))?.shift());
   const taken = new Set(unchanged);
   return unchanged.map((found, at) => {
     if (found !== undefined) return found;
-    const marks = marksOf(after[at]);
-    const inPlace = marks.length === 0 && before.length === after.length ? [at] : [];
-    const sharing = marks
-      .map((mark) => (marked.get(mark) ?? []).filter((other) => !taken.has(other.at)))
+    const identifiers = identifiersOf(after[at]);
+    const inPlace = identifiers.length === 0 && before.length === after.length ? [at] : [];
+    const sharing = identifiers
+      .map((identifier) => (byIdentifier.get(identifier) ?? []).filter((other) => !taken.has(other.at)))
       .flatMap((others) => (others.length === 1 ? others.map((other) => other.at) : []));
     const former = [...sharing, ...inPlace].find((position) => !taken.has(position));
     taken.add(former);
@@ -58,7 +61,10 @@ function formerPositions(before: readonly unknown[], after: readonly unknown[]):
   });
 }
 
-/** Adds to `after` the fields that `whole` has beyond `before`. They go when the object that held them goes. */
+/**
+ * Copies into `after` the fields that `whole` has and `before` lacks. Those of an object that was removed are
+ * dropped with it.
+ */
 export function carryFields(whole: unknown, before: unknown, after: unknown): unknown {
   if (Array.isArray(whole) && Array.isArray(before) && Array.isArray(after)) {
     return formerPositions(before, after).map((former, at) =>

@@ -1,9 +1,9 @@
 import type { LanguageModel, SpeechModel } from "ai";
 import { z } from "zod";
 import type { Env } from "../base/env.ts";
-import { badDefinition, messageOf } from "../base/errors.ts";
+import { badDefinition } from "../base/errors.ts";
 import { type Duration, millisecondsOf } from "../base/time.ts";
-import { namedObject, Timestamp } from "../base/validate.ts";
+import { namedObject, textCheckedBy, Timestamp } from "../base/validate.ts";
 import { wallTime } from "../base/zone.ts";
 
 /** A model's name, any AI SDK model, or a function that makes one from the Worker's bindings. */
@@ -54,6 +54,12 @@ export interface DailyBudget {
   timeZone?: string;
 }
 
+/** Any AI SDK speech model, or a function that makes one from the Worker's bindings. */
+export interface SpeechOptions {
+  model: SpeechModel | ((env: Env) => SpeechModel);
+  voice?: string;
+}
+
 export const isFallback = (source: ModelSource): source is FallbackModel =>
   typeof source === "object" && "kind" in source && source.kind === "fallback";
 
@@ -74,16 +80,6 @@ export function checkModel(owner: string, source: ModelSource): void {
   );
 }
 
-/** Text that the reader does not throw on. */
-const readBy = (read: (text: string) => unknown): z.ZodString =>
-  z.string().superRefine((text, context) => {
-    try {
-      read(text);
-    } catch (error) {
-      context.addIssue({ code: "custom", message: messageOf(error) });
-    }
-  });
-
 const Amount = z.number().nonnegative();
 const Tokens = z.int().positive();
 
@@ -92,7 +88,7 @@ export const ModelSettingsSchema = z
     contextTokens: Tokens,
     maxOutputTokens: Tokens,
     price: z.strictObject({ input: Amount, output: Amount }),
-    timeout: z.union([readBy(millisecondsOf), z.number().positive()]),
+    timeout: z.union([textCheckedBy(millisecondsOf), z.number().positive()]),
     jsonSchema: z.boolean(),
   })
   .partial();
@@ -102,7 +98,7 @@ const Budget = z
     calls: Amount.int(),
     tokens: Amount.int(),
     cost: Amount,
-    timeZone: readBy((zone) => wallTime(0, zone)),
+    timeZone: textCheckedBy((zone) => wallTime(0, zone)),
   })
   .partial();
 
@@ -120,7 +116,14 @@ export function checkModelOptions(
   check(`${owner}: dailyBudget`, Budget.optional(), options.dailyBudget);
 }
 
-/** States a model's limits and price. */
+/**
+ * States a model's limits and price, so that prompts are fitted to its context and a budget can count its
+ * cost.
+ *
+ * @example
+ * const small = model("small", { contextTokens: 8192, price: { input: 0.1, output: 0.4 } });
+ * const cook = agent("cook", { model: small, dailyBudget: { cost: 0.5 } });
+ */
 export function model(source: PlainModel, settings: ModelSettings): DescribedModel {
   if (typeof source !== "function" && !isLanguageModel(source))
     badDefinition(
@@ -130,17 +133,16 @@ export function model(source: PlainModel, settings: ModelSettings): DescribedMod
   return { kind: "model", source, settings };
 }
 
-/** Asks `second` when `primary` has failed, after its retries. Nest it for more than two. */
+/**
+ * Asks `second` when `primary` has failed, after its retries. Nest it for more than two models.
+ *
+ * @example
+ * const cook = agent("cook", { model: fallback("large", "small") });
+ */
 export function fallback(primary: ModelSource, second: ModelSource): FallbackModel {
   checkModel("The first argument of fallback()", primary);
   checkModel("The second argument of fallback()", second);
   return { kind: "fallback", primary, fallback: second };
-}
-
-/** Any AI SDK speech model, or a function that makes one from the Worker's bindings. */
-export interface SpeechOptions {
-  model: SpeechModel | ((env: Env) => SpeechModel);
-  voice?: string;
 }
 
 export const UsageSchema = namedObject("Usage", {
@@ -171,7 +173,7 @@ export const NO_USAGE: Usage = Object.freeze({
 export const FREE: Price = { input: 0, output: 0 };
 export const TOKENS_PER_PRICE = 1_000_000;
 
-/** Drops the error of binary fractions, so that 0.1 and 0.2 make 0.3 and fit a budget of that. */
+/** Rounds away floating-point error, so that 0.1 and 0.2 make 0.3 and fit a budget of 0.3. */
 export const asMoney = (amount: number): number => Number(amount.toPrecision(14));
 
 export const addUsage = (a: Usage, b: Usage): Usage => ({

@@ -1,12 +1,12 @@
 import type { z } from "zod";
-import { invalid, quote } from "../base/errors.ts";
+import { invalid, quote, unlessThrown } from "../base/errors.ts";
 import { checkName, Name } from "../base/validate.ts";
 import type { Contact } from "./message.ts";
 
 /** The built-in channel of the chat route. Its recipient is a user, and its thread a session. */
 export const CHAT_CHANNEL = "chat";
 
-/** Who writes, when a caller names nobody. */
+/** The user's name when a caller gives none. */
 export const DEFAULT_USER = "user";
 
 /** The user and the session of what is said to nobody in particular, which anyone may hear. */
@@ -14,7 +14,7 @@ export const NOBODY = "$self";
 
 export const NOBODY_CONTACT: Contact = { channel: CHAT_CHANNEL, recipient: NOBODY, thread: NOBODY };
 
-/** Starts the name of each caller of the OpenAI endpoint who gave none. */
+/** The prefix of the names that are made for anonymous callers of the OpenAI endpoint. */
 export const ANONYMOUS = `${NOBODY}:`;
 
 export const isAnonymous = (user: string): boolean => user.startsWith(ANONYMOUS);
@@ -22,9 +22,11 @@ export const isAnonymous = (user: string): boolean => user.startsWith(ANONYMOUS)
 const qualified = (...parts: Array<string | undefined>): string =>
   parts.map((part = "") => encodeURIComponent(part).replaceAll("%2B", "+")).join(":");
 
+/** The name of the user at a contact, such as "telegram:42". */
 export const userAt = ({ channel, recipient }: Contact): string =>
   channel === CHAT_CHANNEL ? recipient : qualified(channel, recipient);
 
+/** The name of the session that is held at a contact. */
 export const sessionAt = ({ channel, account, recipient, thread }: Contact): string =>
   channel === CHAT_CHANNEL ? (thread ?? recipient) : qualified(channel, account, recipient, thread);
 
@@ -32,12 +34,9 @@ export const sessionAt = ({ channel, account, recipient, thread }: Contact): str
 export function contactNamed(session: string): Contact | undefined {
   const parts = session.split(":");
   if (parts.length !== 4) return undefined;
-  try {
-    const [channel, account, recipient, thread] = parts.map((part) => decodeURIComponent(part) || undefined);
-    return channel && recipient ? { channel, account, recipient, thread } : undefined;
-  } catch {
-    return undefined;
-  }
+  const [channel, account, recipient, thread] =
+    unlessThrown(() => parts.map((part) => decodeURIComponent(part) || undefined)) ?? [];
+  return channel && recipient ? { channel, account, recipient, thread } : undefined;
 }
 
 const RESERVED = `Names that start with "${NOBODY}" are Systole's own. Choose another`;
@@ -54,6 +53,9 @@ export function checkUser(name: unknown, what: string): string {
 /** A session that only this user can have, for when the one with their name is someone else's. */
 export const spareSession = (user: string): string => `${NOBODY}/${user}`;
 
-/** A session that a request writes in. Of the reserved names, only a user's spare session may be one. */
+/**
+ * Checks the name of a session that a request writes in. The only reserved name that it allows is a user's
+ * spare session.
+ */
 export const checkSession = (name: string): string =>
   name.startsWith(spareSession("")) ? name : checkUser(name, "The session");

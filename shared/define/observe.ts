@@ -24,7 +24,10 @@ export type Observation = ObservedEvent & { at: number; agent?: Address };
 
 export type Observer = (record: Observation) => unknown;
 
-/** An observer that fails must not fail what it observes. */
+/**
+ * Passes a record to the app's observer. An error there is only logged, so that it cannot fail the work that
+ * is observed.
+ */
 export function notify(observer: Observer | undefined, record: Observation): void {
   const complain = (): void => console.error(`The observe hook failed on a ${record.type} record.`);
   try {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { badDefinition, quote } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
+import { DAY_MS, LIMITS } from "../base/limits.ts";
 import type { Duration } from "../base/time.ts";
 import { Name, validate } from "../base/validate.ts";
 import type { Action } from "./action.ts";
@@ -10,11 +10,11 @@ import type { Handler } from "./handler.ts";
 import type { Policy, Registration } from "./policy.ts";
 import { BoundedText, DurationText, NoteText } from "./text-schemas.ts";
 
-const YEAR = 365 * 86_400_000;
+const YEAR_MS = 365 * DAY_MS;
 
 export const FreeWill = z.strictObject({
-  every: DurationText(100, YEAR).default("10s").describe("The time between its beats"),
-  cooldown: DurationText(0, YEAR).default("30s").describe("Its rest after a decision or a message"),
+  every: DurationText(100, YEAR_MS).default("10s").describe("The time between its beats"),
+  cooldown: DurationText(0, YEAR_MS).default("30s").describe("Its rest after a decision or a message"),
   dailyBudget: z.int().min(0).max(LIMITS.dailyBudget).default(100).describe("Model calls in a UTC day"),
   whenIdle: z
     .boolean()
@@ -27,12 +27,15 @@ export type FreeWill = z.output<typeof FreeWill>;
 
 /** An agent's prompts, memories, actions and free will. It is data, whether code or the registry gave it. */
 export interface Persona {
-  /** A character's. That of an agent defined in code is in its definition, since it may be a function. */
+  /**
+   * A character's system prompt. An agent defined in code keeps its prompt in its definition, since it may be
+   * a function.
+   */
   prompt?: string | undefined;
   addOnPrompt?: string | undefined;
   firstPrompt?: string | undefined;
   fallbackLine?: string | undefined;
-  /** Capacities. 0 is off. */
+  /** How many entries the local and the global memory hold. 0 turns one off. */
   localMemory: number;
   globalMemory: number;
   senseMemory: boolean;
@@ -43,7 +46,7 @@ export interface Persona {
 export interface FreeWillOptions {
   /** The time between its beats, unless the agent has rules on `Heartbeat`. 10 s by default. */
   every?: Duration;
-  /** Its rest after a decision or a message. 30 s by default. */
+  /** How long it waits after a decision or a message before it decides again. 30 s by default. */
   cooldown?: Duration;
   /** Model calls in a UTC day. 100 by default. */
   dailyBudget?: number;
@@ -85,7 +88,7 @@ export const PERSONA_OPTIONS = [
   "freeWill",
 ] satisfies Array<keyof PersonaOptions>;
 
-/** A model has to be able to write it in a mark. */
+/** An action's name or synonym. The model has to be able to write it between `[[` and `]]`. */
 export const ActionWord = Name.refine(
   (word) => spellingOf(word) !== "" && !/[[\]\n]/.test(word),
   "It needs a letter or a digit, and may have no square bracket or line break",
@@ -107,20 +110,6 @@ const Options = z.object({
   actions: z.array(z.strictObject({ name: ActionWord, ...ActionFields })).max(LIMITS.actions),
   freeWill: FreeWill.optional(),
 });
-
-function checkedPersona(
-  owner: string,
-  options: PersonaOptions,
-  policy: Policy | undefined,
-): Omit<Persona, "localMemory"> {
-  const { actions = [], freeWill } = options;
-  const given = {
-    ...options,
-    actions: actions.map((action) => (typeof action === "string" ? { name: action } : action)),
-    freeWill: freeWill ? { ...(freeWill === true ? {} : freeWill), policy: policy?.name } : undefined,
-  };
-  return inDefinition(() => validate(Options, given, owner));
-}
 
 export function checkPolicy(owner: string, policy: Policy): Policy {
   if (
@@ -147,9 +136,15 @@ export function compilePersona(
   localMemory: number,
 ): CompiledPersona {
   const registered = registration !== undefined;
-  const given = typeof options.freeWill === "object" ? options.freeWill.policy : undefined;
-  const policy = given === undefined ? undefined : checkPolicy(owner, given);
-  const persona = { ...checkedPersona(owner, options, policy), localMemory };
+  const { actions = [], freeWill } = options;
+  const givenPolicy = typeof freeWill === "object" ? freeWill.policy : undefined;
+  const policy = givenPolicy === undefined ? undefined : checkPolicy(owner, givenPolicy);
+  const given = {
+    ...options,
+    actions: actions.map((action) => (typeof action === "string" ? { name: action } : action)),
+    freeWill: freeWill ? { ...(freeWill === true ? {} : freeWill), policy: policy?.name } : undefined,
+  };
+  const persona: Persona = { ...inDefinition(() => validate(Options, given, owner)), localMemory };
   const names = persona.actions.map(({ name }) => name);
   const twin = names.find((name, position) =>
     findAction(

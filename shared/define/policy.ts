@@ -22,7 +22,7 @@ export interface Policy<Weights = unknown> {
   learn(weights: Weights, experience: Experience, random: () => number): Weights;
 }
 
-/** What code adds to the characters that the registry defines. */
+/** What `characters()` adds to the characters that the registry defines. */
 export interface Registration {
   readonly policies: readonly Policy[];
 }

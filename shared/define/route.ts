@@ -41,7 +41,15 @@ export interface RouteBuilder<Data> {
   ): Route;
 }
 
-/** Starts a route. List it in the `routes` of the agent type that it leads to. */
+/**
+ * Starts a route, which says which agents get a signal that is published without an address. List it in the
+ * `routes` of the agent type that it leads to.
+ *
+ * @example
+ * const Sms = signal("sms", z.object({ from: z.string(), text: z.string() }));
+ * const toCustomer = route(Sms).toConnection("phone", ({ from }) => from, { create: true });
+ * const toEveryone = route(Sms).toAll();
+ */
 export function route<Data>(signal: SignalType<Data, unknown>): RouteBuilder<Data> {
   if (signal?.kind !== "signal") badDefinition("route() needs a type made by signal().");
   if (signal.builtIn) badDefinition(`The built-in signal ${quote(signal.name)} cannot be routed.`);

@@ -44,7 +44,10 @@ export interface ToolOptions extends ModelOptions {
   maxRounds?: number;
 }
 
-/** The SDK would hold such a call for an approval. Our own loop runs the tools, and would not. */
+/**
+ * Refuses a tool with `needsApproval`. Systole runs tools in its own loop, which would call it without
+ * asking.
+ */
 export function checkTools(owner: string, tools: ToolOptions["tools"] = {}): void {
   const guarded = Object.keys(tools).find((name) => Object(tools[name]).needsApproval);
   if (guarded !== undefined)
@@ -65,19 +68,34 @@ export interface Run {
   readonly id: string;
   readonly address: Address;
   readonly env: Env;
-  /** Does something once, and journals its result or its failure. */
+  /**
+   * Runs `work` and stores its result or its failure in the journal, so that a replay does not run it again.
+   * A crash in the middle does run it again, so pass `key` on as an idempotency key.
+   *
+   * @example
+   * const status = await run.step("charge", async ({ key, signal }) => {
+   *   const headers = { "idempotency-key": key };
+   *   return (await fetch("https://pay.example/charges", { method: "POST", headers, signal })).status;
+   * });
+   */
   step<T>(
     name: string,
     work: (context: StepContext) => T | PromiseLike<T>,
     options?: StepOptions,
   ): Promise<T>;
+  /** The present time, as a step, so that a replay sees the same one. */
   now(name?: string): Promise<number>;
-  /** From 0 up to 1. */
+  /** A random number from 0 up to 1, as a step, so that a replay sees the same one. */
   random(name?: string): Promise<number>;
 
   /** Has the model write text. */
   generate(name: string, prompt: string, options?: ModelOptions): Promise<string>;
-  /** Has the model give a value that fits a schema. A wrong one is sent back for repair. */
+  /**
+   * Has the model give a value that fits a schema. A wrong one is sent back for repair.
+   *
+   * @example
+   * const { city } = await run.extract("place", "Where is the Louvre?", z.object({ city: z.string() }));
+   */
   extract<T>(name: string, prompt: string, schema: z.ZodType<T>, options?: ModelOptions): Promise<T>;
   /** Has the model answer yes or no. */
   decide(name: string, question: string): Promise<boolean>;

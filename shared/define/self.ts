@@ -29,7 +29,7 @@ export interface SendOptions extends Delay {
 
 type Given<Input> = Immutable<NoInfer<Input>>;
 
-/** What an action can do. It all commits together, and nothing leaves the agent before then. */
+/** What a rule's action can do. All its changes commit together, and nothing leaves the agent before then. */
 export interface Self extends View {
   /** The envelope of the signal that started this cycle. */
   readonly signal: Readonly<Omit<Envelope, "data" | "cause" | "origin" | "lane">>;
@@ -40,18 +40,41 @@ export interface Self extends View {
   /** How long after `now` this cycle really runs, in milliseconds. */
   readonly late: number;
 
-  /** Adds a fact, or replaces the one that has the same key. */
+  /**
+   * Adds a fact, or replaces the one that has the same key.
+   *
+   * @example
+   * self.insert(Item, { sku: "tea", stock: 12 });
+   */
   insert<Data, Input>(type: FactType<Data, Input>, data: Given<Input>): Fact<Data>;
-  /** Changes some fields. The fact keeps its identity, and equal data is no change. */
+  /**
+   * Changes some fields of a fact. The fact keeps its identity, and equal data is no change.
+   *
+   * @example
+   * self.update(item, { stock: item.stock - 1 });
+   */
   update<Data>(fact: Fact<Data>, changes: Partial<Given<Data>>): Fact<Data>;
+  /** Removes a fact. */
   retract(fact: Fact<unknown>): void;
   /** Hides the signal from later rules, and a chat message from the model too. */
   consume(): void;
 
+  /**
+   * Says something to the person who caused this cycle, or else to the agent's owner.
+   *
+   * @example
+   * self.say("Your parcel is here.", { buttons: ["Thanks", "Not mine"] });
+   * self.say("Stock is low.", { to: { channel: "telegram", recipient: "42" } });
+   */
   say(text: string, options?: SayOptions): void;
   /** Names the agent's owner, as a user or a contact. Null takes that back. */
   setOwner(person: string | Contact | null): void;
-  /** Adds an event of your own to the feed. It is private unless given another audience. */
+  /**
+   * Adds an event of your own to the agent's feed. It is private unless given another audience.
+   *
+   * @example
+   * self.emit("sold-out", { sku: "tea" }, { audience: "public" });
+   */
   emit(type: string, data?: unknown, options?: { audience?: Audience }): void;
 
   /** Takes one of the agent's actions, by its name or a synonym. */
@@ -59,7 +82,12 @@ export interface Self extends View {
   /** Adds a note to one user's memory, or to the global one. */
   remember(note: string, options?: { user?: string }): void;
 
-  /** Sends a signal to `"type/id"`. It is applied there exactly once, in the order sent. */
+  /**
+   * Sends a signal to the agent at `"type/id"`. It is applied there exactly once, in the order sent.
+   *
+   * @example
+   * self.send("shop/corner", Delivery, { sku: "tea", stock: 12 });
+   */
   send<Input>(
     to: AgentPath,
     type: SignalType<unknown, Input>,
@@ -70,12 +98,22 @@ export interface Self extends View {
   publish<Input>(type: SignalType<unknown, Input>, data: Given<Input>, delay?: Delay): void;
   /** Sends a signal to the agent that sent this cycle's signal. There it has the origin that the signal had. */
   reply<Input>(type: SignalType<unknown, Input>, data: Given<Input>): void;
-  /** Sends a signal to this agent. */
+  /**
+   * Sends a signal to this agent, now or later.
+   *
+   * @example
+   * self.schedule(Reset, {}, { after: "1h", key: "reset" });
+   */
   schedule<Input>(type: SignalType<unknown, Input>, data: Given<Input>, delay?: Delay): void;
   /** Drops the waiting signal that has this key, if there is one. */
   cancel(key: string): void;
 
-  /** Starts async work. Its end comes back as the task's `done` or `failed` signal. */
+  /**
+   * Starts a task. Its end comes back as the task's `done` or `failed` signal.
+   *
+   * @example
+   * self.start(summarise, { text: "Rain fell all day." });
+   */
   start<Input>(task: Task<unknown, Input>, input: Given<Input>): void;
 
   /**
@@ -96,7 +134,9 @@ export interface Self extends View {
   delete(agent?: AgentPath): void;
   /** Lets routes find this agent by a name and a value, such as a phone number. */
   connect(name: string, value: string): void;
+  /** Takes back a `connect`. */
   disconnect(name: string, value: string): void;
+  /** Stops this agent's heartbeat until `resumeHeartbeat` is called. */
   pauseHeartbeat(): void;
   resumeHeartbeat(): void;
 }

@@ -36,7 +36,14 @@ export interface SignalOptions<Input, Data = Input> {
 
 type NoData = Record<string, never>;
 
-/** Defines a signal: a typed event that lives for one cycle. */
+/**
+ * Defines a signal: a typed event that is sent to an agent. Rules see it for one cycle, so a rule must insert
+ * a fact to keep any of its data. Without a schema it carries no data.
+ *
+ * @example
+ * const Delivery = signal("delivery", z.object({ sku: z.string(), stock: z.number() }));
+ * const Reset = signal("reset");
+ */
 export function signal<Name extends string>(name: Name): SignalType<NoData, NoData, Name>;
 export function signal<Data, Input, Name extends string = string>(
   name: Name,
@@ -56,6 +63,7 @@ export function signal(
   return { kind: "signal", name, schema, builtIn: false, ...options };
 }
 
+/** Defines a signal that only the runtime raises. Its name starts with "$", which an app's names may not. */
 export function builtInSignal<Data>(
   name: string,
   schema: z.ZodType<Data>,
@@ -66,14 +74,14 @@ export function builtInSignal<Data>(
 /** The first signal of every agent. */
 export const Created = builtInSignal("created", z.object({}));
 
-/** A beat. `missed` counts the earlier ones that an outage or a pause swallowed. */
+/** The signal of each heartbeat. `missed` counts the earlier beats that an outage or a pause skipped. */
 export const Heartbeat = builtInSignal("heartbeat", z.object({ missed: z.number() }));
 
 const written = z.object({
   text: z.string(),
   user: z.string(),
   session: z.string(),
-  /** The next three are set if it came through a channel. */
+  /** `contact`, `attachments` and `source` are set if the message came through a channel. */
   contact: ContactSchema.optional(),
   attachments: AttachmentsSchema.optional(),
   source: z.object({ id: z.string(), at: z.number() }).optional(),

@@ -76,7 +76,7 @@ export interface SkillApproval<Input> {
   from?: Contact | string;
   /** The question, which stands before the input. */
   text?(input: Input): string;
-  /** Words the input, as lines of plain text. By default there is a line for each field. */
+  /** Describes the input to the approver, as lines of plain text. By default there is a line for each field. */
   details?(input: Input): readonly string[];
   /** No answer in this time is a no. A day by default. */
   timeout?: Duration;
@@ -90,9 +90,9 @@ export interface SkillOptions<Input = unknown, Given = Input> extends StepOption
   phrases?: readonly string[];
   /** From 0, for the phrases' words and no others, to 1, for a loose likeness. 0.5 by default. */
   sensitivity?: number;
-  /** Triggers it. Named groups fill the input. */
+  /** A message that matches this triggers the skill. Named groups fill the input. */
   pattern?: RegExp;
-  /** Triggers it, by giving true or the input. */
+  /** Triggers the skill by returning true, or the input. */
   when?(message: string): boolean | NoInfer<Given> | undefined | null;
   /** Has the model judge whether a message triggers it, by this criterion. */
   judge?: string;
@@ -141,6 +141,7 @@ const OPTIONS = [
   "formerly",
 ] satisfies Array<keyof SkillOptions>;
 
+/** Matches a `{name}` in a phrase, which stands for a field of the input. */
 export const SLOT = /\{([^{}\s]+)\}/g;
 
 function checkPhrases(owner: string, { phrases = [], input, sensitivity = 0.5 }: SkillOptions): void {
@@ -155,7 +156,18 @@ function checkPhrases(owner: string, { phrases = [], input, sensitivity = 0.5 }:
   }
 }
 
-/** Defines a skill. It always runs as a journaled step. */
+/**
+ * Defines a skill: something that an agent can do when a message triggers it, or when a chain, a flow or the
+ * model calls it. It runs as a journaled step, so a replay does not repeat a finished call.
+ *
+ * @example
+ * const hours = skill(
+ *   "hours",
+ *   { description: "Gives the opening hours.", phrases: ["when are you open"], auto: true },
+ *   () => ({ output: "We are open from 9 to 5." }),
+ * );
+ * const shop = agent("shop", { skills: [hours] });
+ */
 export function skill<Input = undefined, Given = undefined, Data = undefined>(
   name: string,
   options: SkillOptions<Input, Given>,

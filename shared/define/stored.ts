@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf, quote, SystoleError } from "../base/errors.ts";
+import { invalid, messageOf, quote, SystoleError, unlessThrown } from "../base/errors.ts";
 import { type Data, isPlainObject, sameValue } from "../base/json.ts";
 import { tryParse, validate } from "../base/validate.ts";
 import { carryFields, extraFields, withoutField } from "./kept-fields.ts";
@@ -12,7 +12,14 @@ interface StoredType {
   migrate?(stored: unknown): unknown;
 }
 
-/** A deploy gave a type a key that several stored facts have in common. */
+/** Stored data as the running code sees it. */
+interface StoredValue {
+  data: unknown;
+  /** Set if the schema lacks some of the stored fields: the data with those fields. */
+  whole?: unknown;
+}
+
+/** The error for a deploy that gives a type a key which several stored facts have in common. */
 export const sharedKey = (type: string, key: string): SystoleError =>
   new SystoleError(
     "stored_data_rejected",
@@ -32,21 +39,13 @@ export function transforms(part: unknown, seen = new Set<unknown>()): boolean {
   );
 }
 
-/** Stored data is parsed again on each load, so a transform must leave its own result alone. */
+/** Refuses data that the schema would change if it parsed it again, since stored data is parsed on each load. */
 export function checkStable(type: StoredType, data: unknown): void {
   if (sameValue(tryParse(type.schema, data).data, data)) return;
-  throw new SystoleError(
-    "invalid",
+  invalid(
     `The schema of ${type.kind} ${quote(type.name)} changes or rejects its own output, so what is stored could ` +
       "not be read back. Remove the transform, and convert the data before you insert it.",
   );
-}
-
-/** Stored data as the running code sees it. */
-export interface StoredValue {
-  data: unknown;
-  /** Set if the schema lacks some of the stored fields: the data with those fields. */
-  whole?: unknown;
 }
 
 const rejected = (type: StoredType, cause: unknown): SystoleError =>
@@ -60,41 +59,38 @@ const rejected = (type: StoredType, cause: unknown): SystoleError =>
 const valueAt = (value: unknown, path: Path): unknown =>
   path.reduce((inner, step) => (inner as Data | null | undefined)?.[step], value);
 
-/** `migrate` may change its argument, and is tried on several. */
+/** Runs `migrate` on a copy, since it may change its argument and is called several times for one value. */
 const migrated = (type: StoredType, stored: unknown): unknown => type.migrate?.(structuredClone(stored));
 
 /** Whether `migrate` gives the same known fields for this other input. */
 function migratesAlike(type: StoredType, other: unknown, result: unknown): boolean {
-  try {
-    return sameValue(
-      fieldGaps(type.schema, migrated(type, other)).known,
-      fieldGaps(type.schema, result).known,
-    );
-  } catch {
-    return false;
-  }
+  const known = (value: unknown): unknown => fieldGaps(type.schema, value).known;
+  return unlessThrown(() => sameValue(known(migrated(type, other)), known(result))) ?? false;
 }
 
-/** Whether `migrate` hands on fields that it has never heard of, so that one which it leaves out is meant to go. */
-function handsOn(type: StoredType, stored: unknown): boolean {
-  try {
-    return valueAt(migrated(type, { ...(stored as Data), $unknown: true }), ["$unknown"]) === true;
-  } catch {
-    return false;
-  }
+/**
+ * Whether `migrate` passes on fields that it does not know. If it does, a field that it leaves out was
+ * removed on purpose.
+ */
+function passesUnknownFields(type: StoredType, stored: unknown): boolean {
+  const probe = { ...(stored as Data), $unknown: true };
+  return unlessThrown(() => valueAt(migrated(type, probe), ["$unknown"])) === true;
 }
 
-/** The old fields that `migrate` used or removed are gone. Those that it knows nothing of are kept. */
+/**
+ * Gives the migrated value. It drops the old fields that `migrate` used or removed, and keeps those that it
+ * does not know.
+ */
 function afterMigration(
   type: StoredType,
   stored: unknown,
   known: unknown,
   result: unknown,
-  mended: unknown = result,
+  repaired: unknown = result,
 ): StoredValue {
-  const data = validate(type.schema, fieldGaps(type.schema, mended).known, "It");
+  const data = validate(type.schema, fieldGaps(type.schema, repaired).known, "It");
   const extras = extraFields(stored, known);
-  const deliberate = extras.length > 0 && handsOn(type, stored);
+  const deliberate = extras.length > 0 && passesUnknownFields(type, stored);
   const gone = extras.filter(
     (field) =>
       (deliberate && valueAt(result, [field[0] ?? ""]) === undefined) ||
@@ -105,8 +101,10 @@ function afterMigration(
 }
 
 /**
- * Migrates data that fits, but holds a field that the schema lacks and lacks one that it has. That is a renamed field, or
- * else the work of newer code after a rollback, on which a `migrate` for some older shape must do no harm.
+ * Migrates data that fits the schema, but both has an unknown field and lacks a known one. Either a field was
+ * renamed, or newer code wrote the data before a rollback, in which case a `migrate` for some older shape
+ * must do no harm. So it gives undefined unless `migrate` really fills the missing field or reads the unknown
+ * one.
  */
 function migrateFitting(
   type: StoredType,
@@ -128,7 +126,10 @@ function migrateFitting(
   return afterMigration(type, stored, known, result, withoutBlanks(result, known));
 }
 
-/** A field that `migrate` fills from an old one that is not there keeps the value that it has. */
+/**
+ * Keeps a field's present value where `migrate` gave undefined, as it does when it copies an old field that
+ * is absent.
+ */
 function withoutBlanks(result: unknown, known: unknown): unknown {
   if (!isPlainObject(result) || !isPlainObject(known)) return result === undefined ? known : result;
   return Object.fromEntries(
@@ -137,8 +138,8 @@ function withoutBlanks(result: unknown, known: unknown): unknown {
 }
 
 /**
- * Leaves out the fields that `stored` lacks and that still have the value that reading gave them. Beside a kept field,
- * such a field may be its new name, and storing its default would keep a later `migrate` from running.
+ * Leaves out the fields that only have their default value. Such a field may be the new name of an unknown
+ * field that is kept, and storing its default would stop a later `migrate` from running.
  */
 function withoutDefaults(value: unknown, stored: unknown, read: unknown): unknown {
   if (!isPlainObject(value) || !isPlainObject(stored) || !isPlainObject(read)) return value;
@@ -182,26 +183,20 @@ export function parseSent(type: StoredType, sent: unknown, what: string): unknow
   }
 }
 
-/** What to store for `next` in place of a value that has kept fields. They are left out if they would change how it reads. */
+/**
+ * Gives what to store for `next`, with the unknown fields of the old value carried over. They are dropped if
+ * they would change how `next` is read.
+ */
 export function withKeptFields(type: StoredType, { data, whole }: StoredValue, next: unknown): unknown {
   if (whole === undefined) return next;
   const carried = carryFields(whole, data, next);
-  const readsAsNext = (candidate: unknown): boolean => {
-    try {
-      return sameValue(parseStored(type, candidate), parseStored(type, next));
-    } catch {
-      return false;
-    }
-  };
+  const readsAsNext = (candidate: unknown): boolean =>
+    unlessThrown(() => sameValue(parseStored(type, candidate), parseStored(type, next))) ?? false;
   return [withoutDefaults(carried, whole, data), carried].find(readsAsNext) ?? next;
 }
 
-/** As `withKeptFields`, from the stored value itself. One that cannot be read is replaced whole. */
+/** Like `withKeptFields`, but starts from the raw stored value. A value that cannot be read is replaced whole. */
 export function replacing(type: StoredType, stored: unknown, next: unknown): unknown {
   if (!isPlainObject(stored) && !Array.isArray(stored)) return next;
-  try {
-    return withKeptFields(type, readStored(type, stored), next);
-  } catch {
-    return next;
-  }
+  return unlessThrown(() => withKeptFields(type, readStored(type, stored), next)) ?? next;
 }

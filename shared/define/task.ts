@@ -16,7 +16,18 @@ export interface Task<Data = unknown, Input = Data, Result = unknown> {
   readonly failed: SignalType<{ input: Data; error: Failure }, unknown>;
 }
 
-/** Defines a task. List it in the `tasks` of each agent that starts it. */
+/**
+ * Defines a task: async work that a rule starts with `self.start`. Its steps survive a crash, and its end
+ * reaches the rules as its `done` or `failed` signal. List it in the `tasks` of each agent that starts it.
+ *
+ * @example
+ * const summarise = task("summarise", z.object({ text: z.string() }), (input, run) =>
+ *   run.generate("write", input.text, { instructions: "Summarise this." }),
+ * );
+ * const report = rule("report")
+ *   .on("done", summarise.done)
+ *   .do(({ done }, self) => self.say(done.result));
+ */
 export function task<Data, Input, Result>(
   name: string,
   schema: Schema<Data, Input>,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { unlessThrown } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { millisecondsOf } from "../base/time.ts";
 
@@ -9,13 +10,9 @@ export const BoundedText = z
 
 export const NoteText = BoundedText.refine((text) => text.trim() !== "", "It is empty");
 
-function lasts(duration: number | string, least: number, most: number): boolean {
-  try {
-    const length = millisecondsOf(duration);
-    return length >= least && length <= most;
-  } catch {
-    return false;
-  }
+function isWithin(duration: number | string, least: number, most: number): boolean {
+  const length = unlessThrown(() => millisecondsOf(duration));
+  return length !== undefined && length >= least && length <= most;
 }
 
 /** A duration within bounds, kept as it was written. */
@@ -23,6 +20,6 @@ export const DurationText = (least: number, most: number): z.ZodType<number | st
   z
     .union([z.number(), z.string().max(64)])
     .refine(
-      (duration) => lasts(duration, least, most),
+      (duration) => isWithin(duration, least, most),
       `Give milliseconds, or a duration such as "30s", from ${least} ms up to ${most / 3_600_000} h`,
     );

@@ -11,10 +11,16 @@ export interface View {
   readonly env: Env;
   /** Fixed for a cycle. In a late one, it is the instant that fell due. */
   readonly now: number;
-  /** The facts of a type, oldest first; with `equal`, those that have these field values. */
+  /**
+   * The facts of a type, oldest first. With `equal`, it gives only those that have these field values.
+   *
+   * @example
+   * const soldOut = self.all(Item, { stock: 0 });
+   */
   all<Data>(type: FactType<Data, unknown>, equal?: Fields<NoInfer<Data>>): Fact<Data>[];
   /** The oldest fact that `all` would give. */
   find<Data>(type: FactType<Data, unknown>, equal?: Fields<NoInfer<Data>>): Fact<Data> | undefined;
+  /** Runs a query, and gives its rows. */
   query<Row, Args>(
     query: Query<Row, Args>,
     ...args: [Args] extends [undefined] ? [] : [NoInfer<Args>]

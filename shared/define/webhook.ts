@@ -2,7 +2,7 @@ import type { Env } from "../base/env.ts";
 import { badDefinition, quote } from "../base/errors.ts";
 import type { SignalType } from "./signal.ts";
 
-/** The parts of the world that a webhook works with. */
+/** What a webhook is given of its surroundings. */
 export interface WebhookContext {
   readonly env: Env;
   readonly now: number;

@@ -1,16 +1,47 @@
 import { pathOf } from "../base/address.ts";
 import { messageOf, SystoleError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
-import { withDeadline } from "../base/time.ts";
 import type { Agent, Cycle } from "../core/agent/agent.ts";
 import type { Performer } from "../core/agent/job.ts";
+import { inTime } from "../core/agent/job.ts";
 import { hubAddress } from "../core/runtime/hub.ts";
 import type { AgentEvent, Envelope } from "../define/envelope.ts";
 
-/** What one notice stands for at most, besides the event that passes the limit. */
-const NOTICE = { events: 500, size: 250_000 };
+/**
+ * Tells a feed of `count` events that follow `after` in an agent's log. A count of 0 means that the agent has
+ * left the feed.
+ */
+export interface Notice {
+  incarnation: number;
+  after: number;
+  count: number;
+  /** The size of the events' data, in characters. */
+  size: number;
+}
 
-export const feedLane = ({ feed }: FeedWork): string => `feed:${feed}`;
+interface FeedWork {
+  kind: "feed";
+  feed: string;
+  notice: Notice;
+}
+
+declare module "../core/agent/work.ts" {
+  interface JobWork {
+    feed: FeedWork;
+  }
+}
+
+declare module "../core/store/store.ts" {
+  interface AgentRecord {
+    /** The feeds that it tells of its events, oldest first. */
+    feeds?: string[] | undefined;
+  }
+}
+
+/** A notice is full once it covers this many events, or this many characters of their data. */
+const MAX_NOTICE = { events: 500, size: 250_000 };
+
+const feedLane = ({ feed }: FeedWork): string => `feed:${feed}`;
 
 function queueNotice({ host, store }: Agent, feed: string, notice: Omit<Notice, "incarnation">): void {
   const now = host.clock.now();
@@ -18,6 +49,7 @@ function queueNotice({ host, store }: Agent, feed: string, notice: Omit<Notice, 
   store.jobs.add(feedLane(work), JSON.stringify(work), now, now);
 }
 
+/** Groups consecutive events into the ranges that notices cover. */
 function rangesOf(events: readonly AgentEvent[]): Array<Omit<Notice, "incarnation">> {
   const ranges: Array<Omit<Notice, "incarnation">> = [];
   for (const { seq, data } of events) {
@@ -26,8 +58,8 @@ function rangesOf(events: readonly AgentEvent[]): Array<Omit<Notice, "incarnatio
     if (
       last &&
       last.after + last.count === seq - 1 &&
-      last.count < NOTICE.events &&
-      last.size < NOTICE.size
+      last.count < MAX_NOTICE.events &&
+      last.size < MAX_NOTICE.size
     ) {
       last.count++;
       last.size += size;
@@ -48,67 +80,34 @@ export function joinFeed(agent: Agent, { feed }: Envelope): void {
   const { record, log } = agent.store;
   if (feed === undefined || record.feeds?.includes(feed)) return;
   const feeds = [...(record.feeds ?? []), feed];
-  // The oldest is the likeliest to have been abandoned. In case it has not, it is told.
+  // Over the limit, the oldest feed is dropped, as the likeliest to be abandoned. It is told, in case it
+  // still has a reader.
   for (const dropped of feeds.splice(0, feeds.length - LIMITS.feeds))
     queueNotice(agent, dropped, { after: log.head.lastEvent, count: 0, size: 0 });
   agent.store.updateRecord({ feeds });
 }
 
-/** Where some events of an agent are. With a count of 0, the agent has left the feed. */
-export interface Notice {
-  incarnation: number;
-  after: number;
-  count: number;
-  /** Of their data, in characters. */
-  size: number;
-}
-
-export interface FeedWork {
-  kind: "feed";
-  feed: string;
-  notice: Notice;
-}
-
-declare module "../core/agent/work.ts" {
-  interface JobWork {
-    feed: FeedWork;
-  }
-}
-
-declare module "../core/store/store.ts" {
-  interface AgentRecord {
-    /** The feeds that it tells of its events, oldest first. */
-    feeds?: string[] | undefined;
-  }
-}
-
 const NOTICES_AT_ONCE = 50;
-const TIMEOUT = 30_000;
 
-/** It is never given up: a feed either takes the notices, or says in the end that it has expired. */
+/**
+ * Delivers notices to a feed. It retries for ever, since a feed in the end either takes them or answers that
+ * it has expired.
+ */
 export const feedPerformer: Performer<FeedWork> = {
   laneOf: feedLane,
   subjectOf: ({ feed }) => feed,
   retryFor: Infinity,
   maxCutOffs: Infinity,
-  async perform({ agent, job, work: { feed }, signal, finish }) {
+  async perform(attempt) {
+    const { agent, job, finish } = attempt;
+    const { feed } = attempt.work;
     const { host, address } = agent;
     const notices = agent.store.jobs
       .inLane(job.lane, NOTICES_AT_ONCE)
       .map(({ payload }) => (JSON.parse(payload) as FeedWork).notice);
-    const error = (): Error => new Error("The feed did not answer.");
-    const { open } = await withDeadline(
-      { clock: host.clock, milliseconds: TIMEOUT, error, signal },
-      (ended) =>
-        host.fleet.call(
-          hubAddress(address.space, "feed", feed),
-          "notifyFeed",
-          {
-            agent: pathOf(address),
-            notices,
-          },
-          ended,
-        ),
+    const hub = hubAddress(address.space, "feed", feed);
+    const { open } = await inTime(attempt, (ended) =>
+      host.fleet.call(hub, "notifyFeed", { agent: pathOf(address), notices }, ended),
     ).catch((cause) => {
       throw new SystoleError("unavailable", messageOf(cause), { cause });
     });

@@ -5,7 +5,7 @@ import { eventOf } from "../core/store/log.ts";
 import type { AgentEvent } from "../define/envelope.ts";
 
 /** What a socket has yet to be sent of the feed. */
-export interface Backlog {
+interface Backlog {
   events: AgentEvent[];
   /** Where the events end. */
   seq: number;
@@ -15,10 +15,14 @@ export interface Backlog {
   missed: boolean;
 }
 
-/** Without `after`, nothing is owed: the socket starts at the present. */
+/**
+ * Reads the events that a socket has missed. Without `after` there are none, and the socket starts at the
+ * present.
+ */
 export function backlogOf({ stored }: Agent, after: number | undefined): Backlog {
   const head = stored?.log.head.lastEvent ?? 0;
-  // A place beyond the end belongs to an agent whose storage has since gone, and whose count began again.
+  // A cursor beyond the last event means that the agent's storage was erased, and that its count has begun
+  // again.
   const restarted = after !== undefined && after > head;
   const from = restarted ? 0 : (after ?? head);
   const { items, next } = pageOf(

@@ -9,24 +9,28 @@ import type { RequestOf, ResultOf } from "../core/agent/protocol.ts";
 import type { Store } from "../core/store/store.ts";
 import type { Notice } from "./announce.ts";
 
-/** A feed lasts this much longer than promised, so that its end need not be moved for each request. */
-const SLACK = 1.1;
-const MARKS = "marks";
+/** A feed lives this many times as long as promised, so that its expiry need not be written for each request. */
+const EXPIRY_MARGIN = 1.1;
+/**
+ * The namespace that holds, for each agent, its incarnation and the last of its events that the feed knows
+ * of.
+ */
+const POSITIONS = "marks";
 
-/** What one read gives at most, besides the notice that passes the limit. */
-const PAGE = { notices: 250, events: 2000, size: 1_000_000 };
+/** A read ends once it has reached one of these limits. */
+const MAX_PAGE = { notices: 250, events: 2000, size: 1_000_000 };
 
-/** The requests that wait for news. */
+/** The reads that are waiting for a notice. */
 const polls = (): Set<AbortController> => new Set();
 
-const lapsed = (): SystoleError =>
+const cursorExpired = (): SystoleError =>
   new SystoleError(
     "expired",
     "The cursor is unknown, or more than an hour old. Sync without one for a new one.",
   );
 
 function extendLife(hub: Hub): void {
-  hub.commit((store) => store.updateRecord({ expiresAt: hub.host.clock.now() + LIMITS.feedLife * SLACK }));
+  hub.commit((store) => store.updateRecord({ expiresAt: hub.host.clock.now() + LIMITS.feedLife * EXPIRY_MARGIN }));
 }
 
 export function openFeed(hub: Hub): null {
@@ -34,30 +38,39 @@ export function openFeed(hub: Hub): null {
   return null;
 }
 
-/** An agent's notices come in order, so one that is sent again is known by how far the feed has heard. */
-function isNews(store: Store, agent: AgentPath, { incarnation, after, count }: Notice): boolean {
-  const [born, heard] = store.kv.get<[number, number]>(MARKS, agent) ?? [0, 0];
-  return incarnation > born || (incarnation === born && (count === 0 || after >= heard));
+/**
+ * Whether a notice is not a repeat. An agent's notices come in order, so it is compared with the agent's last
+ * position.
+ */
+function isNewNotice(store: Store, agent: AgentPath, { incarnation, after, count }: Notice): boolean {
+  const [knownIncarnation, position] = store.kv.get<[number, number]>(POSITIONS, agent) ?? [0, 0];
+  return (
+    incarnation > knownIncarnation || (incarnation === knownIncarnation && (count === 0 || after >= position))
+  );
 }
 
+/**
+ * Adds an agent's notices to the feed's log, and wakes the reads that wait. A feed that has expired answers
+ * `open: false`.
+ */
 export function notifyFeed(hub: Hub, { agent, notices }: RequestOf<"notifyFeed">): ResultOf<"notifyFeed"> {
   const { stored } = hub;
   if (!stored) return { open: false };
-  const news = notices.filter((notice) => isNews(stored, agent, notice));
-  const last = news.at(-1);
+  const fresh = notices.filter((notice) => isNewNotice(stored, agent, notice));
+  const last = fresh.at(-1);
   if (!last) return { open: true };
   const now = hub.host.clock.now();
   hub.commit(({ log, kv }) => {
     const cause = { cycle: log.head.seq + 1, firing: 0 };
-    for (const data of news) log.addEvent({ at: now, type: agent, data, audience: "private" }, cause);
-    kv.put(MARKS, agent, [last.incarnation, last.after + last.count]);
-    log.append(now, null, null, now - LIMITS.feedLife * SLACK);
+    for (const data of fresh) log.addEvent({ at: now, type: agent, data, audience: "private" }, cause);
+    kv.put(POSITIONS, agent, [last.incarnation, last.after + last.count]);
+    log.append(now, null, null, now - LIMITS.feedLife * EXPIRY_MARGIN);
   });
   for (const poll of hub.parts.get(polls)) poll.abort();
   return { open: true };
 }
 
-async function news(hub: Hub, wait: number): Promise<void> {
+async function waitForNotices(hub: Hub, wait: number): Promise<void> {
   const waiting = hub.parts.get(polls);
   const poll = new AbortController();
   waiting.add(poll);
@@ -67,26 +80,27 @@ async function news(hub: Hub, wait: number): Promise<void> {
 
 /** Checks a cursor, and keeps its feed alive. */
 export function touchFeed(hub: Hub, { after }: RequestOf<"touchFeed">): null {
-  if (!hub.stored) throw lapsed();
+  if (!hub.stored) throw cursorExpired();
   const { log, record } = hub.stored;
   const [next] = log.eventsAfter(after, 1);
-  if (next ? next.seq !== after + 1 : after !== log.head.lastEvent) throw lapsed();
+  if (next ? next.seq !== after + 1 : after !== log.head.lastEvent) throw cursorExpired();
   const now = hub.host.clock.now();
   if ((record.expiresAt ?? 0) < now + LIMITS.feedLife) extendLife(hub);
   return null;
 }
 
+/** Gives the notices after a cursor. If there are none, it waits up to `wait` milliseconds for one. */
 export async function readFeed(
   hub: Hub,
   { after, wait }: RequestOf<"readFeed">,
 ): Promise<ResultOf<"readFeed">> {
   touchFeed(hub, { after });
-  if (wait > 0 && after === hub.stored?.log.head.lastEvent) await news(hub, wait);
+  if (wait > 0 && after === hub.stored?.log.head.lastEvent) await waitForNotices(hub, wait);
   const { log } = hub.stored as Store;
   const notices: ResultOf<"readFeed">["notices"] = [];
   let [events, size] = [0, 0];
-  for (const { type, data } of log.eventsAfter(after, PAGE.notices)) {
-    if (events >= PAGE.events || size >= PAGE.size) break;
+  for (const { type, data } of log.eventsAfter(after, MAX_PAGE.notices)) {
+    if (events >= MAX_PAGE.events || size >= MAX_PAGE.size) break;
     const notice = JSON.parse(data) as Notice;
     notices.push({ ...notice, agent: type as AgentPath });
     events += notice.count;
@@ -97,7 +111,7 @@ export async function readFeed(
 
 declare module "../core/agent/protocol.ts" {
   interface Operations {
-    /** The next four are a feed's. */
+    /** These four run on a feed's object. */
     openFeed(request: object): null;
     touchFeed(request: { after: number }): null;
     readFeed(request: { after: number; wait: number }): {

@@ -12,14 +12,28 @@ import type {
 import type { ObservedEvent } from "../define/observe.ts";
 import type { ChosenModel } from "./choose.ts";
 import { failureOfModel, ModelFailure, statusIn } from "./failure.ts";
-import { estimateTokens, type FullPrompt, likelyTokens, mostTokens } from "./fit.ts";
+import { estimatePromptTokens, estimateTokens, type FullPrompt, maxPromptTokens } from "./fit.ts";
 import type { ModelRequest } from "./generate.ts";
 import type { ModelHost } from "./host.ts";
 import { askProvider, type ModelAnswer, type Received } from "./provider.ts";
-import type { Hold, Spending } from "./spending.ts";
+import type { Reservation, Spending } from "./spending.ts";
 
-/** One call's way through the app's middleware: inwards in the order listed, and outwards in reverse. */
-export class Passage {
+/** Who makes model calls, and where they are counted. */
+export interface CallSite {
+  readonly host: ModelHost;
+  readonly caller: ModelCaller;
+  readonly middleware: readonly ModelMiddleware[];
+  /** Undefined where there is no agent. */
+  readonly spending?: Spending;
+  /** Adds a call to the agent's totals. */
+  charge?(usage: Usage): void;
+  observe(record: ObservedEvent): void;
+}
+
+export type FittedRequest = ModelRequest & FullPrompt & { onUsage(usage: Usage): void };
+
+/** Runs the app's middleware around one call: `before` in the order listed, and `after` in reverse. */
+class MiddlewareStack {
   readonly #host: ModelHost;
   readonly #call: ModelCallInfo;
   readonly #entered: ModelMiddleware[] = [];
@@ -63,28 +77,15 @@ export class Passage {
   }
 }
 
-/** Where model calls are made from. */
-export interface CallSite {
-  readonly host: ModelHost;
-  readonly caller: ModelCaller;
-  readonly middleware: readonly ModelMiddleware[];
-  /** Undefined where there is no agent. */
-  readonly spending?: Spending;
-  /** Adds a call to the agent's totals. */
-  charge?(usage: Usage): void;
-  observe(record: ObservedEvent): void;
-}
-
-export type FittedRequest = ModelRequest & FullPrompt & { onUsage(usage: Usage): void };
-
-/** A budget can only be kept if every answer has a limit. */
+/** The default limit on output tokens under a budget, which can only be kept if every answer has a limit. */
 const OUTPUT_UNDER_BUDGET = 2048;
 
-async function holdBudget(
+/** Sets aside the most that the call could use, if the agent has a daily budget. */
+async function reserveBudget(
   { spending }: CallSite,
   model: ChosenModel,
   request: FittedRequest,
-): Promise<Hold | undefined> {
+): Promise<Reservation | undefined> {
   const budget = spending?.budget;
   if (!budget) return undefined;
   if (budget.cost !== undefined && !model.price) {
@@ -95,17 +96,20 @@ async function holdBudget(
   }
   const usual = Math.min(OUTPUT_UNDER_BUDGET, Math.ceil((model.contextTokens ?? Infinity) / 4));
   const open = budget.tokens === undefined && budget.cost === undefined;
-  const claim = open
+  const bounds = open
     ? { inputTokens: 0, outputTokens: 0, price: FREE }
     : {
-        inputTokens: mostTokens(request),
+        inputTokens: maxPromptTokens(request),
         outputTokens: request.maxOutputTokens ?? usual,
         price: model.price ?? FREE,
       };
-  return spending.hold(budget, claim, request.signal);
+  return spending.reserve(budget, bounds, request.signal);
 }
 
-/** The provider's count, else an estimate. A request that it turned away, or never got, took no tokens. */
+/**
+ * Gives the provider's count of tokens, or else an estimate. A request that it refused or never got has used
+ * none.
+ */
 function usageOf(
   model: ChosenModel,
   request: FittedRequest,
@@ -116,7 +120,7 @@ function usageOf(
     reported && reported > 0 ? Math.ceil(reported) : estimate();
   if (!taken && !usage && text + unseen === "") return usageOfCall(0, 0);
   return usageOfCall(
-    count(usage?.inputTokens, () => likelyTokens(request)),
+    count(usage?.inputTokens, () => estimatePromptTokens(request)),
     count(usage?.outputTokens, () =>
       Math.min(estimateTokens(text + unseen), request.maxOutputTokens ?? Infinity),
     ),
@@ -125,7 +129,11 @@ function usageOf(
 }
 
 /** Asks the provider, and counts the call exactly once. */
-async function metered(site: CallSite, model: ChosenModel, request: FittedRequest): Promise<ModelAnswer> {
+async function callAndCount(
+  site: CallSite,
+  model: ChosenModel,
+  request: FittedRequest,
+): Promise<ModelAnswer> {
   const { clock } = site.host;
   const started = clock.now();
   const received: Received = { text: "", unseen: "" };
@@ -134,7 +142,7 @@ async function metered(site: CallSite, model: ChosenModel, request: FittedReques
     site.observe({ type: "model", model: model.name, duration: clock.now() - started, usage, code });
     request.onUsage(usage);
   };
-  // Counted at once, since the run that aborts a call may commit before the call has unwound.
+  // An aborted call is counted at once, since the run that aborts it may commit before the call has unwound.
   const onAbort = (): void => count("aborted", true);
   request.signal.throwIfAborted();
   request.signal.addEventListener("abort", onAbort, { once: true });
@@ -150,7 +158,7 @@ async function metered(site: CallSite, model: ChosenModel, request: FittedReques
   throw failure;
 }
 
-/** One request to one model: within the budget, through the middleware, and counted. */
+/** Sends one request to one model. It keeps to the budget, runs the middleware, and counts the usage. */
 export async function callModel(
   site: CallSite,
   model: ChosenModel,
@@ -158,35 +166,35 @@ export async function callModel(
 ): Promise<ModelAnswer> {
   const { host, caller, middleware } = site;
   const { instructions, messages, signal } = request;
-  const hold = await holdBudget(site, model, request);
-  const maxOutputTokens = hold?.outputTokens || request.maxOutputTokens;
-  const passage = new Passage(host, {
+  const reservation = await reserveBudget(site, model, request);
+  const maxOutputTokens = reservation?.outputTokens || request.maxOutputTokens;
+  const stack = new MiddlewareStack(host, {
     ...caller,
     env: host.env,
     model: model.name,
     instructions,
     messages,
     get estimate() {
-      return usageOfCall(likelyTokens(request), maxOutputTokens ?? 0, model.price);
+      return usageOfCall(estimatePromptTokens(request), maxOutputTokens ?? 0, model.price);
     },
   });
   let usage = NO_USAGE;
   const onUsage = (used: Usage): void => {
     usage = used;
     request.onUsage(used);
-    hold?.release();
+    reservation?.release();
   };
   let answer: ModelAnswer;
   try {
-    await passage.enter(middleware);
-    answer = await metered(site, model, { ...request, maxOutputTokens, onUsage });
-    if (answer.truncated && hold?.exceeded) throw hold.exceeded();
+    await stack.enter(middleware);
+    answer = await callAndCount(site, model, { ...request, maxOutputTokens, onUsage });
+    if (answer.truncated && reservation?.exceeded) throw reservation.exceeded();
   } catch (failure) {
-    hold?.release();
+    reservation?.release();
     const error = signal.aborted ? "aborted" : failureOf(host.env, failure).code;
-    await passage.leave({ text: null, toolCalls: [], usage, error });
+    await stack.leave({ text: null, toolCalls: [], usage, error });
     throw failure;
   }
-  await passage.leave({ text: answer.text, toolCalls: answer.toolCalls, usage, error: null });
+  await stack.leave({ text: answer.text, toolCalls: answer.toolCalls, usage, error: null });
   return answer;
 }

@@ -22,7 +22,7 @@ export interface ChosenModel extends ModelSettings {
   readonly timeout: number;
 }
 
-const DEFAULT_TIMEOUT = 30_000;
+const DEFAULT_TIMEOUT_MS = 30_000;
 
 function misconfigured(message: string): never {
   throw new SystoleError("not_configured", message);
@@ -50,7 +50,10 @@ function settingsIn(env: Env): ModelSettings {
   };
 }
 
-/** A name is never left to the SDK, which would send the prompt to its maker's gateway. */
+/**
+ * Resolves a model's name. The AI SDK must not do that, since it would send the prompt to its maker's
+ * gateway.
+ */
 function modelNamed(host: ModelHost, name: string): LanguageModel {
   const url = setting(host.env, "SYSTOLE_MODEL_URL");
   const hosted = !url || name.startsWith("@") ? host.hostedModel(name) : undefined;
@@ -69,7 +72,11 @@ function chosen(host: ModelHost, source: PlainModel, settings: ModelSettings): C
   const provider = typeof given === "string" ? modelNamed(host, given.trim()) : given;
   const timeout =
     settings.timeout === undefined
-      ? durationSetting("SYSTOLE_MODEL_TIMEOUT", setting(host.env, "SYSTOLE_MODEL_TIMEOUT"), DEFAULT_TIMEOUT)
+      ? durationSetting(
+          "SYSTOLE_MODEL_TIMEOUT",
+          setting(host.env, "SYSTOLE_MODEL_TIMEOUT"),
+          DEFAULT_TIMEOUT_MS,
+        )
       : millisecondsOf(settings.timeout);
   const price = settings.price ?? (source === offlineModel ? FREE : undefined);
   return {

@@ -6,7 +6,7 @@ interface Server {
   url: string;
   key: string | undefined;
   fetch: typeof fetch;
-  /** Added to each request, where it has no value of its own. */
+  /** Extra fields for the body of each request. They never replace one that the request has. */
   fields?: Record<string, unknown> | undefined;
 }
 
@@ -21,13 +21,16 @@ const createModel = (name: string, { url, key, fetch, fields }: Server): Languag
     transformRequestBody: fields && ((body) => ({ ...fields, ...JSON.parse(JSON.stringify(body)) })),
   })(name);
 
-const MAX_KEPT = 64;
+const MAX_CACHED = 64;
 
-/** By the way that they fetch. Making one builds its schemas anew, which costs more than a call. */
-const kept = new WeakMap<typeof fetch, SmallCache<LanguageModel>>();
+/**
+ * Models are cached for each `fetch`, since making one rebuilds its schemas, which takes more CPU than a
+ * call.
+ */
+const cachedModels = new WeakMap<typeof fetch, SmallCache<LanguageModel>>();
 
 /** A model on an OpenAI-compatible server. */
 export function compatibleModel(name: string, server: Server): LanguageModel {
-  const models = entryOf(kept, server.fetch, () => new SmallCache(MAX_KEPT));
+  const models = entryOf(cachedModels, server.fetch, () => new SmallCache(MAX_CACHED));
   return entryOf(models, JSON.stringify([name, server]), () => createModel(name, server));
 }

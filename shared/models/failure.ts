@@ -3,9 +3,12 @@ import { type ErrorCode, type ErrorDetails, messageOf, quote, SystoleError } fro
 import { retryAfterIn } from "../base/retry-after.ts";
 
 /** What could help: the same call again, a shorter prompt, or asking for JSON in words alone. */
-export type Remedy = "retry" | "shorten" | "plain";
+type Remedy = "retry" | "shorten" | "plain";
 
-/** One model could not answer, so another might. A refusal by a budget or by middleware is not one. */
+/**
+ * An error of one model, after which a fallback may still answer. A refusal by a budget or by middleware is
+ * not one.
+ */
 export class ModelFailure extends SystoleError {
   readonly remedy: Remedy | undefined;
 
@@ -19,7 +22,7 @@ export class ModelFailure extends SystoleError {
   }
 }
 
-/** Providers share no code for these, so their words have to do. */
+/** Providers have no common error codes for these two cases, so their messages are matched. */
 const TOO_LONG =
   /context[ _](length|size|window|limit)|(prompt|input) is too long|input token count|maximum prompt length|reduce the length/i;
 const NO_SCHEMA = /response_format|json[ _-]?(schema|mode)|grammar|structured output/i;
@@ -33,7 +36,10 @@ function retryAfterOf(error: unknown, now: number): number | undefined {
   return exact >= 0 && exact < Infinity ? exact : retryAfterIn(headers["retry-after"], now);
 }
 
-/** The SDK knows the network errors of Node and Bun, and not those of workerd, which it wraps as lasting. */
+/**
+ * Recognises workerd's network errors. The AI SDK knows only those of Node and Bun, and takes these for
+ * permanent.
+ */
 function lostConnection(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   const { retryable } = error as { retryable?: boolean };

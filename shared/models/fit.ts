@@ -3,14 +3,17 @@ import { asSchema, type ModelMessage } from "ai";
 import { byteLength } from "../base/json.ts";
 import type { ModelRequest, Prompt } from "./generate.ts";
 
-// Each model has its own tokenizer, and none is bundled. These counts come from the text alone.
+// Fits a prompt into a model's context. No tokenizer is bundled, so tokens are estimated from the text alone.
 
-/** What a chat template puts around each message. */
-const AROUND_MESSAGE = 4;
+/** The tokens that a chat template puts around each message. */
+const MESSAGE_OVERHEAD = 4;
 /** Generous allowances for text that a server adds: its template, and how it explains tools and schemas. */
-const MAX_AROUND = { message: 8, prompt: 64, declarations: 1024 };
+const MAX_OVERHEAD = { message: 8, prompt: 64, declarations: 1024 };
 
-/** About right for English. Other scripts take a token for every two or three bytes. */
+/**
+ * Estimates a text's tokens: one for four characters of English, and one for two or three bytes of other
+ * scripts.
+ */
 export const estimateTokens = (text: string): number =>
   Math.ceil((text.length + (byteLength(text) - text.length) * 1.5) / 4);
 
@@ -19,8 +22,8 @@ export const textOf = ({ content }: ModelMessage): string =>
     ? content
     : content.map((part) => (part.type === "text" ? part.text : JSON.stringify(part))).join("");
 
-export const tokensOfMessage = (message: ModelMessage): number =>
-  estimateTokens(textOf(message)) + AROUND_MESSAGE;
+const tokensOf = (messages: readonly ModelMessage[]): number =>
+  messages.reduce((sum, message) => sum + estimateTokens(textOf(message)) + MESSAGE_OVERHEAD, 0);
 
 /** A prompt, with the text of the tools and the schema that are declared beside it. */
 export interface FullPrompt extends Prompt {
@@ -34,32 +37,29 @@ export async function declarationsOf({ tools = {}, shape }: ModelRequest): Promi
   return declared.map((item) => JSON.stringify(item)).join("");
 }
 
-export const likelyTokens = ({ instructions = "", declarations, messages }: FullPrompt): number =>
-  messages.reduce(
-    (sum, message) => sum + tokensOfMessage(message),
-    estimateTokens(instructions + declarations),
-  );
+export const estimatePromptTokens = ({ instructions = "", declarations, messages }: FullPrompt): number =>
+  estimateTokens(instructions + declarations) + tokensOf(messages);
 
-/** A token is at least one byte, whatever the text. */
-export const mostTokens = ({ instructions = "", declarations, messages }: FullPrompt): number =>
+/** An upper bound on a prompt's tokens, since a token is at least one byte. */
+export const maxPromptTokens = ({ instructions = "", declarations, messages }: FullPrompt): number =>
   messages.reduce(
-    (sum, message) => sum + byteLength(textOf(message)) + MAX_AROUND.message,
+    (sum, message) => sum + byteLength(textOf(message)) + MAX_OVERHEAD.message,
     byteLength(instructions + declarations) +
-      MAX_AROUND.prompt +
-      (declarations ? MAX_AROUND.declarations : 0),
+      MAX_OVERHEAD.prompt +
+      (declarations ? MAX_OVERHEAD.declarations : 0),
   );
 
-/** In characters. Less of a tool's result would tell the model nothing. */
+/** A tool's result is never cut to fewer characters than this, since less would tell the model nothing. */
 const MIN_RESULT_LENGTH = 200;
-const MARK = /\n\[shortened: (\d+) more characters were left out\]$/;
+const SHORTENED_NOTICE = /\n\[shortened: (\d+) more characters were left out\]$/;
 
 /** Cuts a text, and says so at its end. Cutting it again keeps the count true. */
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
-  const mark = MARK.exec(text.slice(-80));
-  const body = mark ? text.slice(0, -mark[0].length) : text;
+  const notice = SHORTENED_NOTICE.exec(text.slice(-80));
+  const body = notice ? text.slice(0, -notice[0].length) : text;
   if (body.length <= length) return text;
-  const omitted = body.length - length + Number(mark?.[1] ?? 0);
+  const omitted = body.length - length + Number(notice?.[1] ?? 0);
   return `${body.slice(0, length).toWellFormed()}\n[shortened: ${omitted} more characters were left out]`;
 }
 
@@ -84,10 +84,7 @@ const withResultsOf = (messages: readonly ModelMessage[], length: number): Model
       : message,
   );
 
-const tokensOf = (messages: readonly ModelMessage[]): number =>
-  messages.reduce((sum, message) => sum + tokensOfMessage(message), 0);
-
-/** Splits before each message of a role. A tool's result so stays with its call. */
+/** Splits messages before each one of a role, so that a tool's result stays with its call. */
 function splitAt(role: "user" | "assistant", messages: readonly ModelMessage[]): ModelMessage[][] {
   const groups: ModelMessage[][] = [];
   for (const message of messages) {
@@ -97,7 +94,7 @@ function splitAt(role: "user" | "assistant", messages: readonly ModelMessage[]):
   return groups;
 }
 
-/** The most groups from the end that fit. */
+/** Keeps as many of the last groups as fit in `room` tokens. */
 function newest(groups: readonly ModelMessage[][], room: number): ModelMessage[] {
   let used = 0;
   const firstLeftOut = groups.findLastIndex((group) => {
@@ -108,7 +105,7 @@ function newest(groups: readonly ModelMessage[][], room: number): ModelMessage[]
 }
 
 /** Shortens the results of tools as little as it can, and then drops the oldest rounds of them. */
-function squeeze(messages: readonly ModelMessage[], room: number): ModelMessage[] {
+function shrinkToolResults(messages: readonly ModelMessage[], room: number): ModelMessage[] {
   let [fitting, tooLong] = [MIN_RESULT_LENGTH, room * 4];
   while (tooLong - fitting > fitting / 50) {
     const middle = Math.floor((fitting + tooLong) / 2);
@@ -127,12 +124,13 @@ function squeeze(messages: readonly ModelMessage[], room: number): ModelMessage[
  * of the last `keep` exchanges. An exchange is a user's message and all that follows it.
  */
 export function fitPrompt(prompt: FullPrompt, limit: number, keep = 1): FullPrompt {
-  if (limit === Infinity || likelyTokens(prompt) <= limit) return prompt;
-  const room = Math.floor(limit) - likelyTokens({ ...prompt, messages: [] });
-  // One result gets about half of the room at most, or it would push out the whole conversation.
+  if (limit === Infinity || estimatePromptTokens(prompt) <= limit) return prompt;
+  const room = Math.floor(limit) - estimatePromptTokens({ ...prompt, messages: [] });
+  // One tool result may take about half of the room, since it would otherwise push out the whole
+  // conversation.
   const exchanges = splitAt("user", withResultsOf(prompt.messages, Math.max(MIN_RESULT_LENGTH, room * 2)));
   const present = exchanges.splice(-keep).flat();
   const spare = room - tokensOf(present);
-  const messages = spare >= 0 ? [...newest(exchanges, spare), ...present] : squeeze(present, room);
+  const messages = spare >= 0 ? [...newest(exchanges, spare), ...present] : shrinkToolResults(present, room);
   return { ...prompt, messages };
 }

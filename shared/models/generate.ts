@@ -1,9 +1,9 @@
-// What a run asks of the model path, and what it gets. generator.ts is the path itself.
+// The types of a request to a model and of its answer. generator.ts carries the request out.
 import type { ModelMessage, ToolSet } from "ai";
 import type { JsonSchema } from "../base/json-schema.ts";
 import type { ModelSource, Usage } from "../define/model.ts";
 
-/** Takes provisional text. `reset` withdraws all of it. */
+/** Receives a reply's text as it streams. `reset` withdraws all of it, as when the call is tried again. */
 export interface TextListener {
   /** `before` comes with the first delta, if the turn has said something already. */
   delta(text: string, before?: string): void;
@@ -27,10 +27,13 @@ export interface ModelRequest extends Prompt {
   listener?: TextListener | undefined;
   /** The JSON that the prompt asks for. */
   shape?: JsonSchema | undefined;
-  /** Declared to the model and never run here. */
+  /** The tools that are declared to the model. The caller runs them. */
   tools?: ToolSet;
   toolChoice?: "auto" | "none";
-  /** Hears once of each call to a provider, however it ends. For an aborted one, before `abort` returns. */
+  /**
+   * Called once for each call to a provider, however it ends. For an aborted one, that happens before `abort`
+   * returns.
+   */
   onUsage?: ((usage: Usage) => void) | undefined;
 }
 
@@ -50,7 +53,7 @@ export interface Generation {
   model: string;
   /** How many models of a fallback come before and after the one that answered. */
   place: { before: number; after: number };
-  /** With the tries that failed. */
+  /** The usage of all tries, those that failed included. */
   usage: Usage;
 }
 

@@ -1,26 +1,26 @@
-import { quote, SystoleError } from "../base/errors.ts";
+import { invalid, quote, SystoleError } from "../base/errors.ts";
 import type { ModelSource } from "../define/model.ts";
 import { addUsage, NO_USAGE, type Usage } from "../define/model.ts";
 import type { ModelMiddleware } from "../define/model-middleware.ts";
 import { type CallSite, callModel, type FittedRequest } from "./call.ts";
 import { type ChosenModel, chooseModels } from "./choose.ts";
 import { ModelFailure } from "./failure.ts";
-import { declarationsOf, fitPrompt, likelyTokens } from "./fit.ts";
+import { declarationsOf, estimatePromptTokens, fitPrompt } from "./fit.ts";
 import type { Generate, TextListener } from "./generate.ts";
 import type { ModelAnswer } from "./provider.ts";
 
-const RETRY_PAUSES = [500, 2000];
+const RETRY_PAUSES_MS = [500, 2000];
 /** A longer wait would keep the object awake and the person waiting, so the error is passed on. */
 const MAX_WAIT_MS = 30_000;
 const MAX_WAIT_WITH_FALLBACK_MS = 2000;
-/** Of a context, when no limit on output says how much the answer needs. */
+/** The share of the context that is left for the answer, when no limit on output is stated. */
 const ANSWER_SHARE = 1 / 4;
-const ANSWER_ROOM = 4096;
-/** Counts of tokens are estimates. */
-const SAFETY = 0.9;
+const MAX_ANSWER_ROOM = 4096;
+/** A prompt fills only this share of its room, since its tokens are estimated. */
+const SAFETY_FACTOR = 0.9;
 
 /** Passes on a reset only if there is text to withdraw. */
-function sparing(listener: TextListener): TextListener {
+function withoutEmptyResets(listener: TextListener): TextListener {
   let shown = false;
   return {
     delta(text) {
@@ -34,6 +34,7 @@ function sparing(listener: TextListener): TextListener {
   };
 }
 
+/** Divides a model's context between the prompt and the answer, in tokens. */
 function limitsOf(
   model: ChosenModel,
   asked: number | undefined,
@@ -41,8 +42,8 @@ function limitsOf(
   const { contextTokens = Infinity } = model;
   const stated = Math.min(asked ?? Infinity, model.maxOutputTokens ?? Infinity);
   const output = stated === Infinity ? undefined : Math.min(stated, Math.ceil(contextTokens / 2));
-  const answer = output ?? Math.min(ANSWER_ROOM, contextTokens * ANSWER_SHARE);
-  return { prompt: Math.floor((contextTokens - answer) * SAFETY), output };
+  const answer = output ?? Math.min(MAX_ANSWER_ROOM, contextTokens * ANSWER_SHARE);
+  return { prompt: Math.floor((contextTokens - answer) * SAFETY_FACTOR), output };
 }
 
 function tooLong(model: ChosenModel, cause?: ModelFailure): ModelFailure {
@@ -52,18 +53,19 @@ function tooLong(model: ChosenModel, cause?: ModelFailure): ModelFailure {
 }
 
 /** Calls one model until it answers, or until no remedy is left. */
-async function persist(
+async function callWithRetries(
   site: CallSite,
   model: ChosenModel,
   request: FittedRequest,
   longestWait: number,
 ): Promise<ModelAnswer> {
   const limits = limitsOf(model, request.maxOutputTokens);
-  const pauses = [...RETRY_PAUSES];
+  const pauses = [...RETRY_PAUSES_MS];
   let shape = model.jsonSchema === false && !site.host.model ? undefined : request.shape;
   let prompt = fitPrompt(request, limits.prompt, request.keep);
-  // The margins are for estimates. A prompt that only breaks those is left for the provider to judge.
-  if (model.contextTokens && likelyTokens(prompt) > model.contextTokens) throw tooLong(model);
+  // The limits above include margins. A prompt that is over them but within the context is left for the
+  // provider to judge.
+  if (model.contextTokens && estimatePromptTokens(prompt) > model.contextTokens) throw tooLong(model);
   for (;;) {
     try {
       return await callModel(site, model, {
@@ -76,9 +78,9 @@ async function persist(
       request.listener?.reset();
       if (!(failure instanceof ModelFailure)) throw failure;
       if (failure.remedy === "shorten") {
-        const sent = likelyTokens(prompt);
+        const sent = estimatePromptTokens(prompt);
         prompt = fitPrompt(prompt, sent / 2, request.keep);
-        if (likelyTokens(prompt) >= sent) throw tooLong(model, failure);
+        if (estimatePromptTokens(prompt) >= sent) throw tooLong(model, failure);
       } else if (failure.remedy === "plain" && shape) shape = undefined;
       else {
         const pause = pauses.shift();
@@ -90,7 +92,7 @@ async function persist(
   }
 }
 
-/** The last failure, with what happened to the models before it. */
+/** Makes one error of the failures of all the models that were tried. It has the code of the last. */
 function allFailed(failures: readonly ModelFailure[]): SystoleError {
   const last = failures.at(-1) as ModelFailure;
   const waits = failures.flatMap(({ retryAfter }) => retryAfter ?? []);
@@ -103,7 +105,10 @@ function allFailed(failures: readonly ModelFailure[]): SystoleError {
   });
 }
 
-/** The one way to a model, for an agent of this type. */
+/**
+ * Makes the function through which all of an agent type's model calls go. It fits the prompt, retries, and
+ * falls back.
+ */
 export function generatorFor(
   { options }: { options: { model?: ModelSource; modelMiddleware?: readonly ModelMiddleware[] } },
   type: { definition: { model?: ModelSource } },
@@ -113,13 +118,10 @@ export function generatorFor(
   return async (request) => {
     const { maxOutputTokens = 1, skip = 0 } = request;
     if (!Number.isSafeInteger(maxOutputTokens) || maxOutputTokens < 1)
-      throw new SystoleError(
-        "invalid",
-        `maxOutputTokens is ${maxOutputTokens}. Give a whole number of at least 1.`,
-      );
+      invalid(`maxOutputTokens is ${maxOutputTokens}. Give a whole number of at least 1.`);
     const models = chooseModels(site.host, request.model ?? type.definition.model ?? options.model);
     const streams = request.listener && !site.middleware.some(({ holdsText }) => holdsText);
-    const listener = streams ? sparing(request.listener as TextListener) : undefined;
+    const listener = streams ? withoutEmptyResets(request.listener as TextListener) : undefined;
     let usage = NO_USAGE;
     const onUsage = (used: Usage): void => {
       usage = addUsage(usage, used);
@@ -131,8 +133,13 @@ export function generatorFor(
     for (const [before, model] of [...models.entries()].slice(skip)) {
       const after = models.length - before - 1;
       try {
-        const answer = await persist(site, model, full, after > 0 ? MAX_WAIT_WITH_FALLBACK_MS : MAX_WAIT_MS);
-        // Words that go with a call of a tool are not the answer.
+        const answer = await callWithRetries(
+          site,
+          model,
+          full,
+          after > 0 ? MAX_WAIT_WITH_FALLBACK_MS : MAX_WAIT_MS,
+        );
+        // Text that comes with a tool call is not the answer, so what was streamed of it is withdrawn.
         if (answer.toolCalls.length > 0) listener?.reset();
         return { ...answer, model: model.name, place: { before, after }, usage };
       } catch (failure) {

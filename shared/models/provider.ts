@@ -1,4 +1,5 @@
 // The only place that calls the AI SDK's text functions.
+import type { ToolSet, TypedToolCall } from "ai";
 import { generateText, type LanguageModelUsage, Output, streamText } from "ai";
 import { messageOf, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
@@ -9,7 +10,7 @@ import type { Generation, ModelRequest, ToolCall } from "./generate.ts";
 
 export type ModelAnswer = Pick<Generation, "text" | "toolCalls" | "truncated">;
 
-/** What has arrived so far. A call that fails half-way is billed by it. */
+/** What has arrived so far, from which the usage of a call that fails half-way is estimated. */
 export interface Received {
   text: string;
   /** Reasoning, and the input of tool calls. */
@@ -20,14 +21,13 @@ export interface Received {
 /** OpenAI's strict mode refuses most schemas, such as any with an optional field. */
 const NOT_STRICT = { systole: { strictJsonSchema: false }, openai: { strictJsonSchema: false } };
 
-function toolCallOf(part: {
-  toolCallId: string;
-  toolName: string;
-  input: unknown;
-  invalid?: boolean;
-  error?: unknown;
-}): ToolCall {
-  const { toolCallId: id, toolName: name, input, invalid, error } = part;
+function toolCallOf({
+  toolCallId: id,
+  toolName: name,
+  input,
+  invalid,
+  error,
+}: TypedToolCall<ToolSet>): ToolCall {
   return { id, name, input, ...(invalid && { problem: messageOf(error) }) };
 }
 
@@ -36,7 +36,7 @@ function checkLength(text: string): void {
     throw new Error(`its answer is over ${LIMITS.replyCharacters} characters`);
 }
 
-async function exchange(
+async function sendRequest(
   model: ChosenModel,
   request: ModelRequest,
   received: Received,
@@ -52,9 +52,11 @@ async function exchange(
     maxOutputTokens,
     abortSignal: signal,
     maxRetries: 0,
-    // With nobody listening, it would still take a tenth of a chat turn's time.
+    // Telemetry is off unless an integration is registered, since it would take a tenth of a chat turn's
+    // time.
     telemetry: { isEnabled: !!globalThis.AI_SDK_TELEMETRY_INTEGRATIONS?.length },
-    // It asks for JSON and still gives text, since the SDK's own parsing would leave nothing to repair.
+    // This asks for JSON but takes the answer as text, since the SDK's own parsing would leave nothing to
+    // repair.
     ...(shape && {
       output: {
         ...Output.text(),
@@ -117,7 +119,7 @@ export async function askProvider(
   const { text, toolCalls, finishReason } = await withDeadline(
     { clock, milliseconds: model.timeout, error, signal: request.signal },
     (signal, extend) =>
-      exchange(model, { ...request, signal }, received, () => {
+      sendRequest(model, { ...request, signal }, received, () => {
         if (clock.now() > end) throw timedOut(`had not finished after ${longest / 1000} s`);
         extend();
       }),

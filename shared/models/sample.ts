@@ -1,12 +1,13 @@
 import type { JsonSchema } from "../base/json-schema.ts";
 
-const DEEPEST = 8;
+const MAX_DEPTH = 8;
 
 /** The plainest value that a JSON Schema describes: null, false, the first choice, the least number. */
 export function sampleOf(schema: JsonSchema, depth = 0): unknown {
   const options = schema.anyOf ?? schema.oneOf;
   const types = [schema.type ?? []].flat();
-  if (depth > DEEPEST || types.includes("null") || options?.some(({ type }) => type === "null")) return null;
+  if (depth > MAX_DEPTH || types.includes("null") || options?.some(({ type }) => type === "null"))
+    return null;
   if (options?.[0]) return sampleOf(options[0], depth + 1);
   if (schema.enum || "const" in schema) return schema.enum?.[0] ?? schema.const;
   switch (types[0]) {
@@ -14,7 +15,7 @@ export function sampleOf(schema: JsonSchema, depth = 0): unknown {
       return false;
     case "integer":
     case "number":
-      // Such a number is as a rule a score, and its middle neither condemns nor praises.
+      // A number with both bounds is usually a score, for which the middle is the neutral value.
       if (types[0] === "number" && schema.minimum !== undefined && schema.maximum !== undefined)
         return (schema.minimum + schema.maximum) / 2;
       return Math.min(

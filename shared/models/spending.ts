@@ -1,25 +1,26 @@
 import { SystoleError } from "../base/errors.ts";
+import { DAY_MS } from "../base/limits.ts";
 import type { Clock } from "../base/time.ts";
-import { DAY, instantAt, wallTime } from "../base/zone.ts";
+import { instantAt, wallTime } from "../base/zone.ts";
 import type { DailyBudget, DayUsage, Price } from "../define/model.ts";
 import { addUsage, asMoney, NO_USAGE, TOKENS_PER_PRICE, type Usage, usageOfCall } from "../define/model.ts";
 
-export interface Totals {
+interface Totals {
   usage: Usage;
   today?: DayUsage | undefined;
 }
 
 /** The most that a call could use. */
-export interface Claim {
+interface CallBounds {
   inputTokens: number;
   outputTokens: number;
   price: Price;
 }
 
-/** A part of the budget that is set aside for one call. It may allow less output than was claimed. */
-export interface Hold {
+/** A part of the budget that is set aside for one call. It may allow less output than was asked for. */
+export interface Reservation {
   readonly outputTokens: number;
-  /** If it does, the error for an answer that needed more. */
+  /** Set if less output was allowed than was asked for. It makes the error for an answer that needed more. */
   readonly exceeded: (() => SystoleError) | undefined;
   release(): void;
 }
@@ -27,7 +28,7 @@ export interface Hold {
 type Limit = "calls" | "tokens" | "cost";
 
 /** The limit that leaves the least room for output, and that room in tokens. */
-function tightest(budget: DailyBudget, used: Usage, { inputTokens, price }: Claim): [Limit, number] {
+function tightest(budget: DailyBudget, used: Usage, { inputTokens, price }: CallBounds): [Limit, number] {
   const { calls = Infinity, tokens = Infinity, cost = Infinity } = budget;
   const money = asMoney(asMoney(cost - used.cost) * TOKENS_PER_PRICE) - inputTokens * price.input;
   const room: Array<[Limit, number]> = [
@@ -41,11 +42,11 @@ function tightest(budget: DailyBudget, used: Usage, { inputTokens, price }: Clai
 /** One agent's use of models. New totals wait in memory for its next commit, whatever that is for. */
 export class Spending {
   readonly budget: DailyBudget | undefined;
-  /** Totals that no commit has taken along yet. */
+  /** Totals that have not been committed yet. */
   unsaved: Totals | undefined;
   readonly #clock: Clock;
   readonly #saved: () => Totals;
-  readonly #held = new Set<Usage>();
+  readonly #reserved = new Set<Usage>();
   #released: AbortController | undefined;
 
   constructor(clock: Clock, budget: DailyBudget | undefined, saved: () => Totals) {
@@ -63,7 +64,10 @@ export class Spending {
     const now = this.#clock.now();
     if (today && now < today.resetsAt) return today;
     const zone = this.budget?.timeZone ?? "UTC";
-    return { usage: NO_USAGE, resetsAt: instantAt((Math.floor(wallTime(now, zone) / DAY) + 1) * DAY, zone) };
+    return {
+      usage: NO_USAGE,
+      resetsAt: instantAt((Math.floor(wallTime(now, zone) / DAY_MS) + 1) * DAY_MS, zone),
+    };
   }
 
   add(usage: Usage): void {
@@ -74,34 +78,39 @@ export class Spending {
     };
   }
 
-  /** A call that would fit but for those under way waits for them, since they seldom use all that they hold. */
-  async hold(budget: DailyBudget, claim: Claim, signal: AbortSignal): Promise<Hold> {
+  /**
+   * Sets aside part of the budget. If only other reservations are in the way it waits for them, since they
+   * are seldom used up.
+   */
+  async reserve(budget: DailyBudget, bounds: CallBounds, signal: AbortSignal): Promise<Reservation> {
     for (;;) {
       const spent = this.today.usage;
-      const [limit, room] = tightest(budget, spent, claim);
-      if (room < 1) throw this.#exceeded(limit, claim);
-      const outputTokens = Math.min(claim.outputTokens, room);
-      if (tightest(budget, [...this.#held].reduce(addUsage, spent), claim)[1] >= Math.max(1, outputTokens)) {
-        const held = usageOfCall(claim.inputTokens, outputTokens, claim.price);
-        this.#held.add(held);
-        const exceeded = room < claim.outputTokens ? () => this.#exceeded(limit, claim) : undefined;
-        return { outputTokens, exceeded, release: () => this.#release(held) };
+      const [limit, room] = tightest(budget, spent, bounds);
+      if (room < 1) throw this.#exceeded(limit, bounds);
+      const outputTokens = Math.min(bounds.outputTokens, room);
+      if (
+        tightest(budget, [...this.#reserved].reduce(addUsage, spent), bounds)[1] >= Math.max(1, outputTokens)
+      ) {
+        const reserved = usageOfCall(bounds.inputTokens, outputTokens, bounds.price);
+        this.#reserved.add(reserved);
+        const exceeded = room < bounds.outputTokens ? () => this.#exceeded(limit, bounds) : undefined;
+        return { outputTokens, exceeded, release: () => this.#release(reserved) };
       }
       this.#released ??= new AbortController();
-      // On the clock, so that a virtual one knows that it may move on.
+      // It waits through the clock, so that a simulated clock knows that it may advance.
       await this.#clock
         .sleep(Infinity, AbortSignal.any([signal, this.#released.signal]))
         .catch(() => signal.throwIfAborted());
     }
   }
 
-  #release(held: Usage): void {
-    this.#held.delete(held);
+  #release(reserved: Usage): void {
+    this.#reserved.delete(reserved);
     this.#released?.abort();
     this.#released = undefined;
   }
 
-  #exceeded(limit: Limit, { inputTokens }: Claim): SystoleError {
+  #exceeded(limit: Limit, { inputTokens }: CallBounds): SystoleError {
     const { usage, resetsAt } = this.today;
     const used = usage[limit === "tokens" ? "totalTokens" : limit];
     const need = limit === "calls" ? "" : `, and the prompt alone could take ${inputTokens} tokens`;

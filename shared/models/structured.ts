@@ -1,13 +1,13 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
-import { messageOf, SystoleError } from "../base/errors.ts";
+import { messageOf, SystoleError, unlessThrown } from "../base/errors.ts";
 import { isPlainObject, parseJson } from "../base/json.ts";
 import { jsonSchemaOf } from "../base/json-schema.ts";
 import { validate } from "../base/validate.ts";
 import { shorten } from "./fit.ts";
 import type { Generate, ModelRequest } from "./generate.ts";
 
-const REPAIRS = 2;
+const MAX_REPAIRS = 2;
 /** How much of a wrong answer is shown back to the model, in characters. */
 const MAX_QUOTE_LENGTH = 2000;
 
@@ -17,21 +17,17 @@ function answerIn(output: string): unknown {
   const [start, end] = [text.indexOf("{"), text.lastIndexOf("}")];
   const whole = text.replace(/^\s*```\w*|```\s*$/g, "").trim();
   for (const candidate of [whole, text.slice(start, end + 1)]) {
-    try {
-      const value = parseJson(candidate);
-      return isPlainObject(value) && "answer" in value ? value.answer : value;
-    } catch {
-      // The next candidate may do better.
-    }
+    const value = unlessThrown(() => parseJson(candidate));
+    if (value !== undefined) return isPlainObject(value) && "answer" in value ? value.answer : value;
   }
   throw new Error("It is not JSON");
 }
 
-function withDemand(messages: readonly ModelMessage[], demand: string): ModelMessage[] {
+function withInstruction(messages: readonly ModelMessage[], instruction: string): ModelMessage[] {
   const last = messages.at(-1);
   if (last?.role !== "user" || typeof last.content !== "string")
-    return [...messages, { role: "user", content: demand }];
-  return [...messages.slice(0, -1), { role: "user", content: `${last.content}\n\n${demand}` }];
+    return [...messages, { role: "user", content: instruction }];
+  return [...messages.slice(0, -1), { role: "user", content: `${last.content}\n\n${instruction}` }];
 }
 
 /**
@@ -42,10 +38,10 @@ export async function generateValue(
   generate: Generate,
   request: ModelRequest,
   schema: z.ZodType,
-  repairs = REPAIRS,
+  repairs = MAX_REPAIRS,
 ): Promise<unknown> {
   const shape = jsonSchemaOf(z.object({ answer: schema }));
-  const messages = withDemand(
+  const messages = withInstruction(
     request.messages,
     `Answer with one JSON object and nothing else. Its JSON Schema: ${JSON.stringify(shape)}`,
   );

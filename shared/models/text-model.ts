@@ -13,7 +13,7 @@ export interface TextMessage {
   text: string;
 }
 
-export interface TextCall {
+interface TextCall {
   messages: TextMessage[];
   signal: AbortSignal | undefined;
   /** The JSON that is asked for, if any. */
@@ -21,7 +21,7 @@ export interface TextCall {
 }
 
 /** Text, or a call of a tool. */
-export type TextAnswer = string | { tool: string; input: unknown };
+type TextAnswer = string | { tool: string; input: unknown };
 
 function textCallOf({ prompt, abortSignal, responseFormat }: ProviderCall): TextCall {
   const messages = prompt.map(({ role, content }) => ({

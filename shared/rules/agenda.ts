@@ -29,7 +29,8 @@ function newestFirst(a: readonly number[], b: readonly number[]): number {
 
 function firingOrder(a: Activation, b: Activation): number {
   if (a.rule !== b.rule) return a.rule.rank - b.rule.rank;
-  // A single match is only ever kept for a place that the cursor has passed, so it goes first.
+  // A single match is only queued at a place that the cursor has already passed, so it goes before the
+  // cursor.
   if (a.cursor || b.cursor) return (b.ids[0] as number) - (a.ids[0] as number) || +a.cursor - +b.cursor;
   return newestFirst(a.ids, b.ids);
 }
@@ -58,7 +59,10 @@ export class Agenda {
     }
   }
 
-  /** Whether a cursor has yet to reach this match. With no ids past the first: whether it has yet to start. */
+  /**
+   * Whether a cursor has yet to reach this match. Given only the first id, it says whether the cursor has yet
+   * to start.
+   */
   awaits(rule: CompiledRule, ids: readonly number[]): boolean {
     const cursor = this.#waiting.get(rule)?.cursors.get(ids[0] as number);
     return !!cursor && (!cursor.passed || newestFirst(ids, cursor.passed) > 0);

@@ -56,7 +56,10 @@ function expectType(method: string, kind: "fact" | "signal", type: FactType | Si
   throw new Error(`${method}() needs a type made by ${kind}(), defined above the rule.`);
 }
 
-/** The untyped workings of `Builder`. Each call gives a new draft, so a common start can be shared. */
+/**
+ * Implements `Builder`, without its types. Each call gives a new draft, so that rules can share a common
+ * start.
+ */
 class Draft {
   readonly #owner: string;
   readonly #head: Head;
@@ -290,7 +293,18 @@ class Draft {
   }
 }
 
-/** Starts a rule: conditions, then `do` or `derive`. Its name identifies it across deploys. */
+/**
+ * Starts a rule: conditions, then `do` or `derive`. It fires once each time that a match becomes true. Its
+ * name identifies it across deploys. List it in an agent's `rules`.
+ *
+ * @example
+ * const record = rule("record a delivery")
+ *   .on("delivery", Delivery)
+ *   .do(({ delivery }, self) => self.insert(Item, delivery));
+ * const reorder = rule("reorder")
+ *   .match("item", Item, { stock: 0 })
+ *   .do(({ item }, self) => self.say(`Ordering ${item.sku}`));
+ */
 export function rule(name: string, options: RuleOptions = {}): RuleStart {
   checkDefinitionName("rule", name);
   const owner = `Rule ${quote(name)}`;
@@ -299,8 +313,24 @@ export function rule(name: string, options: RuleOptions = {}): RuleStart {
   return new Draft(owner, { ...options, name }, []) as unknown as RuleStart;
 }
 
-/** Starts a query: conditions, then `select`. With a schema, its input is bound as `args`. */
+/**
+ * Starts a query: conditions, then `select`. It lists its matches on demand, through `self.query` or over
+ * HTTP.
+ *
+ * @example
+ * const soldOut = query("sold-out")
+ *   .match("item", Item, { stock: 0 })
+ *   .select(({ item }) => item.sku);
+ */
 export function query(name: string): Builder<NoBindings, { args: undefined }>;
+/**
+ * Starts a query that takes arguments, which are bound as `args`.
+ *
+ * @example
+ * const below = query("below", z.object({ stock: z.number() }))
+ *   .match("item", Item, {}, (item, { args }) => item.stock < args.stock)
+ *   .select(({ item }) => item.sku);
+ */
 export function query<Args, Input>(
   name: string,
   args: Schema<Args, Input>,

@@ -54,9 +54,9 @@ function agree(a: unknown, b: unknown): boolean {
 }
 
 /**
- * Settles one stratum after a change, by deleting and deriving again: a fact that loses any support
- * goes, with all that follows from it, and comes back under its old id if a support survives that.
- * So facts that only hold each other up cannot stay.
+ * Brings one stratum's derived facts up to date after a change, by deleting and deriving again. A fact that
+ * loses any support is removed, with all that follows from it, and comes back under its old id if another
+ * support survives. So facts that only support each other cannot stay.
  */
 export class Derivation {
   readonly #situation: Situation;
@@ -172,7 +172,8 @@ export class Derivation {
       const conclusion = this.#supports.of(key) ? undefined : this.#conclusionOf(key, match);
       if (conclusion) conclusions.push(conclusion);
     }
-    // Sorted, so that the ids of new facts, and with them the firing order, do not depend on the search.
+    // The conclusions are sorted, so that the ids of new facts, and with them the firing order, do not depend
+    // on the search.
     for (const conclusion of conclusions.sort(byValue)) {
       const { key, match, factType, type, value, data, members } = conclusion;
       this.#supports.add(key, conclusion);

@@ -23,7 +23,10 @@ export function expiryOf({ type, data }: StoredFact): number {
   }
 }
 
-/** One cycle's rule work: say what happened, then `run`. It knows nothing of storage or effects. */
+/**
+ * Runs the rules for one cycle. Tell it what happened, and then call `run`. It knows nothing of storage or
+ * effects.
+ */
 export class Engine {
   /** The timed matches whose due time may have moved, by key. */
   readonly touched = new Map<string, Match>();
@@ -37,7 +40,10 @@ export class Engine {
   #due: Match[] = [];
   #rederive: Match[] = [];
   #disowned: Disowned[] = [];
-  /** Matches that were handed in are real work however many there are, so they raise the limit. */
+  /**
+   * Counts the matches that the caller queued. They are no sign of a loop, so they raise the limit on
+   * firings.
+   */
   #handedIn = 0;
 
   readonly #touch = (match?: Match): void => {
@@ -53,7 +59,7 @@ export class Engine {
     this.#earlier = situation.moment;
   }
 
-  /** The cycle's signal. With `only`, no other rule hears it. */
+  /** Gives the rules the cycle's signal. With `only`, no other rule hears it. */
   hear(type: SignalType, data: Data, only?: string): void {
     this.#matcher.hear(type, data, only);
   }
@@ -62,7 +68,10 @@ export class Engine {
     this.#situation.signal = undefined;
   }
 
-  /** Time has just reached the cycle's instant, at which these matches may have turned. Those in `spent` have fired already. */
+  /**
+   * Advances time to the cycle's instant, at which the `due` matches may have become true. Those in `spent`
+   * have fired already.
+   */
   reach(due: readonly Match[], spent: ReadonlySet<string>): void {
     this.#matcher.spent = spent;
     const { now, wall } = this.#situation.moment;
@@ -169,7 +178,8 @@ export class Engine {
 }
 
 function refusePromise(promise: Promise<unknown>): never {
-  // Whatever it goes on to do with `self` throws, and that is already reported here.
+  // The async action will throw when it next uses `self`. Its mistake is reported here, so that rejection is
+  // ignored.
   promise.catch(() => {});
   throw new Error("Its action returned a promise, and a cycle never waits. Move the async work to a task.");
 }

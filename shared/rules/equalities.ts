@@ -18,7 +18,10 @@ export function fitsEqualities(data: Data, equalities: readonly Equality[], bind
   return true;
 }
 
-/** A value as a Map key. Objects become marked text, and text that starts with the mark gets another. */
+/**
+ * Turns a value into a Map key. An object becomes text with a prefix, and text that starts with that prefix
+ * is escaped.
+ */
 export function bucketKey(value: unknown): unknown {
   if (typeof value === "object" && value !== null) return `\0${canonicalJson(value)}`;
   return typeof value === "string" && value.charCodeAt(0) === 0 ? `\0${value}` : value;

@@ -99,7 +99,7 @@ export function passes(condition: Condition, bindings: Bindings, scene: Scene, r
 export function read({ conditions }: Body, ids: readonly number[], scene: Scene): Reading {
   const reading: Reading = { holds: false, next: Infinity, bindings: {}, members: [] };
   const { bindings, members } = reading;
-  // While time conditions fail, nothing matters before the last of them can turn.
+  // While time conditions fail, the verdict cannot change before the last of them does.
   let blockedUntil = -Infinity;
   let nextTurn = Infinity;
   for (const condition of conditions) {

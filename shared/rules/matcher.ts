@@ -21,13 +21,16 @@ function canEnable({ watcher: { condition }, leaving }: Hit): boolean {
   return condition.operation === "exists" ? !leaving : leaving;
 }
 
-/** Every match that starts with such a fact is new. */
+/**
+ * Whether the changed fact has just begun to fit the rule's first pattern, so that every match which starts
+ * with it is new.
+ */
 function newlyLeads({ watcher, previous }: Hit): boolean {
   const { rule, condition } = watcher;
   return !rule.timed && condition === rule.patterns[0] && !(previous && fitsLiterals(watcher, previous.data));
 }
 
-/** With no fact for its first pattern a rule has no match, which spares a search that would learn so last. */
+/** Whether no fact fits the rule's first pattern. That spares a search which would reach this pattern last. */
 function isShutOut({ inOrder: { opening, steps } }: CompiledRule, { facts }: Situation): boolean {
   const source = steps[0]?.source;
   return opening.length === 0 && typeof source === "object" && facts.lacks(source);
@@ -60,8 +63,8 @@ function firstTimedMatch(rule: CompiledRule, scene: Scene, options: SearchOption
 }
 
 /**
- * Keeps the agenda true to the facts. Nothing is stored about what has fired: a cycle always runs
- * until nothing can, so a match is new exactly when it holds now and did not before the last change.
+ * Keeps the agenda in step with the facts. Nothing is stored about what has fired. A cycle always runs until
+ * no rule can fire, so a match is new exactly when it holds now and did not before the last change.
  */
 export class Matcher {
   /** The keys of the matches whose deadline at this instant has fired already, before a deploy moved it. */
@@ -133,7 +136,7 @@ export class Matcher {
     return undefined;
   }
 
-  /** The other matches waiting in the rule's group count as fired. */
+  /** Drops the other matches that wait in the rule's group, which then count as fired. */
   closeGroup({ definition: { group } }: CompiledRule): void {
     if (group === undefined) return;
     for (const rule of this.#situation.program.groups.get(group) ?? []) this.#agenda.clear(rule);

@@ -65,7 +65,10 @@ interface Joined {
   readonly equalities: readonly Equality[];
 }
 
-/** A pattern's own equalities that can be resolved, and those that point at it, turned round. */
+/**
+ * Makes a pattern's lookup from its own equalities that can be resolved, and from those of other patterns
+ * that point at it.
+ */
 function lookupFor(pattern: PatternCondition, filled: readonly Joined[], known: ReadonlySet<string>): Lookup {
   const own = pattern.equalities.filter(({ binding }) => binding === undefined || known.has(binding));
   const reversed = filled.flatMap(({ name, equalities }) =>

@@ -18,7 +18,7 @@ export interface Program {
   /** In firing order. */
   readonly rules: ReadonlyMap<string, CompiledRule>;
   readonly listeners: ReadonlyMap<SignalType, LiteralIndex<Listener>>;
-  /** Of the rules that act on facts and time alone. */
+  /** The watchers of the rules that act on facts and time alone. */
   readonly watchers: Watchers;
   readonly groups: ReadonlyMap<string | undefined, readonly CompiledRule[]>;
   readonly strata: readonly Stratum[];

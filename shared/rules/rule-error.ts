@@ -11,7 +11,7 @@ export class RuleError extends SystoleError {
   }
 }
 
-/** These say more about what to do than "a rule failed" would. */
+/** An error with one of these codes keeps it, since it says more about what to do than `rule_failed` would. */
 const KEPT_CODES: readonly ErrorCode[] = ["overloaded", "stored_data_rejected", "too_large"];
 
 export function ruleFailed(name: string, cause: unknown): RuleError {

@@ -13,7 +13,7 @@ export interface Firing {
   readonly members: readonly Member[];
 }
 
-/** The derived facts that a deploy has withdrawn. One that comes back is the fact that it was. */
+/** The derived facts that a deploy has withdrawn. One that is derived again gets its old id back. */
 export interface Withdrawals {
   /** The id of the fact with this value that the match supported before, if any. */
   takeId(match: Match, value: string): number | undefined;
@@ -28,7 +28,10 @@ export interface CycleSettings {
   readonly without?: ReadonlySet<string> | undefined;
   /** Rules that are new in a deploy and have not been introduced yet. */
   readonly dormant?: ReadonlySet<string> | undefined;
-  /** The cycle looks back at an instant that has been run, so a window that was open then has not lapsed. */
+  /**
+   * Set if the cycle runs a past instant again. A weekly window that was open then counts as open, though it
+   * has closed since.
+   */
   readonly hindsight?: boolean | undefined;
   readonly withdrawals?: Withdrawals | undefined;
 }

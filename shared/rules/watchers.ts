@@ -29,7 +29,7 @@ export class Watcher {
     this.literals = literalsOf(condition.equalities);
   }
 
-  /** Planned on first use, to keep start-up short. */
+  /** The search plan. It is made on first use, to keep start-up short. */
   get plan(): Plan {
     this.#plan ??= planSearch(this.rule.conditions, this.condition);
     return this.#plan;
@@ -81,7 +81,10 @@ export class Watchers {
   }
 }
 
-/** Changed facts that join a group alike lead to the same matches, so one search serves them all. */
+/**
+ * Drops the hits that join a group condition in the same way as an earlier one, since they lead to the same
+ * matches.
+ */
 export function distinctHits(hits: Hit[]): Hit[] {
   if (hits.length < 2) return hits;
   const searched = new Map<Watcher, Set<string>>();

@@ -38,7 +38,7 @@ interface Cached {
 /** Rules hold only a fact's data. This leads from there back to the fact. */
 const factsByData = new WeakMap<object, StoredFact>();
 
-/** Besides its data, a fact has its record, and its places in the maps and indexes. */
+/** The bytes of heap that a fact takes besides its data: its record, and its entries in maps and indexes. */
 const AROUND_FACT = 120;
 
 const factWeight = (fact: StoredFact | undefined): number =>
@@ -103,7 +103,8 @@ export class WorkingMemory implements FactView {
     if (changes.size === 0) return;
     for (const { type, before, after } of changes.values())
       this.#cached(type).weight += factWeight(after) - factWeight(before);
-    // So that a warm agent is refused where a cold one would be.
+    // Over the limit, the types are checked afresh, so that a warm agent is refused wherever a cold one would
+    // be.
     if (totalWeight(this.#whole) > LIMITS.loadedFacts) this.#whole.clear();
     this.unsaved = new Delta(this);
   }
@@ -228,7 +229,10 @@ export class WorkingMemory implements FactView {
     return cached;
   }
 
-  /** Running out of memory would end every agent in the isolate, so this stops well before. */
+  /**
+   * Loads all the facts of a type. It throws at a limit, since running out of memory would end every agent in
+   * the isolate.
+   */
   #loadWhole(cached: Cached): void {
     const { name } = cached.type;
     const room = LIMITS.loadedFacts - totalWeight(this.#whole);
@@ -247,7 +251,7 @@ export class WorkingMemory implements FactView {
 
   #adopt(cached: Cached, row: FactRow | undefined): StoredFact | undefined {
     const { type, label, table } = cached;
-    // Memory knows better than storage about a fact that it has already loaded or changed.
+    // A fact that has already been loaded or changed is newer in memory than in storage.
     if (!row || table.byId.has(row.id) || this.unsaved.changes.has(row.id)) return undefined;
     if (row.key !== null && table.byKey.has(row.key)) throw sharedKey(type.name, row.key);
     const stored: unknown = JSON.parse(row.data);

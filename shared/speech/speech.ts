@@ -16,28 +16,44 @@ import type { RequestOf, ResultOf } from "../core/agent/protocol.ts";
 import type { SpeechOptions } from "../define/model.ts";
 import { NO_USAGE } from "../define/model.ts";
 
-/** Which reply a link speaks. With `hash`, a session that was replaced cannot answer in its place. */
-export interface Spoken {
+/**
+ * What an audio link holds. `hash` is of the reply's text, so that the link cannot speak another reply if the
+ * session is replaced.
+ */
+interface AudioRequest {
   session: string;
   turn: number;
   hash: number;
   expires: number;
 }
 
-const LIFETIME = 3_600_000;
-const TIMEOUT = 60_000;
-/** The keys of stored audio start with its expiry. */
+declare module "../core/agent/protocol.ts" {
+  interface Operations {
+    speak(request: AudioRequest): { mediaType: string; base64: string };
+  }
+}
+
+const LINK_TTL_MS = 3_600_000;
+const TIMEOUT_MS = 60_000;
+/**
+ * The namespace of stored audio. Each key starts with its expiry, so that expired audio can be removed as a
+ * range.
+ */
 const AUDIO = "speech";
-const PART = 1_000_000;
+/** Audio is stored in parts of this many characters, so that each fits in a row. */
+const PART_LENGTH = 1_000_000;
 
 /** The audio that is being made, by its key. */
-const underWay = (): Map<string, Promise<ResultOf<"speak">>> => new Map();
+const pendingAudio = (): Map<string, Promise<ResultOf<"speak">>> => new Map();
 
 const speechOf = ({ type, catalog }: Agent): SpeechOptions | undefined =>
   type.definition.speech ?? catalog.options.speech;
 
-/** The host is told of work that takes real time outside any job, or a virtual clock would run on without it. */
-function underWayIn<T>({ host }: Agent, work: Promise<T>): Promise<T> {
+/**
+ * Tells the host of work that runs outside any job, since a simulated clock would otherwise advance without
+ * waiting for it.
+ */
+function inBackground<T>({ host }: Agent, work: Promise<T>): Promise<T> {
   host.background(work.catch(() => {}));
   return work;
 }
@@ -47,28 +63,29 @@ async function signatureOf(env: Env, claim: string): Promise<string> {
   return secret ? toHex(await hmac(secret, ["audio.", claim])) : "";
 }
 
-/** The path of a turn's audio, if the agent has a voice. */
-async function audioPathOf(agent: Agent, turn: Turn): Promise<string | null> {
-  const text = speechOf(agent) && replyOf(turn);
+/** The link to a turn's audio, if it has a reply and the app has a token to sign the link with. */
+async function audioLinkOf(agent: Agent, turn: Turn, base = ""): Promise<string | null> {
+  const text = replyOf(turn);
   if (!text) return null;
-  const expires = turn.at + (turn.duration ?? 0) + LIFETIME;
-  const spoken: Spoken = { session: turn.session, turn: turn.id, hash: hashFraction(text), expires };
+  const expires = turn.at + (turn.duration ?? 0) + LINK_TTL_MS;
+  const spoken: AudioRequest = { session: turn.session, turn: turn.id, hash: hashFraction(text), expires };
   const claim = base64url.encode(JSON.stringify({ address: agent.address, spoken }));
-  const signature = await underWayIn(agent, signatureOf(agent.host.env, claim));
-  return signature ? `/audio/${claim}.${signature}` : null;
+  const signature = await inBackground(agent, signatureOf(agent.host.env, claim));
+  return signature ? `${base}/audio/${claim}.${signature}` : null;
 }
 
+/** Checks an audio link's signature and expiry, and gives the agent and the reply that it names. */
 export async function readAudioLink(
   env: Env,
   link: string,
   now: number,
-): Promise<{ address: Address; spoken: Spoken }> {
+): Promise<{ address: Address; spoken: AudioRequest }> {
   const [claim = "", signature] = link.split(".");
   if (!sameSecret(signature, await signatureOf(env, claim)))
     throw new SystoleError("unauthorized", "The audio link is wrong. Use it as the chat answer gave it.");
   const read = JSON.parse(new TextDecoder().decode(base64url.decode(claim))) as {
     address: Address;
-    spoken: Spoken;
+    spoken: AudioRequest;
   };
   if (read.spoken.expires <= now)
     throw new SystoleError("token_expired", "The audio link has expired. One lasts an hour.");
@@ -93,8 +110,8 @@ async function synthesize(
       code,
     });
   try {
-    const error = (): Error => new Error(`it took more than ${TIMEOUT / 1000} s`);
-    const { audio } = await withDeadline({ clock, milliseconds: TIMEOUT, error }, (abortSignal) =>
+    const error = (): Error => new Error(`it took more than ${TIMEOUT_MS / 1000} s`);
+    const { audio } = await withDeadline({ clock, milliseconds: TIMEOUT_MS, error }, (abortSignal) =>
       generateSpeech({ model, text, voice, abortSignal, maxRetries: 0 }),
     );
     if (audio.uint8Array.length > LIMITS.audio) throw new Error(`its audio is over ${LIMITS.audio} bytes`);
@@ -108,7 +125,10 @@ async function synthesize(
   }
 }
 
-/** A reply is spoken when first fetched, and kept until its link expires, so that it is paid for once. */
+/**
+ * Gives a reply's audio. It is made when first fetched and stored until its link expires, so that it is paid
+ * for once.
+ */
 async function speak(
   agent: Agent,
   { session, turn: id, hash, expires }: RequestOf<"speak">,
@@ -122,39 +142,30 @@ async function speak(
   const [mediaType, ...parts] = agent.store.kv.between<string>(AUDIO, key, `${key}~`);
   if (mediaType) return { mediaType, base64: parts.join("") };
 
-  const pending = agent.parts.get(underWay);
+  const pending = agent.parts.get(pendingAudio);
   const made =
     pending.get(key) ??
     synthesize(agent, speech, text)
-      .then(keep)
+      .then(storeAudio)
       .finally(() => pending.delete(key));
   pending.set(key, made);
-  return underWayIn(agent, made);
+  return inBackground(agent, made);
 
-  function keep(audio: ResultOf<"speak">): ResultOf<"speak"> {
+  function storeAudio(audio: ResultOf<"speak">): ResultOf<"speak"> {
     if (!agent.alive) return audio;
     agent.commit(() => {
       const { kv } = agent.store;
       kv.removeBefore(AUDIO, keyAt(agent.host.clock.now()));
       kv.put(AUDIO, key, audio.mediaType);
-      for (let start = 0; start < audio.base64.length; start += PART)
-        kv.put(AUDIO, key + keyAt(start), audio.base64.slice(start, start + PART));
+      for (let start = 0; start < audio.base64.length; start += PART_LENGTH)
+        kv.put(AUDIO, key + keyAt(start), audio.base64.slice(start, start + PART_LENGTH));
     });
     return audio;
-  }
-}
-
-declare module "../core/agent/protocol.ts" {
-  interface Operations {
-    speak(request: Spoken): { mediaType: string; base64: string };
   }
 }
 
 /** Spoken replies: a link in each answer, and the audio behind it. */
 export const speechExtension: Extension = {
   operations: { speak },
-  async onAnswer(agent, turn, { base = "" }) {
-    const path = await audioPathOf(agent, turn);
-    return { audio: path && base + path };
-  },
+  onAnswer: async (agent, turn, { base }) => ({ audio: await audioLinkOf(agent, turn, base) }),
 };

@@ -18,12 +18,15 @@ interface CopiedTable {
   rows: SqlValue[][];
 }
 
-/** As much of an agent as a rehearsal needs. */
+/**
+ * As much of an agent as a rehearsal needs. A rehearsal, as in `systole check`, tries new code on copies of
+ * live agents.
+ */
 export interface AgentCopy {
   /** When it was taken. */
   now: number;
   tables: CopiedTable[];
-  /** What the deployed code makes of it. */
+  /** The survey of the agent under the code that is deployed. */
   survey: Survey;
 }
 
@@ -51,13 +54,7 @@ function readTables({ storage, env }: Host): CopiedTable[] {
   const select = (query: string, ...values: SqlValue[]) =>
     storage.sql.exec(query, ...values).raw() as Iterable<SqlValue[]>;
   // A short value, such as that of MAX_TOKENS, is no key, and blanking it would spoil unrelated data.
-  const redact = redactorOf(
-    Object.fromEntries(
-      Object.entries(env).filter(
-        ([, value]) => typeof value === "string" && value.length >= MIN_SECRET_LENGTH,
-      ),
-    ) as typeof env,
-  );
+  const redact = redactorOf(env, MIN_SECRET_LENGTH);
   const [made] = [...select("select tables from agent")].flat();
   let size = 0;
   return (JSON.parse(made as string) as string[]).map((name) => {
@@ -76,7 +73,10 @@ function readTables({ storage, env }: Host): CopiedTable[] {
   });
 }
 
-/** It works on storage that refuses every write, and on caches of its own, so it cannot disturb the agent. */
+/**
+ * Copies an agent. It uses storage that refuses every write and caches of its own, so it cannot disturb the
+ * agent.
+ */
 export async function copyAgent({ host: live, catalog }: Agent): Promise<AgentCopy> {
   const now = live.clock.now();
   const clock: Clock = {
@@ -98,7 +98,7 @@ export function loadCopy({ sql }: SqlStorage, { tables }: AgentCopy): void {
 
 declare module "../../core/agent/protocol.ts" {
   interface Operations {
-    /** It only reads. */
+    /** Copies the agent for a rehearsal, and changes nothing. */
     copy(request: object): AgentCopy;
   }
 }

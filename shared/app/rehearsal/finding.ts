@@ -31,5 +31,8 @@ export interface Finding {
 
 export const formatTime = (at: number): string => `${new Date(at).toISOString().slice(0, 19)}Z`;
 
-/** A finding that shows without a comparison. `item` names the fact, job or run that has it. */
+/**
+ * A finding that one survey shows by itself, with no comparison. `item` names the fact, job or run that has
+ * it.
+ */
 export type StandingFinding = Finding & { item: string };

@@ -69,7 +69,7 @@ export class OfflineAgent implements Agent {
     return withCycle(this, signal, work, options);
   }
 
-  /** What follows a commit tells others of it, so it is left out. */
+  /** Work after a commit notifies others, which a rehearsal must not do. */
   afterCommit(): void {}
   createStore = refuse;
   interrupt(): void {}

@@ -1,4 +1,5 @@
 import { failureOf } from "../../base/env.ts";
+import { unlessThrown } from "../../base/errors.ts";
 import type { Data } from "../../base/json.ts";
 import { LAST_INSTANT } from "../../base/time.ts";
 import type { Agent } from "../../core/agent/agent.ts";
@@ -25,11 +26,6 @@ export interface SurveyedType {
   unset: string[];
 }
 
-export interface FactSurvey {
-  /** Derived facts are left out, since a deploy derives them again. */
-  types: SurveyedType[];
-}
-
 const fieldName = (path: ReadonlyArray<string | number | null>): string =>
   path.filter((step) => typeof step === "string").join(".");
 
@@ -39,16 +35,14 @@ function unsetFields(type: FactType, stored: unknown): string[] {
     fieldGaps(type.schema, value).lacking.map(({ path }) => fieldName(path));
   const lacking = lackingIn(stored);
   if (!type.migrate || lacking.length === 0) return lacking;
-  try {
-    // As JSON, a field that it fills from one that is not there counts as unset.
-    const left = lackingIn(JSON.parse(JSON.stringify(type.migrate(structuredClone(stored)))));
-    return lacking.filter((field) => left.includes(field));
-  } catch {
-    return lacking;
-  }
+  // As JSON, a field that it fills from one that is not there counts as unset.
+  const left = unlessThrown(() =>
+    lackingIn(JSON.parse(JSON.stringify(type.migrate?.(structuredClone(stored))))),
+  );
+  return lacking.filter((field) => left?.includes(field) ?? true);
 }
 
-/** Without a type, the facts are only listed. */
+/** Checks the stored facts of one name against their type. Without a type, they are only listed. */
 function surveyType(
   { store, host }: Agent,
   name: string,
@@ -79,16 +73,16 @@ function surveyType(
   return { name, facts, unread: [...unread], unset: [...unset] };
 }
 
-export function surveyFacts(agent: Agent, problems: StandingFinding[]): FactSurvey {
+/** Surveys each stored fact type. Derived facts are left out, since a deploy derives them again. */
+export function surveyFacts(agent: Agent, problems: StandingFinding[]): SurveyedType[] {
   const { factTypes, program } = agent.type;
   const { manifest } = agent.store;
   const names = [...agent.store.facts.types()];
-  const types = names.flatMap((name) => {
+  return names.flatMap((name) => {
     const known = !findOrphan(agent, manifest, names, name);
     // Where several definitions have the name, nothing tells which one the facts belong to.
     const [type, another] = known ? factTypes.named(name) : [];
     if (type && program.derived.has(type)) return [];
     return { ...surveyType(agent, name, another ? undefined : type, problems), known };
   });
-  return { types };
 }

@@ -21,8 +21,18 @@ import { Steps } from "../../runs/steps.ts";
 import type { TaskWork } from "../../runs/task-run.ts";
 import type { StandingFinding } from "./finding.ts";
 import { refuse } from "./offline-agent.ts";
-import { type FactSurvey, surveyFacts } from "./survey-facts.ts";
+import type { SurveyedType } from "./survey-facts.ts";
+import { surveyFacts } from "./survey-facts.ts";
 import { type RuleSurvey, surveyRules } from "./survey-rules.ts";
+
+/**
+ * What one version of the code makes of an agent's storage. The server surveys an agent and the rehearsal
+ * its copy, so whatever differs is the doing of the new code. Surveys only gain fields.
+ */
+export interface Survey extends RuleSurvey {
+  types: SurveyedType[];
+  problems: StandingFinding[];
+}
 
 /** Everything that waits in a timer or in the job queue. */
 function* pendingWork({ store: { timers, jobs } }: Agent): Generator<Pending> {
@@ -79,7 +89,7 @@ function needOf({ type, catalog, address }: Agent, work: Pending): Need | undefi
 }
 
 /** Finds the waiting work that this code could not do, however far off it is. */
-export function* surveyWork(agent: Agent): Generator<StandingFinding> {
+function* surveyWork(agent: Agent): Generator<StandingFinding> {
   for (const work of pendingWork(agent)) {
     const need = needOf(agent, work);
     if (!need) continue;
@@ -100,7 +110,7 @@ export function* surveyWork(agent: Agent): Generator<StandingFinding> {
   }
 }
 
-/** What a run is given in place of a job. It can commit nothing. */
+/** Stands in for a job's attempt during a replay. It refuses to commit anything. */
 const idleAttempt = (agent: Agent): Attempt<ChatWork> =>
   ({
     agent,
@@ -140,29 +150,18 @@ async function replaySession(agent: Agent, name: string): Promise<StandingFindin
   }));
 }
 
-/** Replays the tasks that are under way, and the sessions that are in a flow. */
-export async function surveyRuns(agent: Agent): Promise<StandingFinding[]> {
-  const problems: StandingFinding[] = [];
-  const tasks = [...pendingWork(agent)].filter((work) => work.kind === "task");
-  const sessions = sessionsIn(agent.store).namesAfter("", -1);
-  for (const work of tasks) problems.push(...(await replayTask(agent, work)));
-  for (const name of sessions) problems.push(...(await replaySession(agent, name)));
-  return problems;
-}
-
 /**
- * What one version of the code makes of an agent's storage. The server surveys an agent and the rehearsal
- * its copy, so whatever differs is the doing of the new code. Surveys only gain fields.
+ * Surveys an agent without changing it. It runs conditions, schemas and the replay of waiting runs, but no
+ * action or step.
  */
-export interface Survey extends RuleSurvey, FactSurvey {
-  problems: StandingFinding[];
-}
-
-/** Only reads. It runs conditions, schemas and the replay of waiting runs, and no action or step. */
 export async function survey(agent: Agent): Promise<Survey> {
   const problems: StandingFinding[] = [];
   const rules = surveyRules(agent, problems);
-  const facts = surveyFacts(agent, problems);
-  problems.push(...surveyWork(agent), ...(await surveyRuns(agent)));
-  return { ...rules, ...facts, problems };
+  const types = surveyFacts(agent, problems);
+  problems.push(...surveyWork(agent));
+  const tasks = [...pendingWork(agent)].filter((work) => work.kind === "task");
+  for (const work of tasks) problems.push(...(await replayTask(agent, work)));
+  for (const name of sessionsIn(agent.store).namesAfter("", -1))
+    problems.push(...(await replaySession(agent, name)));
+  return { ...rules, types, problems };
 }
