@@ -3,7 +3,7 @@ import { english } from "systole";
 import { z } from "zod";
 import { LIMITS } from "../shared/base/limits.ts";
 import { millisecondsOf } from "../shared/base/time.ts";
-import { takeActions } from "../shared/characters/marks.ts";
+import { extractActions } from "../shared/characters/marks.ts";
 import { matchPhrase, parseMessage } from "../shared/chat/skills/match-phrase.ts";
 import { readAnswer } from "../shared/chat/steps/read-answer.ts";
 import { cut } from "../workers/channels/markup/cut.ts";
@@ -51,7 +51,7 @@ export const HARD_TEXTS: readonly HardTexts[] = [
     length: LIMITS.replyCharacters,
     units: ["[", " ", "[[\n", "x [[]] .", "[[a b c d e f]]"],
     textOf: between("[[a]]", "x"),
-    read: (text) => takeActions(text, ACTIONS),
+    read: (text) => extractActions(text, ACTIONS),
   },
   {
     parser: "markup",

@@ -48,7 +48,7 @@ export function pageOf<Row, Cursor>(
 }
 
 /** Takes rows until their size passes `LIMITS.readAtOnce`. */
-export const firstOf = <Row>(rows: Iterable<Row>, sizeOf: (row: Row) => number): Row[] =>
+export const takeWithinLimit = <Row>(rows: Iterable<Row>, sizeOf: (row: Row) => number): Row[] =>
   pageOf(rows, Infinity, () => null, sizeOf).items;
 
 /** A binary heap. The item that `compare` puts first is on top. */
@@ -207,7 +207,7 @@ type Enqueue = <T>(work: (ahead: Promise<unknown>) => Promise<T>) => Promise<T>;
  * Makes a queue for async work. Each piece of work is given a promise that resolves when the piece before it
  * has ended.
  */
-export function waitingLine(): Enqueue {
+export function serialQueue(): Enqueue {
   let last: Promise<unknown> = Promise.resolve();
   return (work) => {
     const result = work(last);

@@ -9,14 +9,14 @@ import { callPerformer } from "./call-performer.ts";
 import { COMMANDS } from "./command-schemas.ts";
 import { COMMAND_HANDLERS, queueFreeWill, remember } from "./commands.ts";
 import { keepSecret, readSecret } from "./kept-secrets.ts";
-import { takeActions, withoutMarks } from "./marks.ts";
+import { extractActions, withoutMarks } from "./marks.ts";
 import { withCharacterModel } from "./model-server.ts";
 import { listHandlers, listMemory, readPolicy, receiveCommand } from "./operations.ts";
 import { personaPrompts, situationPrompt } from "./prompt.ts";
 import { refreshCharacter } from "./refresh.ts";
 import {
   fetchDefinition,
-  MET,
+  INTERACTOR_CONNECTION,
   postponeCopyExpiry,
   readCharacter,
   registerInteractor,
@@ -36,7 +36,7 @@ function forgetInteractor({ agent, moment }: Cycle, user: string): void {
       { ...senses, present: senses.present.filter((other) => other !== user) },
       moment.wall,
     );
-  queueListingChange(agent, { change: "disconnect", name: MET, value: user });
+  queueListingChange(agent, { change: "disconnect", name: INTERACTOR_CONNECTION, value: user });
 }
 
 /** Personas, actions, senses, free will, and the characters that the registry defines. */
@@ -82,7 +82,7 @@ export const charactersExtension: Extension = {
   prompts: personaPrompts,
   recall: situationPrompt,
   filterStream: ({ persona }, listener) => (persona.actions.length > 0 ? withoutMarks(listener) : listener),
-  readDraft: ({ persona }, draft) => takeActions(draft, persona.actions),
+  readDraft: ({ persona }, draft) => extractActions(draft, persona.actions),
   act: actOnChoices,
   onMessage: ({ agent, moment }) => markChanged(agent, { busyAt: moment.wall }),
   onPerson: registerInteractor,

@@ -56,7 +56,10 @@ function choiceIn(mark: string, actions: readonly Action[]): Choice {
 }
 
 /** Splits a model's text into what is spoken and what it chose. Whether it may do those is decided later. */
-export function takeActions(draft: string, actions: readonly Action[]): { text: string; choices: Choice[] } {
+export function extractActions(
+  draft: string,
+  actions: readonly Action[],
+): { text: string; choices: Choice[] } {
   const choices: Choice[] = [];
   if (actions.length === 0) return { text: draft, choices };
   const parts: string[] = [];

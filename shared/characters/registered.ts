@@ -1,7 +1,7 @@
 // A character keeps a copy of its resolved definition. It reads the registry when it is created or woken, never on a turn.
 
 import { pathOf } from "../base/address.ts";
-import { waitingLine } from "../base/collections.ts";
+import { serialQueue } from "../base/collections.ts";
 import { quote, SystoleError } from "../base/errors.ts";
 import { millisecondsOf, withDeadline } from "../base/time.ts";
 import type { Agent } from "../core/agent/agent.ts";
@@ -19,17 +19,17 @@ const LOOKUP_TIMEOUT_MS = 10_000;
 const EXPIRY_MARGIN = 1.1;
 
 /** Separates a character's name from that of a copy, as in "guard@north-gate". */
-export const COPY_MARK = "@";
+export const COPY_SEPARATOR = "@";
 
-const isCopy = ({ address }: Agent): boolean => address.id.slice(0, -1).includes(COPY_MARK);
+const isCopy = ({ address }: Agent): boolean => address.id.slice(0, -1).includes(COPY_SEPARATOR);
 
 const characterName = (agent: Agent): string =>
-  isCopy(agent) ? (agent.address.id.split(COPY_MARK, 1)[0] as string) : agent.address.id;
+  isCopy(agent) ? (agent.address.id.split(COPY_SEPARATOR, 1)[0] as string) : agent.address.id;
 
 export const readCharacter = (agent: Agent): ResolvedCharacter | undefined =>
   agent.type.registered ? agent.store.kv.slot<ResolvedCharacter>(CHARACTER_SLOT) : undefined;
 
-const registryLookups = (): ReturnType<typeof waitingLine> => waitingLine();
+const registryLookups = (): ReturnType<typeof serialQueue> => serialQueue();
 
 /** The definition that has been fetched for a character that is about to be created. */
 const fetched = (): { character?: ResolvedCharacter } => ({});
@@ -92,7 +92,7 @@ export function postponeCopyExpiry(agent: Agent, restart = false): void {
  * The name of the connection that lists which characters know an interactor, so that removing one can reach
  * them all.
  */
-export const MET = "$interactor";
+export const INTERACTOR_CONNECTION = "$interactor";
 
 /** Whether this is a character that has never met the person, or has forgotten them. */
 export const isUnknownInteractor = (agent: Agent, user: string): boolean =>
@@ -105,7 +105,7 @@ export const isUnknownInteractor = (agent: Agent, user: string): boolean =>
 export function registerInteractor(agent: Agent, user: string): void {
   if (!isUnknownInteractor(agent, user)) return;
   amendPerson(agent, user, { met: true });
-  queueListingChange(agent, { change: "connect", name: MET, value: user });
+  queueListingChange(agent, { change: "connect", name: INTERACTOR_CONNECTION, value: user });
 }
 
 declare module "../core/agent/host.ts" {

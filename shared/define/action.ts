@@ -68,8 +68,8 @@ export function actionNamed(actions: readonly Action[], word: string, path: stri
 }
 
 /** Breaks up each `[[` in a text, so that a model which repeats the text does not thereby take an action. */
-export const defused = (text: string): string => text.replace(/\[(?=\[)/g, "[ ");
+export const escapeMarks = (text: string): string => text.replace(/\[(?=\[)/g, "[ ");
 
 /** Writes a choice as a model would: `[[name]]` or `[[name: target]]`. */
 export const markOf = ({ name, target }: Choice): string =>
-  `[[${name}${target === null ? "" : `: ${defused(target)}`}]]`;
+  `[[${name}${target === null ? "" : `: ${escapeMarks(target)}`}]]`;

@@ -38,7 +38,7 @@ export type ArgsThen<Input, Options> = undefined extends Input
   : [args: NoInfer<Input>, options?: Options];
 
 /** Whether a flow has this name, or had it when something under way was stored. */
-export const flowGoesBy = (flow: Flow | undefined, name: string): boolean =>
+export const flowHasName = (flow: Flow | undefined, name: string): boolean =>
   flow?.name === name || flow?.formerly?.includes(name) === true;
 
 /** As much of a skill as a rule needs in order to start it. */

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Env } from "../base/env.ts";
 import { badDefinition } from "../base/errors.ts";
 import { type Duration, millisecondsOf } from "../base/time.ts";
-import { namedObject, textCheckedBy, Timestamp } from "../base/validate.ts";
+import { namedObject, Timestamp, textCheckedBy } from "../base/validate.ts";
 import { wallTime } from "../base/zone.ts";
 
 /** A model's name, any AI SDK model, or a function that makes one from the Worker's bindings. */

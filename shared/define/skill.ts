@@ -194,5 +194,5 @@ export function skill(name: string, options: SkillOptions, action: SkillAction<n
 export const isSkill = (value: unknown): value is Skill => (value as Skill | undefined)?.kind === "skill";
 
 /** Whether a skill has this name, or had it when something under way was stored. */
-export const skillGoesBy = (skill: Skill, name: string): boolean =>
+export const skillHasName = (skill: Skill, name: string): boolean =>
   skill.name === name || formerNames(skill.options).includes(name);

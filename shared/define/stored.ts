@@ -196,7 +196,7 @@ export function withKeptFields(type: StoredType, { data, whole }: StoredValue, n
 }
 
 /** Like `withKeptFields`, but starts from the raw stored value. A value that cannot be read is replaced whole. */
-export function replacing(type: StoredType, stored: unknown, next: unknown): unknown {
+export function replaceStored(type: StoredType, stored: unknown, next: unknown): unknown {
   if (!isPlainObject(stored) && !Array.isArray(stored)) return next;
   return unlessThrown(() => withKeptFields(type, readStored(type, stored), next)) ?? next;
 }

@@ -3,7 +3,7 @@ import { messageOf, SystoleError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Agent, Cycle } from "../core/agent/agent.ts";
 import type { Performer } from "../core/agent/job.ts";
-import { inTime } from "../core/agent/job.ts";
+import { withJobTimeout } from "../core/agent/job.ts";
 import { hubAddress } from "../core/runtime/hub.ts";
 import type { AgentEvent, Envelope } from "../define/envelope.ts";
 
@@ -106,7 +106,7 @@ export const feedPerformer: Performer<FeedWork> = {
       .inLane(job.lane, NOTICES_AT_ONCE)
       .map(({ payload }) => (JSON.parse(payload) as FeedWork).notice);
     const hub = hubAddress(address.space, "feed", feed);
-    const { open } = await inTime(attempt, (ended) =>
+    const { open } = await withJobTimeout(attempt, (ended) =>
       host.fleet.call(hub, "notifyFeed", { agent: pathOf(address), notices }, ended),
     ).catch((cause) => {
       throw new SystoleError("unavailable", messageOf(cause), { cause });

@@ -19,7 +19,7 @@ interface Backlog {
  * Reads the events that a socket has missed. Without `after` there are none, and the socket starts at the
  * present.
  */
-export function backlogOf({ stored }: Agent, after: number | undefined): Backlog {
+export function readBacklog({ stored }: Agent, after: number | undefined): Backlog {
   const head = stored?.log.head.lastEvent ?? 0;
   // A cursor beyond the last event means that the agent's storage was erased, and that its count has begun
   // again.

@@ -30,7 +30,9 @@ const cursorExpired = (): SystoleError =>
   );
 
 function extendLife(hub: Hub): void {
-  hub.commit((store) => store.updateRecord({ expiresAt: hub.host.clock.now() + LIMITS.feedLife * EXPIRY_MARGIN }));
+  hub.commit((store) =>
+    store.updateRecord({ expiresAt: hub.host.clock.now() + LIMITS.feedLife * EXPIRY_MARGIN }),
+  );
 }
 
 export function openFeed(hub: Hub): null {

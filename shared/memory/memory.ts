@@ -1,5 +1,5 @@
 import type { ModelMessage } from "ai";
-import { chunksOf, firstOf } from "../base/collections.ts";
+import { chunksOf, takeWithinLimit } from "../base/collections.ts";
 import { SystoleError } from "../base/errors.ts";
 import { weightOf } from "../base/json.ts";
 import { clipped } from "../base/text.ts";
@@ -74,7 +74,7 @@ export function readLocalMemory(agent: Agent, user: string): MemoryEntry[] {
   const cleared = readCleared(agent, user);
   const entries: MemoryEntry[] = [
     ...turns.memoryOf(user, capacity).filter(({ id }) => id > cleared),
-    ...firstOf(kv.backwards<Note>(notesNamespace(user), capacity), sizeOf).reverse(),
+    ...takeWithinLimit(kv.backwards<Note>(notesNamespace(user), capacity), sizeOf).reverse(),
   ];
   return entries.sort((a, b) => a.id - b.id).slice(Math.max(0, entries.length - capacity));
 }
@@ -91,7 +91,7 @@ export function readGlobalMemory(agent: Agent): MemoryEntry[] {
     .filter((entry) => entry !== undefined)
     // Version 0.1.0 also stored direct messages here, which must not be shared.
     .filter((entry) => isNote(entry) || isShareable(agent.catalog, entry));
-  return firstOf(entries, sizeOf).reverse();
+  return takeWithinLimit(entries, sizeOf).reverse();
 }
 
 /** Marks the person of a finished turn as greeted, and adds the turn to the global memory if it may be shared. */

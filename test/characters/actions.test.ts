@@ -2,7 +2,7 @@ import { setImmediate as turnOfLoop } from "node:timers/promises";
 import { ActionEnded, agent, createApp, handler, rule, signal } from "systole";
 import { simulate } from "systole/testing";
 import { describe, expect, test } from "vitest";
-import { takeActions } from "../../shared/characters/marks.ts";
+import { extractActions } from "../../shared/characters/marks.ts";
 import { actsOf, dataOf, village } from "./village.ts";
 
 const ABLE = { actions: ["wave", "give"] };
@@ -329,6 +329,6 @@ test("an agent that stays in memory sleeps on, past the timeout of a call that w
 });
 
 test("a model that repeats a mark to the end of its answer has a hundred of them read", () => {
-  const { text, choices } = takeActions(`Hi ${"[[wave]] ".repeat(14_000)}there.`, [{ name: "wave" }]);
+  const { text, choices } = extractActions(`Hi ${"[[wave]] ".repeat(14_000)}there.`, [{ name: "wave" }]);
   expect([text, choices.length]).toEqual(["Hi there.", 100]);
 });

@@ -5,10 +5,10 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { HARD_TEXTS } from "../../bench/hard-texts.ts";
 import { millisecondsOf } from "../../shared/base/time.ts";
-import { takeActions, withoutMarks } from "../../shared/characters/marks.ts";
+import { extractActions, withoutMarks } from "../../shared/characters/marks.ts";
 import { matchPhrase, parseMessage } from "../../shared/chat/skills/match-phrase.ts";
 import { readAnswer } from "../../shared/chat/steps/read-answer.ts";
-import { defused, markOf } from "../../shared/define/action.ts";
+import { escapeMarks, markOf } from "../../shared/define/action.ts";
 import { cut } from "../../workers/channels/markup/cut.ts";
 import { DISCORD, SLACK, SMS, TELEGRAM, WHATSAPP } from "../../workers/channels/markup/dialects.ts";
 import { randomFrom } from "../support/random.ts";
@@ -87,15 +87,15 @@ const MARK_TOKENS = [
 const visible = (text) => text.replace(/[\s.,*_`]/g, "");
 
 fuzz(
-  "marks leave the text, alike when it is streamed, and defused text chooses nothing",
+  "marks leave the text, alike when it is streamed, and escaped text chooses nothing",
   3000,
   MARK_TOKENS,
   (draft, random) => {
-    const { text, choices } = takeActions(draft, ACTIONS);
-    expect(takeActions(text, ACTIONS).choices).toEqual([]);
-    expect(takeActions(defused(draft), ACTIONS).choices).toEqual([]);
+    const { text, choices } = extractActions(draft, ACTIONS);
+    expect(extractActions(text, ACTIONS).choices).toEqual([]);
+    expect(extractActions(escapeMarks(draft), ACTIONS).choices).toEqual([]);
     for (const choice of choices.filter(({ name }) => name === "wave"))
-      expect(takeActions(markOf(choice), ACTIONS).choices.map(({ name }) => name)).toEqual(["wave"]);
+      expect(extractActions(markOf(choice), ACTIONS).choices.map(({ name }) => name)).toEqual(["wave"]);
     let streamed = "";
     const listener = withoutMarks({ delta: (delta) => (streamed += delta), reset() {} });
     const at = random.upTo(draft.length);

@@ -10,7 +10,7 @@ import type { Call, Reply } from "../../shared/core/agent/protocol.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import type { AgentRuntime } from "../../shared/core/runtime/runtime.ts";
 import type { Envelope } from "../../shared/define/envelope.ts";
-import { backlogOf } from "../../shared/live/backlog.ts";
+import { readBacklog } from "../../shared/live/backlog.ts";
 import { CLOSE } from "../../shared/live/frames.ts";
 import { type Bindings, binding, surroundingsOf } from "../bindings.ts";
 import { toldFailure } from "../http/serve.ts";
@@ -70,7 +70,7 @@ export class Sockets {
         `This user has opened ${LIMITS.socketsOfUser} newer sockets to the agent.`,
       );
     }
-    const { events, seq, more, missed } = backlogOf(this.#runtime.agentAt(address), after);
+    const { events, seq, more, missed } = readBacklog(this.#runtime.agentAt(address), after);
     this.#state.acceptWebSocket(socket, changes ? [CHANGES_TAG] : tags);
     socket.serializeAttachment({ address, grant, base, changes, openedAt: this.#now });
     if (missed) send(socket, { kind: "missed" });

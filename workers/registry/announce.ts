@@ -1,6 +1,6 @@
 import type { Env } from "../../shared/base/env.ts";
 import { isName } from "../../shared/base/validate.ts";
-import { COPY_MARK } from "../../shared/characters/registered.ts";
+import { COPY_SEPARATOR } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { type Sweep, sendToQueue, type Visit } from "../queue/messages.ts";
@@ -9,7 +9,7 @@ import { visitAll } from "../queue/visits.ts";
 
 /** A Worker may call only so many objects in one request. */
 const AT_ONCE = 400;
-const AFTER_COPY_MARK = String.fromCharCode(COPY_MARK.charCodeAt(0) + 1);
+const AFTER_COPY_MARK = String.fromCharCode(COPY_SEPARATOR.charCodeAt(0) + 1);
 
 /** Makes the first visits before it returns, and queues the rest. Says whether that was all. */
 export async function visitOrQueue(env: Env, catalog: Catalog, visits: readonly Visit[]): Promise<boolean> {
@@ -31,13 +31,13 @@ export async function announceChange(
     names.map((name): Visit => ({ kind: "visit", space, to: `${CHARACTER}/${name}`, create: false })),
   );
   const copies = names
-    .filter((name) => isName(name + COPY_MARK))
+    .filter((name) => isName(name + COPY_SEPARATOR))
     .map(
       (name): Sweep => ({
         kind: "scan",
         space,
         type: CHARACTER,
-        after: `${CHARACTER}/${name}${COPY_MARK}`,
+        after: `${CHARACTER}/${name}${COPY_SEPARATOR}`,
         through: `${CHARACTER}/${name}${AFTER_COPY_MARK}`,
       }),
     );

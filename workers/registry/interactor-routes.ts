@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MET } from "../../shared/characters/registered.ts";
+import { INTERACTOR_CONNECTION } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import { DIRECTORY_DELAY_MS } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
@@ -22,7 +22,7 @@ const Interactor = Listed.extend({
 const shown = ({ name, data }: Pick<Entry, "name" | "data">): z.output<typeof Listed> => ({ name, ...data });
 
 const charactersMet = ({ env, space, param }: Exchange): Promise<string[]> =>
-  holdersOf(env, { space, type: CHARACTER }, { name: MET, value: param("name") }, false);
+  holdersOf(env, { space, type: CHARACTER }, { name: INTERACTOR_CONNECTION, value: param("name") }, false);
 
 export const INTERACTOR_ENDPOINTS: Endpoint[] = [
   listing("interactor", Listed, shown),

@@ -9,7 +9,7 @@ import {
   type StoredKey,
 } from "../../shared/characters/entries.ts";
 import { hostRefusal } from "../../shared/characters/model-server.ts";
-import { COPY_MARK } from "../../shared/characters/registered.ts";
+import { COPY_SEPARATOR } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import type { AccessRule } from "../../shared/core/access/grant.ts";
 import type { AgentType } from "../../shared/core/catalog/agent-type.ts";
@@ -80,9 +80,12 @@ async function putCharacter(exchange: Exchange, character: CharacterEntry): Prom
   const { env, catalog, space } = exchange;
   const { policies } = characterType(exchange);
   const place = placeOf(exchange, "character");
-  if (place.name.includes(COPY_MARK))
+  if (place.name.includes(COPY_SEPARATOR))
     refuseFields([
-      { path: "name", message: `"${COPY_MARK}" starts the name of a copy, which needs no PUT. Leave it out` },
+      {
+        path: "name",
+        message: `"${COPY_SEPARATOR}" starts the name of a copy, which needs no PUT. Leave it out`,
+      },
     ]);
   const { model, actions, freeWill } = character;
   const references = [

@@ -191,7 +191,14 @@ function named(name: string, description: string, body: Chain["body"]): Chain {
   return { kind: "chain", name, description, body };
 }
 
-/** Defines a chain. Several runners run in sequence. */
+/**
+ * Defines a chain: one way for an agent to answer a message. Its runners and skills run in sequence, and the
+ * last message that they give is its answer. List it in the agent's `chains`.
+ *
+ * @example
+ * const stock = skill("stock", { description: "Checks the stock." }, () => ({ output: "3 in stock." }));
+ * const shop = agent("shop", { chains: [chain("catalogue", "Questions about products", [stock])] });
+ */
 export function chain(name: string, description: string, runners: readonly Step[]): Chain {
   const steps = [runners ?? []].flat();
   checkSteps(`Chain ${quote(String(name))}`, steps);

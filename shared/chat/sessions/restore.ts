@@ -1,4 +1,4 @@
-import { waitingLine } from "../../base/collections.ts";
+import { serialQueue } from "../../base/collections.ts";
 import { messageOf, SystoleError } from "../../base/errors.ts";
 import { withDeadline } from "../../base/time.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
@@ -41,7 +41,7 @@ const isUnrestored = (agent: Agent, name: string): boolean =>
 const needsAsking = (agent: Agent, name: string): boolean =>
   !knowsArchive(agent) || isUnrestored(agent, name);
 
-const archiveLookups = (): ReturnType<typeof waitingLine> => waitingLine();
+const archiveLookups = (): ReturnType<typeof serialQueue> => serialQueue();
 
 /** The wait for earlier requests counts against the deadline, so that a silent D1 holds nobody up for longer. */
 async function askArchive(agent: Agent, name: string, earlier: unknown): Promise<ArchiveLookup | undefined> {

@@ -3,7 +3,7 @@ import { frozenJson } from "../../base/json.ts";
 import { tryParse } from "../../base/validate.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import type { Skill } from "../../define/skill.ts";
-import { skillGoesBy } from "../../define/skill.ts";
+import { skillHasName } from "../../define/skill.ts";
 import type { SkillUse } from "../state/state.ts";
 import type { FlowPosition } from "../steps/position.ts";
 import { entitiesOf } from "./entities.ts";
@@ -74,7 +74,7 @@ export async function completeSkills(
   const { message } = position.chat;
   const skills = [...context.type.skills.values()];
   const useOf = (skill: Skill): SkillUse | undefined => {
-    const use = found.find(({ name }) => skillGoesBy(skill, name));
+    const use = found.find(({ name }) => skillHasName(skill, name));
     return use && { ...use, name: skill.name };
   };
   const open = skills.filter((skill) => {

@@ -1,5 +1,5 @@
 import type { ModelMessage } from "ai";
-import { defused, markOf } from "../../define/action.ts";
+import { escapeMarks, markOf } from "../../define/action.ts";
 import type { TranscriptLine } from "../../define/chat.ts";
 import { NOBODY } from "../../define/names.ts";
 import type { Persona } from "../../define/persona.ts";
@@ -51,7 +51,7 @@ export const linesSpokenIn = (turn: TurnContent): TranscriptLine[] =>
 
 /** Where a model can act by writing marks, no text of other people may look like one. */
 export const escaperFor = ({ actions }: Persona): ((text: string) => string) =>
-  actions.length > 0 ? defused : (text) => text;
+  actions.length > 0 ? escapeMarks : (text) => text;
 
 /** Names the writer for a prompt that also speaks of other people. A self chat has no writer. */
 export const speakerNote = (user: string, persona: Persona): string[] =>

@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, lt, sql } from "drizzle-orm";
-import { firstOf, LastRow } from "../../base/collections.ts";
+import { LastRow, takeWithinLimit } from "../../base/collections.ts";
 import { storedJson } from "../../base/json.ts";
 import type { LazyTables } from "../../core/store/statement.ts";
 import { LIMIT, param, params, read, rowCounter, write } from "../../core/store/statement.ts";
@@ -164,7 +164,7 @@ const turnOf = ({ session, id, user, status, content }: TurnRow): Turn =>
   Object.assign(JSON.parse(content), { session, id, user, status });
 
 const latestOf = (newestFirst: Iterable<TurnRow>): Turn[] =>
-  firstOf(newestFirst, ({ content }) => content.length)
+  takeWithinLimit(newestFirst, ({ content }) => content.length)
     .map(turnOf)
     .reverse();
 

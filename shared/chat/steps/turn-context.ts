@@ -18,7 +18,7 @@ import { addUsage, NO_USAGE } from "../../define/model.ts";
 import type { Persona } from "../../define/persona.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import type { Self } from "../../define/self.ts";
-import { parseStored, replacing } from "../../define/stored.ts";
+import { parseStored, replaceStored } from "../../define/stored.ts";
 import type { View } from "../../define/view.ts";
 import type { Generate, TextListener } from "../../models/generate.ts";
 import type { Execution } from "../../runs/execution.ts";
@@ -307,7 +307,10 @@ export class TurnContext implements RunContext, CurrentTurn {
   set<Value>(variable: Variable<Value>, value: Value): void {
     const { name, schema } = variable;
     validate(schema, value, `Variable ${quote(name)}`);
-    const variables = { ...this.#variables, [name]: toPlain(replacing(variable, this.#stored(name), value)) };
+    const variables = {
+      ...this.#variables,
+      [name]: toPlain(replaceStored(variable, this.#stored(name), value)),
+    };
     checkSize(JSON.stringify(variables), "The session's variables", LIMITS.stepValue);
     this.#variables = variables;
   }

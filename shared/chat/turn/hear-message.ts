@@ -3,7 +3,7 @@
 import { SystoleError } from "../../base/errors.ts";
 import { folded } from "../../base/text.ts";
 import type { Flow } from "../../define/flow-parts.ts";
-import { flowGoesBy } from "../../define/flow-parts.ts";
+import { flowHasName } from "../../define/flow-parts.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import type { JournalEntry } from "../../runs/journal.ts";
 import { FlushLevel } from "../../runs/journal.ts";
@@ -104,7 +104,7 @@ export function applyMessage(
   const asked = questionOf(isPress || questionOf(top) ? asking : undefined);
   const skills = triggered(context, text, forced, asked);
   const failed = runs.findLast(({ busy }) => busy);
-  const rootRun = runs.find(({ flow }) => flowGoesBy(root, flow));
+  const rootRun = runs.find(({ flow }) => flowHasName(root, flow));
   if (skills.length > 0) {
     if (root && !top) startRun(context, root, args);
     startRun(context, REPLY, { skills });

@@ -5,7 +5,7 @@ import type { AgentDefinition } from "../../define/agent.ts";
 import { checkOptions, inDefinition, wholeNumber } from "../../define/checks.ts";
 import type { FactType } from "../../define/fact.ts";
 import type { External, Flow } from "../../define/flow-parts.ts";
-import { flowGoesBy } from "../../define/flow-parts.ts";
+import { flowHasName } from "../../define/flow-parts.ts";
 import type { Handler } from "../../define/handler.ts";
 import { ActionEnded } from "../../define/handler.ts";
 import type { CompiledPersona } from "../../define/persona.ts";
@@ -23,7 +23,7 @@ import {
   Undelivered,
 } from "../../define/signal.ts";
 import type { Skill } from "../../define/skill.ts";
-import { skillGoesBy } from "../../define/skill.ts";
+import { skillHasName } from "../../define/skill.ts";
 import type { Task } from "../../define/task.ts";
 import { compileRules, type Program } from "../../rules/program.ts";
 import { factTypesIn } from "../../rules/strata.ts";
@@ -224,10 +224,10 @@ export function partOf<T>(type: AgentType, kind: string, parts: ReadonlyMap<stri
 // What is stored names a flow or a skill as the code did at the time, which a deploy may have changed since.
 
 export const storedFlow = ({ flows }: AgentType, name: string): Flow | undefined =>
-  flows.get(name) ?? flows.values().find((flow) => flowGoesBy(flow, name));
+  flows.get(name) ?? flows.values().find((flow) => flowHasName(flow, name));
 
 /** It throws a 404 that lists the type's skills if none goes by that name. */
 export const storedSkill = (type: AgentType, name: string): Skill =>
   type.skills.get(name) ??
-  type.skills.values().find((skill) => skillGoesBy(skill, name)) ??
+  type.skills.values().find((skill) => skillHasName(skill, name)) ??
   partOf(type, "skill", type.skills, name);
