@@ -13,13 +13,16 @@ import {
 } from "./journal.ts";
 import type { MeteredWork, StepUsage } from "./meter.ts";
 import type { RunContext } from "./run-context.ts";
-import { compareScopes, resolveKey, Scope, stepNameIn } from "./scope.ts";
+import { compareScopes, Scope, stepNameIn } from "./scope.ts";
 
-/** Where a run has come to rest. `step` is the key of the failed step whose error ended it, if one did. */
+/**
+ * How a run has stopped: with a value, with an error, or at waits. `step` is the key of the step that threw the
+ * error.
+ */
 export type RunOutcome<W> =
   { value: unknown } | { error: unknown; step: string | undefined } | { waits: W[] };
 
-/** Code that awaits this is never heard from again, which no `catch` or `finally` can undo. */
+/** Stops the code that awaits it for good. Unlike a thrown error, no `catch` or `finally` in the app can undo that. */
 export const never = (): Promise<never> => new Promise(() => {});
 
 /** How long a run may await something that is neither a step nor a wait. */
@@ -34,7 +37,7 @@ const CHECKPOINT_FIX = "A flow empties its journal with goto(); a task can be sp
  */
 export class Execution<W = never, S extends RunContext = RunContext> {
   readonly journal: Journal;
-  readonly root = Scope.root((own, former) => resolveKey(this.journal, own, former));
+  readonly root: Scope;
   /** For each key that is watched, whether the code has come to it. */
   readonly #reached = new Map<string, boolean>();
   #context: S;
@@ -50,6 +53,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
 
   constructor(journal: Journal, context: S, start: (execution: Execution<W, S>) => Promise<unknown>) {
     this.journal = journal;
+    this.root = new Scope("", journal);
     this.#context = context;
     this.#start = async () => start(this);
   }
@@ -58,7 +62,10 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     return this.#context;
   }
 
-  /** Runs to the next rest. A wait looks at the journal again each time, so warm and cold runs agree. */
+  /**
+   * Runs the code until it ends or waits. Each wait checks the journal again, so a run in memory behaves as a replay
+   * does.
+   */
   async advance(context: S): Promise<RunOutcome<W>> {
     const rest = Promise.withResolvers<RunOutcome<W>>();
     [this.#context, this.#rest, this.#steps] = [context, rest, 0];
@@ -101,7 +108,10 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     }
   }
 
-  /** Holds no timer and no request, so the object can sleep. It resolves when the run is next advanced. */
+  /**
+   * Suspends a scope until the run is next advanced. It holds no timer and no request, so the object can sleep
+   * meanwhile.
+   */
   park(scope: Scope, wait: W): Promise<void> {
     if (scope.closed) return never();
     return new Promise((wake) => {
@@ -137,7 +147,10 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     return entry !== undefined && kinds.includes(entry.kind);
   }
 
-  /** A step that takes time. Even its first answer comes out of the journal, so a replay's is the same. */
+  /**
+   * Runs an async step, unless the journal has it. The result is always read from the journal, so a replay gets the
+   * same.
+   */
   async perform<T>(scope: Scope, key: string, kind: EntryKind, work: MeteredWork<T>): Promise<T> {
     if (!this.isJournaled(key, kind)) {
       if (!this.mayRun(scope, key, kind)) return never();
@@ -161,7 +174,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     return this.recordedResult(scope, key);
   }
 
-  /** A step that takes no time, and so needs no commit of its own. */
+  /** Runs a synchronous step, unless the journal has it. Its entry is saved by a later commit. */
   async performSync<T>(
     scope: Scope,
     key: string,
@@ -180,7 +193,10 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     return this.recordedResult(scope, key);
   }
 
-  /** Keeps the run from resting while async work is under way. It first commits if `loss` or more is at stake. */
+  /**
+   * Runs async work, during which the run does not count as waiting. It first commits if the unsaved entries are at
+   * `level` or above.
+   */
   async whileBusy<T>(scope: Scope, level: FlushLevel, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (!scope.closed && this.journal.unsavedLevel >= level) this.#save();
     if (scope.closed) return never();
@@ -222,6 +238,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     return true;
   }
 
+  /** Puts a step's value or error into the journal. A value that cannot be stored becomes a failure of the step. */
   record(
     key: string,
     kind: EntryKind,
@@ -244,6 +261,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     this.journal.put(key, { kind, ...settled, used }, level);
   }
 
+  /** Gives the value that the journal has for a step, or throws the error that it has. */
   async recordedResult<T>(scope: Scope, key: string): Promise<T> {
     if (scope.closed) return never();
     const { value, failure, thrown } = this.journal.get(key) as JournalEntry;
@@ -261,13 +279,16 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     try {
       this.context.save();
     } catch (error) {
-      // The step must not start, and must not be blamed.
+      // The commit failed, so the step must not start. The error ends the attempt, and is not recorded as the step's.
       this.close(this.root);
       this.#rest?.reject(error);
     }
   }
 
-  /** A timer's turn comes only when all code that can run has run. */
+  /**
+   * Decides what happens once the run's code can go no further: a queued branch goes on, progress is saved, or the
+   * run stops at its waits. A zero timer is used because it fires only after all pending promise callbacks.
+   */
   #checkSoon(): void {
     if (!this.#rest || this.root.closed) return;
     this.#cancelCheck?.();
@@ -285,6 +306,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
     });
   }
 
+  /** The code is awaiting a promise that is no step and no wait. This fails the run if the promise takes too long. */
   #limitStrayAwait(): void {
     if (this.journal.unsavedLevel >= FlushLevel.work) this.#save();
     if (this.root.closed) return;
@@ -295,7 +317,7 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 }
 
-/** A value as the journal keeps it. */
+/** Converts a value to the form that the journal keeps. It throws if the value is too large or cannot be stored. */
 export function storable(value: unknown): unknown {
   const plain = toPlain(value);
   checkSize(JSON.stringify(plain), "it", LIMITS.stepValue);

@@ -8,19 +8,22 @@ import type { Generate } from "../models/generate.ts";
 import { generatorFor } from "../models/generator.ts";
 import type { RunContext } from "./run-context.ts";
 
-/** What any run that is an agent's job gets from that agent. */
+/** Makes the context of a run that is a job of an agent: its clock, its model, and the counting of what that uses. */
 export function runContextOf(
   { agent, signal }: Pick<Attempt, "agent" | "signal">,
   { user, session }: Pick<ModelCaller, "user" | "session"> = { user: null, session: null },
 ): Omit<RunContext, "save"> {
   const { host, catalog, type, address, spending } = agent;
   const { incarnation } = agent.store.record;
-  /** It never throws, since an abort listener calls it, perhaps because storage has just failed. */
+  /**
+   * Counts a model call. It must not throw, since an abort listener calls it, perhaps because storage has just
+   * failed.
+   */
   function charge(usage: Usage): void {
     try {
       if (!agent.alive || agent.store.record.incarnation !== incarnation) return;
       spending.add(usage);
-      // An attempt that is over has no commit left to take the totals along.
+      // An attempt that has ended makes no further commit, so the totals need one of their own.
       if (signal.aborted) agent.commit(() => {});
     } catch (error) {
       agent.report("counting a model call", error);
@@ -52,7 +55,7 @@ export function commitProgress(
   work: () => void,
 ): void {
   (last ? finish : commit)(() => {
-    // Progress shows that the run is not what kills the object.
+    // A finished step shows that this run does not crash the object, so its count of attempts starts again.
     if (!last && job.attempts > 1) agent.store.jobs.setAttempts(job, 1);
     work();
   });

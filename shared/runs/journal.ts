@@ -1,60 +1,20 @@
-import type { Failure } from "../base/errors.ts";
-import { SystoleError } from "../base/errors.ts";
+import { type Failure, SystoleError } from "../base/errors.ts";
 import { byteLength, type Data, isPlainObject } from "../base/json.ts";
 import type { StepUsage } from "./meter.ts";
 
-// Values as readable JSON. What JSON lacks becomes an object with one tag, such as {"$date": "2027-…"}.
-
-/** Leaves room, within the limit on a request's nesting, for the exported session around a value. */
-const MAX_DEPTH = 48;
-
-function unstorable(what: string): never {
-  throw new SystoleError("invalid", `it holds ${what}. Use JSON, Date, Map, Set, BigInt and undefined only`);
-}
-
-export function toPlain(value: unknown, depth = 0): unknown {
-  if (depth > MAX_DEPTH) unstorable(`a circle, or data nested more than ${MAX_DEPTH} deep`);
-  if (value === undefined) return { $undefined: true };
-  if (value === null || typeof value === "string" || typeof value === "boolean") return value;
-  if (typeof value === "number") return Number.isFinite(value) ? value + 0 : { $number: String(value) };
-  if (typeof value === "bigint") return { $bigint: String(value) };
-  if (value instanceof Date) return { $date: value.toJSON() };
-  if (value instanceof Map) return { $map: toPlain([...value], depth + 1) };
-  if (value instanceof Set) return { $set: toPlain([...value], depth + 1) };
-  if (Array.isArray(value)) return Array.from(value, (item) => toPlain(item, depth + 1));
-  if (!isPlainObject(value)) unstorable(`a ${Object(value).constructor?.name}`);
-  // A key of the user's that starts with "$" gets a second one, so that it cannot pass for a tag.
-  const fields = Object.entries(value).map(([key, item]) => [
-    key.replace(/^\$/, "$$$$"),
-    toPlain(item, depth + 1),
-  ]);
-  return Object.fromEntries(fields);
-}
-
-export function fromPlain(plain: unknown): unknown {
-  if (typeof plain !== "object" || plain === null) return plain;
-  if (Array.isArray(plain)) return plain.map(fromPlain);
-  const tagged = plain as Data;
-  if ("$undefined" in tagged) return undefined;
-  if ("$number" in tagged) return Number(tagged.$number);
-  if ("$bigint" in tagged) return BigInt(tagged.$bigint as string);
-  if ("$date" in tagged) return new Date((tagged.$date as string | null) ?? Number.NaN);
-  if ("$map" in tagged) return new Map(fromPlain(tagged.$map) as Array<[unknown, unknown]>);
-  if ("$set" in tagged) return new Set(fromPlain(tagged.$set) as unknown[]);
-  return Object.fromEntries(
-    Object.entries(tagged).map(([key, item]) => [key.replace(/^\$\$/, "$"), fromPlain(item)]),
-  );
-}
-
 /**
- * - `effect`: it touched the world. - `thought`: it was worked out, by a model or from facts, and could be again.
- * - `value`: a time, a random number, a variable, the end of a wait. - `answer`: a person gave it.
- * - `said`: it has been said.
+ * The kinds of journal entry. These strings are stored.
+ *
+ * - `effect`: the step acted on the outside world, so it must not run again.
+ * - `thought`: the result was worked out by a model or from facts, and could safely be worked out again.
+ * - `value`: a time, a random number, a variable, or the end of a wait.
+ * - `answer`: a person gave it.
+ * - `said`: a message that has been sent.
  */
 export const ENTRY_KINDS = ["effect", "thought", "value", "answer", "said"] as const;
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
-/** What one step came to. Its value is in the form that `toPlain` gives. */
+/** The outcome of one step. Its value is in the form that `toPlain` gives. */
 export interface JournalEntry {
   kind: EntryKind;
   /** Rises with each entry of a run. */
@@ -67,17 +27,20 @@ export interface JournalEntry {
   received?: true | undefined;
   /** For such a decision, the wording that the person was shown. */
   asked?: string | undefined;
-  /** Set under a budget. */
+  /** What the step used. It is set only if the step ran under a budget. */
   used?: StepUsage | undefined;
 }
 
-/** What a crash would lose of the entries that are not committed yet. */
+/**
+ * How much a crash would lose of the entries that are not committed yet. It decides when a commit is worth its cost.
+ */
 export const FlushLevel = {
   /** Running again gives the same entries. */
   nothing: 0,
   /**
-   * Running again could give others, which is harmless until an effect depends on them. That holds for a
-   * turn's input too: a take-over drops it, and the next one would reach the same step under the same key.
+   * Running again could give different entries, which is harmless until an effect depends on them. A turn's input
+   * counts too: if an operator takes the session over, that input is dropped, and the next would reach the same step
+   * under the same key.
    */
   choice: 1,
   /** Finished work, or words that someone is waiting for. */
@@ -93,7 +56,7 @@ export interface JournalStore {
   clear(run: string): void;
 }
 
-/** A run's entries in memory. Changes wait there until a commit takes them along. */
+/** One run's entries in memory. Changes stay there until the next commit writes them. */
 export class Journal {
   readonly run: string;
   unsavedLevel: FlushLevel = FlushLevel.nothing;
@@ -125,7 +88,7 @@ export class Journal {
     return text === undefined ? undefined : (JSON.parse(text) as JournalEntry);
   }
 
-  /** In the order made. */
+  /** Gives all entries, in the order in which they were made. */
   all(): Array<JournalEntry & { key: string }> {
     return this.under("");
   }
@@ -153,6 +116,7 @@ export class Journal {
     this.raiseUnsavedLevel(FlushLevel.choice);
   }
 
+  /** Gives the entries whose keys start with `path`, in the order in which they were made. */
   under(path: string): Array<JournalEntry & { key: string }> {
     return [...this.#entries.keys()]
       .filter((key) => key.startsWith(path))
@@ -202,4 +166,48 @@ export class Journal {
     this.#changed.clear();
     this.unsavedLevel = FlushLevel.nothing;
   }
+}
+
+// The journal stores values as readable JSON. What JSON lacks becomes an object with one tag, such as {"$date":
+// "2027-…"}.
+
+/** The deepest nesting of a value. An exported session wraps it further, and must still pass the limit on requests. */
+const MAX_DEPTH = 48;
+
+function unstorable(what: string): never {
+  throw new SystoleError("invalid", `it holds ${what}. Use JSON, Date, Map, Set, BigInt and undefined only`);
+}
+
+export function toPlain(value: unknown, depth = 0): unknown {
+  if (depth > MAX_DEPTH) unstorable(`a circle, or data nested more than ${MAX_DEPTH} deep`);
+  if (value === undefined) return { $undefined: true };
+  if (value === null || typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "number") return Number.isFinite(value) ? value + 0 : { $number: String(value) };
+  if (typeof value === "bigint") return { $bigint: String(value) };
+  if (value instanceof Date) return { $date: value.toJSON() };
+  if (value instanceof Map) return { $map: toPlain([...value], depth + 1) };
+  if (value instanceof Set) return { $set: toPlain([...value], depth + 1) };
+  if (Array.isArray(value)) return Array.from(value, (item) => toPlain(item, depth + 1));
+  if (!isPlainObject(value)) unstorable(`a ${Object(value).constructor?.name}`);
+  // A key of the user's that starts with "$" gets a second one, so that it cannot pass for a tag.
+  const fields = Object.entries(value).map(([key, item]) => [
+    key.replace(/^\$/, "$$$$"),
+    toPlain(item, depth + 1),
+  ]);
+  return Object.fromEntries(fields);
+}
+
+export function fromPlain(plain: unknown): unknown {
+  if (typeof plain !== "object" || plain === null) return plain;
+  if (Array.isArray(plain)) return plain.map(fromPlain);
+  const tagged = plain as Data;
+  if ("$undefined" in tagged) return undefined;
+  if ("$number" in tagged) return Number(tagged.$number);
+  if ("$bigint" in tagged) return BigInt(tagged.$bigint as string);
+  if ("$date" in tagged) return new Date((tagged.$date as string | null) ?? Number.NaN);
+  if ("$map" in tagged) return new Map(fromPlain(tagged.$map) as Array<[unknown, unknown]>);
+  if ("$set" in tagged) return new Set(fromPlain(tagged.$set) as unknown[]);
+  return Object.fromEntries(
+    Object.entries(tagged).map(([key, item]) => [key.replace(/^\$\$/, "$"), fromPlain(item)]),
+  );
 }

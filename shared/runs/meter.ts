@@ -8,7 +8,7 @@ export interface StepUsage {
   units: Units;
 }
 
-/** What the work of one step draws on. */
+/** What a step's work is given: the model, and a way to report other costs to its budget. */
 export interface StepResources {
   readonly generate: Generate;
   spend(units: Units): void;
@@ -18,7 +18,7 @@ export type MeteredWork<T> = (signal: AbortSignal, tab: StepResources) => Promis
 
 /** Holds the steps of a scope to a budget. */
 export interface Meter {
-  /** `report` is called once, however the work ends. */
+  /** Runs a step's work within the budget. It calls `report` once, however the work ends. */
   measure<T>(
     work: MeteredWork<T>,
     signal: AbortSignal,

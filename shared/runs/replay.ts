@@ -1,3 +1,6 @@
+// Tries new code on a run's stored journal without running any step. A rehearsal uses it to foresee what a deploy
+// would do.
+
 import { entryOf } from "../base/collections.ts";
 import { listOf, quote } from "../base/errors.ts";
 import type { RunOutcome } from "./execution.ts";
@@ -7,18 +10,18 @@ import { stepNameIn } from "./scope.ts";
 
 type KeyedEntry = JournalEntry & { key: string };
 
-/** Runs a run's code on a journal, on a context that has this `wouldRun`. */
+/** Runs a run's code on a journal, with this `wouldRun` in its context. */
 type Advance<W> = (journal: Journal, wouldRun: NonNullable<RunContext["wouldRun"]>) => Promise<RunOutcome<W>>;
 
 /** What a run's code makes of its stored journal. */
 export interface Replay<W> {
-  /** Where it comes to rest when no step may run. */
+  /** How the run stops when no step may run. */
   rest: RunOutcome<W>;
   /** The names of the steps that stopped it, because the journal does not know them. */
   steps: string[];
   /** New steps with effects that take the place of one that has run. */
   repeats: Array<{ step: string; replaces: string; detail: string }>;
-  /** How it goes on past the new steps, and the keys of the steps that it comes to. */
+  /** How the run stops if it is let past the new steps, and the keys of the steps that it reaches on the way. */
   furthest: { rest: RunOutcome<W>; journal: Journal; reached: ReadonlySet<string> };
 }
 
@@ -34,7 +37,7 @@ class WatchedJournal extends Journal {
     return super.get(key);
   }
 
-  /** Listing entries, as a budget does, is not coming to their steps. */
+  /** A budget lists entries in order to add them up, which must not count as reaching their steps. */
   override under(path: string): KeyedEntry[] {
     const reached = new Set(this.reached);
     const entries = super.under(path);

@@ -11,12 +11,12 @@ export interface RunContext {
   readonly clock: Clock;
   /** Aborts when the attempt is over, or no longer wanted. */
   readonly signal: AbortSignal;
-  /** The agent's model, by the one model path. */
+  /** Calls the agent's model, through its middleware and its budget. */
   readonly generate: Generate;
   /** Commits the journal's changes, and all that goes with them. */
   save(): void;
   random(): number;
   warn(message: string): void;
-  /** Set in a rehearsal, which does nothing. It hears of each step that would have run, and of the entry that it would leave. */
+  /** Set in a rehearsal, where no step may run. It is told the key and the kind of each step that would have run. */
   readonly wouldRun?: (key: string, kind: EntryKind | undefined) => void;
 }

@@ -1,13 +1,13 @@
 import { invalid, quote, SystoleError } from "../base/errors.ts";
 import { checkName } from "../base/validate.ts";
 import type { Renamed } from "../define/run.ts";
-import type { Journal, JournalEntry } from "./journal.ts";
-import { FlushLevel } from "./journal.ts";
+import { FlushLevel, type Journal, type JournalEntry } from "./journal.ts";
 import type { Meter } from "./meter.ts";
 
-type KeyResolver = (own: string, former: readonly string[]) => string;
-
-/** A stretch of a run that counts its own steps: a flow since its last checkpoint, or one branch. */
+/**
+ * A part of a run that numbers its own steps: a flow since its last checkpoint, or one branch. The key of a step is
+ * the scope's path, the step's name, and how often that name has been used in the scope.
+ */
 export class Scope {
   readonly path: string;
   readonly meter: Meter | undefined;
@@ -16,23 +16,18 @@ export class Scope {
   /** The name of the `first` that is under way in it. */
   racing: string | undefined;
   readonly #parent: Scope | undefined;
-  #resolve: KeyResolver;
+  readonly #journal: Journal;
   readonly #occurrences = new Map<string, number>();
   #closed = false;
 
-  constructor(path: string, parent?: Scope, meter = parent?.meter, branch?: number) {
-    this.meter = meter;
+  /** The scope of a whole run has the run's journal in place of a parent. */
+  constructor(path: string, outer: Scope | Journal, meter?: Meter, branch?: number) {
+    const parent = outer instanceof Scope ? outer : undefined;
+    this.meter = meter ?? parent?.meter;
     this.path = path;
     this.branches = [...(parent?.branches ?? []), ...(branch === undefined ? [] : [branch])];
     this.#parent = parent;
-    this.#resolve = parent ? parent.#resolve : (own) => own;
-  }
-
-  /** The scope of a whole run. `resolve` picks among the keys of a step's names. */
-  static root(resolve: KeyResolver): Scope {
-    const scope = new Scope("");
-    scope.#resolve = resolve;
-    return scope;
+    this.#journal = outer instanceof Scope ? outer.#journal : outer;
   }
 
   get closed(): boolean {
@@ -43,7 +38,7 @@ export class Scope {
     this.#closed = true;
   }
 
-  /** The key of the next step of this name. Position plays no part, so steps can be added and reordered. */
+  /** Gives the key of the next step of this name. Its position in the code plays no part, so steps can be reordered. */
   nextKey(name: string, options: Renamed = {}): string {
     // Such a step would outlive the branch that made it, and be missing from a replay.
     if (this.racing !== undefined) {
@@ -53,10 +48,9 @@ export class Scope {
       );
     }
     const former = [options.formerly ?? []].flat().filter((other) => other !== name);
-    return this.#resolve(
-      this.#count(name),
-      former.map((other) => this.#count(other)),
-    );
+    const own = this.#count(name);
+    const formerKeys = former.map((other) => this.#count(other));
+    return resolveKey(this.#journal, own, formerKeys);
   }
 
   #count(name: string): string {
@@ -66,7 +60,7 @@ export class Scope {
   }
 }
 
-/** Orders scopes as their branches are listed, which is the same warm and cold. */
+/** Orders scopes as the code lists their branches, which is the same in a first run and in a replay. */
 export function compareScopes({ branches: a }: Scope, { branches: b }: Scope): number {
   const fork = a.findIndex((branch, depth) => branch !== b[depth]);
   return fork < 0 ? a.length - b.length : (a[fork] as number) - (b[fork] ?? -1);
@@ -83,7 +77,7 @@ export const stepNameIn = (key: string): string =>
 const ALIAS = "=";
 
 /** The key under which a step is journaled, given the keys that its name and its former names would have. */
-export function resolveKey(journal: Journal, own: string, former: readonly string[]): string {
+function resolveKey(journal: Journal, own: string, former: readonly string[]): string {
   const aliasOf = (key: string): string | undefined => journal.get(key + ALIAS)?.value as string | undefined;
   const known = aliasOf(own);
   if (known !== undefined || former.length === 0) return known ?? own;

@@ -28,10 +28,13 @@ const DEFAULT_TIMEOUT_MS = 60_000;
 const FIRST_BACKOFF_MS = 500;
 const MAX_BACKOFF_MS = 30_000;
 
-/** How often in a row a run may be cut off without finishing a step. Only the last attempt may have to wait. */
+/** How often in a row a crash may cut a run off before it finishes a step. The run is then given up. */
 export const MAX_CUT_OFFS = 6;
 
-/** The steps that every run has, within one scope. */
+/**
+ * The `run` that a task is given, and the base of a flow's `chat`. Each method is a step that is journaled in one
+ * scope.
+ */
 export class Steps<W = never, S extends RunContext = RunContext> implements Run {
   protected readonly execution: Execution<W, S>;
   protected readonly scope: Scope;
@@ -159,18 +162,18 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
     return { branch, value: result.value } as never;
   }
 
-  /** The same kind of steps, in another scope. */
+  /** Makes the same kind of object for another scope. A subclass overrides it to give its own class. */
   protected within(scope: Scope): this {
     return new Steps(this.execution, scope) as this;
   }
 
-  /** What the model sees, when it is given this request. It is made only if the model is really called. */
+  /** Builds the prompt for a request. It is called only if the model is really called, and so not in a replay. */
   protected promptFor(request: string, { instructions }: ModelOptions): Prompt {
     const messages: ModelMessage[] = [{ role: "user", content: request }];
     return { instructions, messages };
   }
 
-  /** The model's value, before the schema has transformed it. */
+  /** Asks the model for a value that fits a schema, and gives it before the schema has transformed it. */
   protected async extractRaw(
     name: string,
     prompt: string,
@@ -197,14 +200,8 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
       askModel: (exchanges, tools) =>
         steps.modelStep("model", async (signal, { generate }) => {
           const { instructions, messages } = promptOf();
-          const request = {
-            instructions,
-            messages: [...messages, ...exchanges],
-            model,
-            maxOutputTokens,
-            signal,
-          };
-          const { text, toolCalls } = await generate({ ...request, ...tools });
+          const prompt = { instructions, messages: [...messages, ...exchanges] };
+          const { text, toolCalls } = await generate({ ...prompt, model, maxOutputTokens, signal, ...tools });
           return { text, toolCalls };
         }),
     });
@@ -217,10 +214,12 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
     );
   }
 
+  /** Journals a value that could differ in a replay, such as the time. */
   protected async valueStep<T>(name: string, read: () => T): Promise<T> {
     return this.execution.performSync(this.scope, this.scope.nextKey(name), "value", FlushLevel.choice, read);
   }
 
+  /** Journals work that has no effect outside, such as a model call. */
   protected modelStep<T>(name: string, work: MeteredWork<T>, options?: Renamed): Promise<T> {
     return this.execution.perform(this.scope, this.scope.nextKey(name, options), "thought", work);
   }
@@ -231,12 +230,8 @@ export class Steps<W = never, S extends RunContext = RunContext> implements Run 
   }
 
   async #branch(key: string, parent: Scope, branches: Branches<this>, name: string): Promise<unknown> {
-    const scope = new Scope(
-      `${key}/${encodeURIComponent(name)}/`,
-      parent,
-      parent.meter,
-      Object.keys(branches).indexOf(name),
-    );
+    const position = Object.keys(branches).indexOf(name);
+    const scope = new Scope(`${key}/${encodeURIComponent(name)}/`, parent, parent.meter, position);
     return branches[name]?.(this.within(scope));
   }
 }

@@ -20,25 +20,18 @@ import type { RunContext } from "./run-context.ts";
 import { journalsIn } from "./step-table.ts";
 import { MAX_CUT_OFFS, Steps } from "./steps.ts";
 
-/** The end of a task reaches the rules like any signal that has had to wait. */
-function postOutcome(
-  agent: Agent,
-  { id, task, signal: start }: TaskWork,
-  type: SignalType,
-  outcome: object,
-): void {
-  agent.cycle(start, (cycle) => {
-    const signal = { ...cycle.envelope(type.name, { input: start.data, ...outcome }), hops: start.hops };
-    cycle.post({ kind: "hear", id, signal });
-    cycle.details.step = task;
-  });
+export interface TaskWork {
+  kind: "task";
+  id: string;
+  task: string;
+  /** Carries the input as its data. */
+  signal: Envelope;
 }
 
-function fail(agent: Agent, work: TaskWork, error: Failure): void {
-  const task = agent.type.tasks.get(work.task);
-  if (task && tryParse(task.schema, work.signal.data).success)
-    postOutcome(agent, work, task.failed, { error });
-  else addDeadLetter(agent, work, error);
+declare module "../core/agent/work.ts" {
+  interface JobWork {
+    task: TaskWork;
+  }
 }
 
 const taskPerformer: Performer<TaskWork> = {
@@ -88,32 +81,6 @@ const taskPerformer: Performer<TaskWork> = {
   afterwards: catchUp,
 };
 
-export interface TaskWork {
-  kind: "task";
-  id: string;
-  task: string;
-  /** Carries the input as its data. */
-  signal: Envelope;
-}
-
-declare module "../core/agent/work.ts" {
-  interface JobWork {
-    task: TaskWork;
-  }
-}
-
-/** A failed task that no rule reacted to must not vanish. */
-function reportUnhandledFailure(agent: Agent, { id, signal }: PendingSignal): void {
-  const task = [...agent.type.tasks.values()].find(({ failed }) => failed.name === signal.type);
-  if (!task) return;
-  const { input, error } = signal.data as { input: unknown; error: Failure };
-  addDeadLetter(
-    agent,
-    { kind: "task", id, task: task.name, signal: { ...signal, type: task.name, data: input } },
-    error,
-  );
-}
-
 /** Tasks: async work that a rule starts, and whose end comes back as a signal. */
 export const tasksExtension: Extension = {
   jobs: { task: taskPerformer },
@@ -128,3 +95,36 @@ export const tasksExtension: Extension = {
     if (!fired) reportUnhandledFailure(agent, heard);
   },
 };
+
+/** Posts the task's `done` or `failed` signal. It is stored as a timer, and the rules get it at the next catch-up. */
+function postOutcome(
+  agent: Agent,
+  { id, task, signal: start }: TaskWork,
+  type: SignalType,
+  outcome: object,
+): void {
+  agent.cycle(start, (cycle) => {
+    const signal = { ...cycle.envelope(type.name, { input: start.data, ...outcome }), hops: start.hops };
+    cycle.post({ kind: "hear", id, signal });
+    cycle.details.step = task;
+  });
+}
+
+/**
+ * Tells the rules of a failure. If a deploy has removed the task or its input no longer fits, it adds a dead letter.
+ */
+function fail(agent: Agent, work: TaskWork, error: Failure): void {
+  const task = agent.type.tasks.get(work.task);
+  if (task && tryParse(task.schema, work.signal.data).success)
+    postOutcome(agent, work, task.failed, { error });
+  else addDeadLetter(agent, work, error);
+}
+
+/** Adds a dead letter for a failed task that no rule has reacted to, so that the failure does not go unseen. */
+function reportUnhandledFailure(agent: Agent, { id, signal }: PendingSignal): void {
+  const task = [...agent.type.tasks.values()].find(({ failed }) => failed.name === signal.type);
+  if (!task) return;
+  const { input, error } = signal.data as { input: unknown; error: Failure };
+  const start = { ...signal, type: task.name, data: input };
+  addDeadLetter(agent, { kind: "task", id, task: task.name, signal: start }, error);
+}

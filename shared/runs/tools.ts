@@ -34,18 +34,20 @@ interface ToolLoop {
   callSkill(skill: Skill, input: unknown): Promise<SkillOutput>;
 }
 
-/** A tool's input has to be an object, so any other goes into one. */
+/** Whether a skill's input is wrapped as `{ input }`, which is needed because a tool's input must be an object. */
 const isWrapped = ({ options }: Skill): boolean =>
   !options.input || jsonSchemaOf(options.input).type !== "object";
 
-/** The SDK is not given the schema itself, since the skill checks and transforms its input when it runs. */
+/**
+ * Describes a skill as a tool. The SDK gets only a JSON schema, since the skill checks and transforms its own input.
+ */
 function declare(skill: Skill): object {
   const { description, input } = skill.options;
   const schema = isWrapped(skill) ? z.object(input ? { input } : {}) : (input as z.ZodType);
   return { description, inputSchema: jsonSchema(jsonSchemaOf(schema) as never) };
 }
 
-/** A tool's failure goes back to the model, which can then try something else. */
+/** Runs one tool call. A failure is returned as its result, so that the model can try something else. */
 async function resultOf(
   { run, callSkill }: ToolLoop,
   tools: ToolOptions["tools"],
@@ -63,25 +65,20 @@ async function resultOf(
     }
     const execute = tool?.execute;
     if (problem || !execute) throw new Error(problem ?? `The tool ${quote(name)} cannot be run.`);
-    const value = await run.step(`tool ${name}`, async ({ key, signal }) =>
-      shortened(
-        await lastOf(
-          execute(input as never, {
-            toolCallId: key,
-            messages: [],
-            abortSignal: signal,
-            context: undefined as never,
-          }),
-        ),
-      ),
-    );
+    const value = await run.step(`tool ${name}`, async ({ key, signal }) => {
+      const options = { toolCallId: key, messages: [], abortSignal: signal, context: undefined as never };
+      return shortened(await lastOf(execute(input as never, options)));
+    });
     return { ...part, output: { type: "text", value } };
   } catch (error) {
     return { ...part, output: { type: "error-text", value: shortened(messageOf(error)) } };
   }
 }
 
-/** The loop is ours, not the SDK's, so that each model call and each tool call is a step. */
+/**
+ * Lets the model call tools until it answers in text. The SDK's own loop is not used, since each model call and each
+ * tool call has to be a journaled step.
+ */
 export async function useTools(
   { tools, maxRounds = DEFAULT_ROUNDS }: ToolOptions,
   loop: ToolLoop,

@@ -52,8 +52,8 @@ export const DEPLOY_FAULTS: Fault[] = [
   ),
   fault(
     "a deadline that moves on stays spent",
-    "shared/core/facts/due-times.ts",
-    "exactly || timers.isSpent(key)",
+    "shared/core/store/timers.ts",
+    "exactly || this.isSpent(key)",
     "exactly",
   ),
   fault("a returning rule misses new facts", RETURNING, "if (isNew || due", "if (due"),

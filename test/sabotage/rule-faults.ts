@@ -55,7 +55,7 @@ export const RULE_FAULTS: Fault[] = [
   ),
   fault(
     "a deadline that comes sooner keeps its timer",
-    "shared/core/facts/due-times.ts",
+    "shared/core/store/timers.ts",
     ": due < stored",
     ": stored === Infinity",
   ),

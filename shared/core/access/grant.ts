@@ -1,3 +1,5 @@
+// What a verified token may do and see. The Worker checks requests against it, and the object filters events by it.
+
 import { z } from "zod";
 import type { AgentPath } from "../../base/address.ts";
 import { type Failure, listOf, quote, SystoleError, statusOf } from "../../base/errors.ts";
@@ -12,7 +14,7 @@ export type Scope = (typeof SCOPES)[number];
  * Who may call a route, besides the admin token, which may call all of them.
  *
  * - `admin`: nobody else. For what reaches beyond a space, such as the address of a model.
- * - `manage`: a token with that scope. For reading an agent's insides, erasing and redefining.
+ * - `manage`: a token with that scope. For reading an agent's internal state, erasing and redefining.
  * - `chat`, `sense`, `act`: a server's token with that scope, and never a user's.
  * - `user`: as `chat`, and a user's token too. The handler must keep to `grant.user`.
  * - `server`, `token`: any token that is no user's, or any at all. The handler must keep to the grant.
@@ -23,7 +25,7 @@ export const GrantSchema = z.object({
   space: z.string(),
   scopes: z.array(z.enum(SCOPES)) as z.ZodType<Scope[]>,
   admin: z.literal(true).optional(),
-  /** The one agent that it reaches. */
+  /** The one agent that the token reaches. */
   agent: z.string().optional(),
   /** The agents that it reaches, where a `*` stands for any text. With neither, it reaches the whole space. */
   agents: z.array(z.string()).optional(),
@@ -59,6 +61,7 @@ function matches(pattern: string, path: string): boolean {
   return path.length >= start.length + end.length && path.startsWith(start) && path.endsWith(end);
 }
 
+/** Whether the token may address this agent. */
 export function reaches({ agent, agents }: Grant, path: AgentPath): boolean {
   if (agent !== undefined) return agent === path;
   return agents?.some((pattern) => matches(pattern, path)) ?? true;
@@ -85,6 +88,7 @@ export function permit(grant: Grant, rule: AccessRule, path?: AgentPath): void {
     forbidden("The token is bound to certain agents, and this concerns the whole space.");
 }
 
+/** Whether the token's holder may be shown this event. */
 export function sees(grant: Grant, { type, data, audience }: AgentEvent): boolean {
   if (audience === "public" || hasScope(grant, "manage")) return true;
   if (grant.user !== undefined) return audience !== "private" && audience.user === grant.user;
@@ -95,7 +99,7 @@ export function sees(grant: Grant, { type, data, audience }: AgentEvent): boolea
   return hasScope(grant, "act") && (!Object(data).speech || hasScope(grant, "chat"));
 }
 
-/** The names of rules are an agent's insides. */
+/** Cuts a signal's result down to what the token may see. Only `manage` shows the names of the rules that fired. */
 export function resultFor(grant: Grant, result: SignalResult): SignalResult {
   if (hasScope(grant, "manage")) return result;
   return { ...result, fired: [], events: result.events.filter((event) => sees(grant, event)) };
@@ -103,7 +107,7 @@ export function resultFor(grant: Grant, result: SignalResult): SignalResult {
 
 const INTERNAL_CODES = new Set(["rule_failed", "rule_loop", "stored_data_rejected"]);
 
-/** A fault's detail may quote facts, prompts or a provider, so a user is told only its code. */
+/** Hides the detail of an internal failure from a user, since it may quote facts, prompts or a provider. */
 export function failureFor(user: string | undefined, failure: Failure): Failure {
   const { code, retryAfter } = failure;
   if (user === undefined || (statusOf(code) < 500 && !INTERNAL_CODES.has(code))) return failure;

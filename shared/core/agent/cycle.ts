@@ -18,8 +18,26 @@ import { keyedTimer, pendingTimer } from "./timer-keys.ts";
 import type { Trace } from "./trace.ts";
 import type { Pending, Work } from "./work.ts";
 
-/** Orders timers by cycle, then by their place within it. */
+/**
+ * Timers that are due at the same instant run in order of rank: by the cycle that set them, then by the order within
+ * it.
+ */
 const RANKS_PER_CYCLE = 2 ** 16;
+/** Signal data with more characters than this is left out of the trace. */
+const MAX_TRACED_DATA = 16_384;
+
+/** Implements `Agent.cycle`. It is the only place where a cycle is opened or closed. */
+export function withCycle<T>(
+  agent: Agent,
+  signal: Envelope,
+  work: (cycle: Cycle) => T,
+  { key, now }: CycleOptions = {},
+): T {
+  const cycle = new OpenCycle(agent, signal, now);
+  const result = work(cycle);
+  if (!cycle.discarded) cycle.close(key ?? null);
+  return result;
+}
 
 class OpenCycle implements Cycle {
   readonly agent: Agent;
@@ -38,6 +56,7 @@ class OpenCycle implements Cycle {
   #timers = 0;
 
   constructor(agent: Agent, signal: Envelope, now?: number) {
+    // The log's clock never goes back, even if the host's clock does.
     const wall = Math.max(agent.host.clock.now(), agent.store.log.head.clock);
     this.agent = agent;
     this.signal = signal;
@@ -103,12 +122,12 @@ class OpenCycle implements Cycle {
   close(key: string | null): void {
     const { agent, events } = this;
     for (const onClose of hooksOf(agent, "onClose")) onClose(this);
-    // The signal may carry another agent's origin, whose person is no concern of this one.
+    // The signal may carry the origin that another agent gave it. That names a person whom this agent must not store.
     const signal = { ...this.signal, origin: signalOrigin(agent, this.origin) };
     const trace: Trace = { signal, events: events.length || undefined, ...this.details };
     const { wall } = this.moment;
     const expired = agent.store.log.append(wall, key, encodeTrace(trace), historyStart(agent, wall));
-    if (expired.length > 0) keepLastDeliveries(agent, expired);
+    if (expired.length > 0) keepLastDeliveries(agent.store.kv, expired);
     if (events.length > 0) agent.afterCommit(() => agent.host.broadcast(events));
   }
 
@@ -123,20 +142,10 @@ class OpenCycle implements Cycle {
   }
 }
 
-/** The body of `Agent.cycle`, and the only place where a cycle is opened or closed. */
-export function withCycle<T>(
-  agent: Agent,
-  signal: Envelope,
-  work: (cycle: Cycle) => T,
-  { key, now }: CycleOptions = {},
-): T {
-  const cycle = new OpenCycle(agent, signal, now);
-  const result = work(cycle);
-  if (!cycle.discarded) cycle.close(key ?? null);
-  return result;
-}
-
-/** Where the person is whom a signal came from, or follows from. */
+/**
+ * Gives the contact of the person who sent a signal, or whose message led to it. An origin that another agent
+ * recorded is ignored, since its contact belongs to that agent.
+ */
 export function readOrigin(agent: Agent, signal: Envelope): Contact | undefined {
   for (const originOf of hooksOf(agent, "originOf")) {
     const contact = originOf(agent, signal);
@@ -151,25 +160,28 @@ export function checkedEnvelope(
   { kind, name, schema }: SignalType | Task,
   data: unknown,
 ): Envelope {
-  // The data is checked here, where the mistake is, and travels unparsed for the receiver's schema.
+  // The data is checked here, so that the error points at the sender. It is sent unparsed, for the receiver to parse.
   const what = `The data of ${kind} ${quote(name)}`;
   const json = data === undefined ? undefined : frozenJson(data, what);
   validate(schema, json, what);
   return cycle.envelope(name, json);
 }
 
-/** An origin as it travels in an envelope. */
+/** Wraps a contact for an envelope, together with the agent that it belongs to. */
 export const signalOrigin = ({ address }: Agent, contact: Contact | undefined): SignalOrigin | undefined =>
   contact && { agent: pathOf(address), user: userAt(contact), contact };
 
-/** The envelope of something that the runtime raises by itself. */
+/** Makes the envelope of a signal that the runtime raises by itself, such as a timer's. */
 export function runtimeEnvelope(agent: Agent, type: string, at: number, data: unknown = {}): Envelope {
   const { record, log } = agent.store;
   const id = `${record.stem}-${log.head.seq + 1}`;
   return { id, type, data, at, from: { kind: "runtime" }, trace: id, hops: 0 };
 }
 
-/** The time before which ids, events and kept signals have expired. */
+/**
+ * Gives the time before which ids, events and kept signals have expired. Time spent in a pause does not count towards
+ * the agent's history, since nothing was applied during it.
+ */
 export function historyStart({ store, type, paused }: Agent, now: number): number {
   if (paused) return 0;
   let start = now - type.history;
@@ -178,10 +190,8 @@ export function historyStart({ store, type, paused }: Agent, now: number): numbe
   return start;
 }
 
-/** Larger signal data is left out of the trace. */
-const MAX_TRACED_DATA = 16_384;
-/** A trace never fails its cycle: one that is too large loses detail. */
-export function encodeTrace(trace: Trace): string {
+/** Serialises a trace. One that is too large loses detail, so that it never fails its cycle. */
+function encodeTrace(trace: Trace): string {
   const whole = JSON.stringify(trace);
   if (whole.length <= MAX_TRACED_DATA) return whole;
   const { signal, firings } = trace;

@@ -24,9 +24,9 @@ export type OperationHandler<K extends Operation, Target = Agent> = (
   request: RequestOf<K>,
 ) => ResultOf<K> | Promise<ResultOf<K>>;
 
-export type OperationHandlers<Target = Agent> = { [K in Operation]?: OperationHandler<K, Target> };
+type OperationHandlers<Target = Agent> = { [K in Operation]?: OperationHandler<K, Target> };
 
-/** Takes a built-in signal before the rules do. */
+/** Handles a built-in signal, such as a chat message, before the rules see it. */
 export interface SignalHandler {
   /** Set if the signal has no type that rules could name, and is read with this instead. */
   readonly schema?: z.ZodType;
@@ -50,28 +50,32 @@ export interface SelfMethods {
   remember(cycle: Cycle, ...args: Parameters<Self["remember"]>): void;
 }
 
-/** Works out a deferred change to the directory when its job runs. */
-export interface ChangeWriter {
-  /** Reads whatever has to be known first. */
+/** Turns a `DeferredChange` into the row to write, when the directory's job runs. */
+interface ChangeWriter {
+  /** Fetches what `prepare` needs. All loads of a batch finish before the first `prepare`. */
   load(agent: Agent, name: string): Promise<void>;
   /** `size` is in characters. `done` is called in the commit that follows a successful write. */
   prepare(agent: Agent, name: string): { write: DirectoryChange | undefined; size: number; done(): void };
 }
 
-/** What a feature adds by name. A later feature's entry replaces an earlier one's. */
-export interface ExtensionTables {
+/** The entries that a feature adds to the core's lookup tables. A later feature's entry replaces an earlier one's. */
+interface ExtensionTables {
   /** Operations on an agent that exists. */
   operations: OperationHandlers;
   /** Operations that run whether or not the agent exists, and may create it. */
   openOperations: OperationHandlers;
+  /** Operations on a `Hub`, which is not an agent. */
   hubOperations: OperationHandlers<Hub>;
+  /** By kind, the async work that the feature does as jobs. */
   jobs: { [K in keyof JobWork]?: Performer<JobWork[K]> };
   /** Work that is done in a cycle. The core does `hear` and `refire` itself, so those have no `run`. */
   cycleWork: {
     [K in keyof CycleWork]?: WorkKind<CycleWork[K]> & { run?(cycle: Cycle, work: CycleWork[K]): void };
   };
+  /** By the signal's name. */
   signals: Record<string, SignalHandler>;
   self: Partial<SelfMethods>;
+  /** By the `change` field of a `DeferredChange`. */
   deferredChanges: Record<string, ChangeWriter>;
 }
 
@@ -88,7 +92,7 @@ export interface Hooks {
   onCreate(agent: Agent, signal: Envelope): void;
   /** Runs in the transaction of each signal that is not a repeat. */
   onAccept(agent: Agent, signal: Envelope): void;
-  /** Gives the place of the person who sent this signal, if the feature knows it. */
+  /** Gives the contact of the person who sent this signal, if the feature knows it. */
   originOf(agent: Agent, signal: Envelope): Contact | undefined;
   /** Runs when the rules are done with a signal. `fired` says whether a rule on it has fired. */
   afterSignal(
@@ -142,7 +146,9 @@ export class Extensions {
     this.#list = list;
   }
 
-  /** The entries of all features. It has no prototype, since it is asked for names that callers send. */
+  /**
+   * Merges one table of all features. The result has no prototype, since callers choose the names that are looked up.
+   */
   table<K extends keyof ExtensionTables>(name: K): ExtensionTables[K] {
     return entryOf(this.#tables, name, () =>
       Object.assign(Object.create(null), ...this.#list.map((extension) => extension[name])),
@@ -160,7 +166,7 @@ declare module "../catalog/catalog.ts" {
   }
 }
 
-/** The functions that an agent's features have for one hook. */
+/** Gives one hook of each feature that the agent uses, in the order of the app's list. */
 export function hooksOf<K extends keyof Hooks>(
   user: ExtensionUser,
   name: K,
@@ -172,15 +178,17 @@ export function hooksOf<K extends keyof Hooks>(
   return hooks;
 }
 
-/** Undefined for work that is done in a cycle, or that a newer Systole has stored. */
+/** Gives the performer of a job. There is none for work that is done in a cycle, or that a newer Systole has stored. */
 export const performerOf = ({ catalog }: Agent, { kind }: Work | Pending): Performer | undefined =>
   catalog.extensions.table("jobs")[kind as keyof JobWork] as Performer | undefined;
 
 const kindOf = (agent: Agent, work: Work | Pending): WorkKind<unknown> | undefined =>
   performerOf(agent, work) ?? agent.catalog.extensions.table("cycleWork")[work.kind as keyof CycleWork];
 
+/** Gives the destination, task or session that listings show for a piece of work. */
 export const subjectOf = (agent: Agent, work: Work | Pending): string =>
   kindOf(agent, work)?.subjectOf(work) ?? work.kind;
 
+/** Gives the person whose words a piece of work holds, so that an erasure can drop it. */
 export const personInWork = (agent: Agent, work: Pending): string | null | undefined =>
   kindOf(agent, work)?.personOf?.(work);

@@ -7,7 +7,7 @@ import type { Operation, RequestOf, ResultOf } from "./protocol.ts";
 
 /** The rest of the system, as one agent sees it. A feature that needs more of it adds methods to this interface. */
 export interface Fleet {
-  /** Once `ended` aborts, this and `route` try no further. */
+  /** Calls an operation of another agent. Once `ended` aborts, this method and `route` stop retrying. */
   call<K extends Operation>(
     address: Address,
     operation: K,
@@ -18,17 +18,15 @@ export interface Fleet {
   route(space: string, signal: Envelope, ended: AbortSignal): Promise<unknown>;
   /** Writes to the directory, and learns in the same round trip whether to pause. */
   record(address: Address, changes: readonly DirectoryChange[]): Promise<FleetPause>;
-  /** Whether a new agent starts paused. It never fails, and may be a second old. */
+  /** Says whether a new agent starts paused. It never fails, and its answer may be a second old. */
   pauseOf(address: Address): Promise<FleetPause>;
 }
 
-/** The core's whole world. A Durable Object is one host, and the simulator another. */
+/** Everything that the core needs from its platform. A Durable Object is one host, and the simulator is another. */
 export interface Host extends ModelHost {
   readonly storage: SqlStorage;
-
   readonly fleet: Fleet;
-
-  /** Differs after each deploy. */
+  /** Identifies the deployed code. It differs after each deploy. */
   readonly version: string;
   /** Sets or clears the one alarm. This commits together with the writes just before it. */
   setAlarm(at: number | null): void;

@@ -1,5 +1,4 @@
-import type { Failure } from "../../base/errors.ts";
-import { SystoleError } from "../../base/errors.ts";
+import { type Failure, SystoleError } from "../../base/errors.ts";
 import { withDeadline } from "../../base/time.ts";
 import type { JobRow } from "../store/jobs.ts";
 import type { Agent, Cycle } from "./agent.ts";
@@ -11,10 +10,14 @@ export interface Attempt<W extends Work = Work> {
   readonly job: JobRow;
   readonly work: W;
   readonly signal: AbortSignal;
+  /** Commits progress, and leaves the job running. */
   commit(work: () => void): void;
   /** Ends the attempt without counting it. The job keeps its place, and is taken again at `due`. */
   postpone(due: number, work?: () => void): void;
-  /** Removes the job, in the same transaction as `work`. With `through`, the lane's jobs up to that one too. */
+  /**
+   * Removes the job, in the same transaction as `work`. With `through`, it removes the lane's jobs up to that
+   * position.
+   */
   finish(work?: () => void, through?: number): void;
 }
 
@@ -30,23 +33,25 @@ export interface WorkKind<W> {
 export interface Performer<W extends Work = Work> extends WorkKind<W> {
   /** Work in one lane is done in order, and lanes never wait for one another. */
   laneOf(work: W): string;
-  /** How many jobs may wait in one lane. By default as many as deliveries may. */
+  /** How many jobs may wait in one lane. The default is `LIMITS.waitingDeliveries`. */
   readonly maxWaiting?: number;
   /** Set if it runs the app's code. Such a job stops when its agent deletes itself, whereas a delivery still goes out. */
   readonly isRun?: boolean;
   /** Called when its dead letter is retried. It gives the work to queue. */
   onRetry?(cycle: Cycle, work: W): W;
-  /** It ends by calling `finish` or `postpone`, or by throwing. */
+  /** Does the work. It must end by calling the attempt's `finish` or `postpone`, or by throwing. */
   perform(attempt: Attempt<W>): Promise<void>;
-  /** For how long after it was queued a transient error is retried. */
+  /** For how many milliseconds after the job was queued a transient error is retried. */
   readonly retryFor: number;
-  /** How often in a row it may be cut off, by a crash that it perhaps caused. */
+  /**
+   * How often in a row a crash may cut the job off before it is given up, since the job may be what causes the crash.
+   */
   readonly maxCutOffs: number;
-  /** An instant that no pause before a retry reaches past. */
+  /** Gives the latest time for a retry. A longer backoff is cut short to it. */
   deadlineOf?(work: W): number;
   /** Runs in the transaction that removes a job which has failed for good. */
   giveUp(agent: Agent, work: W, failure: Failure): void;
-  /** Runs after the job has left the queue, either way. */
+  /** Runs after each attempt that was not interrupted, whether it succeeded or failed. */
   afterwards?(agent: Agent): void;
 }
 

@@ -1,30 +1,35 @@
-// An agent that is paused, or cannot run, may send a signal again long after its id has left the receiver's log.
-// A lane delivers in order, so that can only be the last one that came by it. Those ids are kept for good.
+// A sender that was paused or broken may deliver a signal again long after its id has expired from the receiver's
+// log. A lane delivers in order, so only the last signal of each lane can come again like that. The receiver
+// therefore keeps those ids for good.
 
 import { entryOf } from "../../base/collections.ts";
 import { fingerprint } from "../../base/hash.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { Envelope } from "../../define/envelope.ts";
-import { readAgentKey } from "../../define/envelope.ts";
+import { type Envelope, readAgentKey } from "../../define/envelope.ts";
 import type { JobRow } from "../store/jobs.ts";
+import type { KeyValueStore } from "../store/kv.ts";
 import type { PrunedRow } from "../store/log.ts";
 import type { Agent } from "./agent.ts";
 
 const NAMESPACE = "last deliveries";
-/** More than one, since the rows of a deleted agent and of version 0.1.0 do not say which lane they came by. */
+/**
+ * Several ids are kept, since the log rows of a deleted agent and of version 0.1.0 do not say which lane they came
+ * by.
+ */
 const IDS_KEPT = 8;
 
-/** A fingerprint, since an agent's id often names a person. */
+/** The key is a fingerprint, since an agent's id often names a person, who may have to be erased. */
 const keyOf = (sender: string, lane: string | null | undefined): string =>
   fingerprint(JSON.stringify([sender, lane ?? null]));
 
-/** The signal as a job delivers it. */
+/** Marks a signal with the lane that delivers it, which is what the receiver keeps its id under. */
 export const withLane = (signal: Envelope, { lane }: JobRow): Envelope => ({
   ...signal,
   lane: fingerprint(lane),
 });
 
-export function keepLastDeliveries({ store: { kv } }: Agent, pruned: readonly PrunedRow[]): void {
+/** Saves the ids of other agents' signals among the rows that the log has just pruned. */
+export function keepLastDeliveries(kv: KeyValueStore, pruned: readonly PrunedRow[]): void {
   const byLane = new Map<string, string[]>();
   for (const { key, lane } of pruned) {
     const sent = key === null ? undefined : readAgentKey(key);
@@ -34,6 +39,7 @@ export function keepLastDeliveries({ store: { kv } }: Agent, pruned: readonly Pr
     kv.put(NAMESPACE, key, [...(kv.get<string[]>(NAMESPACE, key) ?? []), ...ids].slice(-IDS_KEPT));
 }
 
+/** Whether a signal is a repeat of one whose id the log no longer has. */
 export function wasDeliveredLongAgo({ stored, host }: Agent, { from, id, at, lane }: Envelope): boolean {
   if (from.kind !== "agent" || !stored || at > host.clock.now() - LIMITS.history) return false;
   return [lane, null].some((way) => stored.kv.get<string[]>(NAMESPACE, keyOf(from.agent, way))?.includes(id));

@@ -1,3 +1,5 @@
+// Puts work into the job queue, and keeps the dead letters of work that was given up. Call these inside a commit.
+
 import { type Failure, quote, SystoleError } from "../../base/errors.ts";
 import { storedJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -7,6 +9,7 @@ import { performerOf, subjectOf } from "./extension.ts";
 import type { Performer } from "./job.ts";
 import { DIRECTORY_LANE, type DirectoryWork, type Pending, type Work } from "./work.ts";
 
+/** How many expired dead letters go each time that one is added. */
 const MAX_PRUNED = 8;
 
 /** Queues a change to the directory. A delay lets later changes share its round trip. */
@@ -30,7 +33,10 @@ export function removeDeadLetter(agent: Agent, id: string): void {
   queueListingChange(agent, { change: "unbury", id });
 }
 
-/** Keeps work that was given up, so that it can be seen and retried. */
+/**
+ * Keeps work that was given up, so that an operator can see and retry it. `rule` names the rule that failed, if one
+ * did.
+ */
 export function addDeadLetter(agent: Agent, pending: Pending, error: Failure, rule?: string): void {
   const { deadLetters } = agent.store;
   const at = agent.host.clock.now();
@@ -45,7 +51,7 @@ export function addDeadLetter(agent: Agent, pending: Pending, error: Failure, ru
   agent.afterCommit(() => agent.observe({ type: "dead-letter", id, kind, code: error.code }));
 }
 
-/** Buries a signal that has come through too many agents without a pause, and says whether it did. */
+/** Turns a signal that has come through too many agents without a pause into a dead letter, and says whether it did. */
 export function stopsAtHopLimit(agent: Agent, pending: Pending): boolean {
   const { maxHops } = agent.catalog;
   if (!("signal" in pending) || pending.signal.hops <= maxHops) return false;
@@ -56,6 +62,7 @@ export function stopsAtHopLimit(agent: Agent, pending: Pending): boolean {
   return true;
 }
 
+/** Adds a job to the end of its lane. It throws `overloaded` if the lane is full. */
 export function enqueue(agent: Agent, work: Work): void {
   const now = agent.host.clock.now();
   const { laneOf, maxWaiting: limit = LIMITS.waitingDeliveries } = performerOf(agent, work) as Performer;

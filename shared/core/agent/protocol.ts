@@ -24,7 +24,7 @@ export interface Operations {
   status(request: object): AgentStatus;
   facts(request: Paging<string> & { type?: string | undefined }): Page<FactItem>;
   events(request: Paging<number>): Page<AgentEvent, number>;
-  /** Newest first. */
+  /** Lists cycles, newest first. */
   cycles(request: Paging<number>): Page<CycleItem, number>;
   jobs(request: Paging<string>): Page<JobItem>;
   query(request: { name: string; args: unknown }): { items: unknown[] };
@@ -48,11 +48,14 @@ export interface Call<K extends Operation = Operation> {
   address: Address;
   operation: K;
   request: RequestOf<K>;
-  /** Set if the caller is a user, who may concern themselves only with their own sessions. */
+  /** Set if the caller is a user, who may reach only their own sessions. */
   user?: string | undefined;
   /** Set if the caller is an object: how deep this call is nested under the request that began it all. */
   depth?: number | undefined;
 }
 
-/** A failure is a value, since a thrown error loses its code on the way and breaks the stub. */
+/**
+ * A failure is returned and not thrown, since an error that crosses an RPC loses its code and breaks the caller's
+ * stub.
+ */
 export type Reply<K extends Operation = Operation> = { result: ResultOf<K> } | { failure: Failure };

@@ -1,12 +1,15 @@
-// A timer's key says what it is for by its first character.
+// The keys of an agent's timers. The first character of a key says what the timer is for. These keys are stored.
 
+/** Goes off when a time condition of a rule's match may have become true or false. */
 export const matchTimer = (matchKey: string): string => `m${matchKey}`;
 
+/** Goes off when a fact expires. */
 export const expiryTimer = (type: string, id: number): string => `x${JSON.stringify([type, id])}`;
 
-/** A delayed signal that can be replaced and cancelled. */
+/** Holds a delayed signal that the app has given a key, so that it can be replaced and cancelled. */
 export const keyedTimer = (key: string): string => `k${key}`;
 
+/** Holds any other delayed or held work. */
 export const pendingTimer = (id: string): string => `p${id}`;
 
 export const matchKeyIn = (timer: string): string | undefined =>
@@ -20,10 +23,10 @@ export const UNUSED_TIMER = "u";
 
 export const sessionTimer = (session: string): string => `s${session}`;
 
-/** Parked for a derived fact that a deploy has withdrawn, under the key of the match that supported it. */
+/** Remembers a derived fact that a deploy has withdrawn, by the match that supported it. It never goes off. */
 export const withdrawnTimer = (matchKey: string): string => `w${matchKey}`;
 
-/** Parked for a match that had fired, and stopped holding when such a fact went. */
+/** Remembers a match that had fired, and stopped holding when such a fact went. It never goes off. */
 export const interruptedTimer = (matchKey: string): string => `i${matchKey}`;
 
 export const isWithdrawalTimer = (timer: string): boolean => timer[0] === "w" || timer[0] === "i";

@@ -11,7 +11,7 @@ export interface TracedRule {
   derives?: true;
 }
 
-/** What the log keeps of a cycle. */
+/** What the log keeps of a cycle. Explanations and the answers to repeated signals are read from it. */
 export interface Trace {
   signal: Envelope;
   /** How many events it put out. */
@@ -28,7 +28,7 @@ export interface Trace {
   failed?: string | undefined;
 }
 
-/** However many firings an agent allows, this many always fit in a row. */
+/** A trace lists at most this many firings, so that it fits in a row however many the agent allows. */
 const MAX_TRACED_FIRINGS = 100_000;
 
 const tracedRules = new WeakMap<CompiledRule, TracedRule>();
@@ -40,6 +40,7 @@ function tracedRule({ name, patterns, definition }: CompiledRule): TracedRule {
   return definition.derivation ? { name, facts, derives: true } : { name, facts };
 }
 
+/** Packs a cycle's firings for its trace, naming each rule once. */
 export function traceFirings(firings: readonly Firing[]): Pick<Trace, "rules" | "firings"> {
   if (firings.length === 0) return {};
   const positions = new Map<CompiledRule, number>();
@@ -55,6 +56,7 @@ export function traceFirings(firings: readonly Firing[]): Pick<Trace, "rules" | 
 
 export const decodeTrace = (text: string): Trace => JSON.parse(text) as Trace;
 
+/** Gives the name of the rule of each firing, leaving out the rules that only derive facts. */
 export function firedIn({ rules = [], firings = [] }: Pick<Trace, "rules" | "firings">): string[] {
   return firings.flatMap(([position]) => {
     const rule = rules[position as number] as TracedRule;

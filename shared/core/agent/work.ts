@@ -3,14 +3,14 @@ import type { Envelope, SignalOrigin } from "../../define/envelope.ts";
 import type { WebhookPayload } from "../../define/webhook.ts";
 import type { DirectoryChange } from "../store/directory.ts";
 
-/** What the outbox sends. */
+/** Something that an agent sends out: a signal or an order to another agent, a webhook, or a routed signal. */
 export type Delivery =
   | { kind: "signal"; id: string; to: AgentPath; signal: Envelope; create: boolean }
   | { kind: "create" | "delete"; id: string; to: AgentPath; signal: Envelope }
   | { kind: "webhook"; id: string; webhook: string; payload: WebhookPayload }
   | { kind: "publish"; id: string; signal: Envelope };
 
-/** A change that only names its subject. What is written of that is decided when the job runs. */
+/** A change to the directory that only names its subject. The data is read when the job runs, so it is the latest. */
 export interface DeferredChange {
   change: string;
   name: string;
@@ -48,11 +48,14 @@ export interface PendingMatches {
   kind: "refire";
   id: string;
   matches: string[];
-  /** Set when a condition failed, so that the matches are unknown: the facts that the rule did not get to judge. */
+  /**
+   * Set if a condition threw, so that the matches are unknown. It lists the facts that the rule has yet to be tried
+   * on.
+   */
   unjudged?: { rule: string; facts: number[] };
-  /** Set on a dead letter about stored facts of this type. Only a deploy mends those, so it has no matches. */
+  /** Set on a dead letter about the stored facts of this type. Only a deploy can fix those, so `matches` is empty. */
   fact?: string;
-  /** The origin of the cycle in which it failed. */
+  /** The origin of the cycle in which the rule failed. */
   origin?: SignalOrigin | undefined;
 }
 
@@ -66,3 +69,6 @@ export interface CycleWork {
 export type Pending = Extract<Work, { id: string }> | CycleWork[keyof CycleWork];
 
 export const DIRECTORY_LANE = "directory";
+
+/** The work of a dead letter that only reports something, so that retrying it fires no match. */
+export const nothingToRetry = (id: string): PendingMatches => ({ kind: "refire", id, matches: [] });

@@ -29,7 +29,7 @@ import { compileRules, type Program } from "../../rules/program.ts";
 import { factTypesIn } from "../../rules/strata.ts";
 import { FactTypes } from "./fact-types.ts";
 
-/** A definition, checked and indexed. */
+/** An agent's definition, checked and indexed once at start-up. */
 export interface AgentType extends CompiledPersona {
   readonly name: string;
   readonly definition: AgentDefinition;
@@ -38,22 +38,25 @@ export interface AgentType extends CompiledPersona {
   readonly signals: ReadonlyMap<string, SignalType>;
   /** The fact types that it lists, or that its conditions name. */
   readonly facts: ReadonlyMap<string, FactType>;
-  /** Those, and the ones that only its actions may use. */
+  /** The types in `facts`, and also those that only its actions may use. */
   readonly factTypes: FactTypes;
   readonly tasks: ReadonlyMap<string, Task>;
   readonly queries: ReadonlyMap<string, Query>;
   readonly flows: ReadonlyMap<string, Flow>;
   readonly skills: ReadonlyMap<string, Skill>;
-  /** What `apply` can name. */
+  /** The flows and external functions that a caller can apply to a session by name. */
   readonly callables: ReadonlyMap<string, Flow | External>;
   /** The signals that flows wait for. */
   readonly awaited: ReadonlyMap<string, SignalType>;
   readonly languages: ReadonlyMap<string, Phrases>;
+  /** Whether its sessions are copied to D1. */
   readonly archives: boolean;
   readonly handlers: ReadonlyMap<string, Handler>;
+  /** Whether it has a heartbeat. */
   readonly beats: boolean;
   readonly maxFirings: number;
   readonly memory: number;
+  /** For how many milliseconds it keeps its log and its events. */
   readonly history: number;
 }
 
@@ -148,7 +151,7 @@ function conversationsOf(
   };
 }
 
-/** `app` is the number under which its app has claimed the fact types. */
+/** Checks and indexes a definition. `app` is the number that `claimFactTypes` gave the app that lists it. */
 export function compileAgent(definition: AgentDefinition, app: number = -1): AgentType {
   const owner = `Agent ${quote(definition.name)}`;
   const rules = [...byName(owner, "rule", definition.rules ?? []).values()];
@@ -197,10 +200,11 @@ export function compileAgent(definition: AgentDefinition, app: number = -1): Age
   };
 }
 
-/** The signals that callers and other agents may send to a type. */
+/** The signals that callers and other agents may send to a type. Only the runtime may raise the built-in ones. */
 export const publicSignalsOf = (type: AgentType): SignalType[] =>
   [...type.signals.values()].filter(({ builtIn }) => !builtIn);
 
+/** Finds such a signal by name, or throws an error that lists them. */
 export function publicSignal(type: AgentType, name: string): SignalType {
   const signal = type.signals.get(name);
   if (signal && !signal.builtIn) return signal;
@@ -211,7 +215,7 @@ export function publicSignal(type: AgentType, name: string): SignalType {
   );
 }
 
-/** One of a type's named parts, or a 404 that lists the others. */
+/** Finds one of a type's rules, tasks or other named parts, or throws a 404 that lists the others. */
 export function partOf<T>(type: AgentType, kind: string, parts: ReadonlyMap<string, T>, name: string): T {
   const part = parts.get(name);
   if (part) return part;
@@ -221,12 +225,11 @@ export function partOf<T>(type: AgentType, kind: string, parts: ReadonlyMap<stri
   );
 }
 
-// What is stored names a flow or a skill as the code did at the time, which a deploy may have changed since.
-
+/** Finds a flow by a name in stored data, which may be one that a deploy has since changed. */
 export const storedFlow = ({ flows }: AgentType, name: string): Flow | undefined =>
   flows.get(name) ?? flows.values().find((flow) => flowHasName(flow, name));
 
-/** It throws a 404 that lists the type's skills if none goes by that name. */
+/** Finds a skill as `storedFlow` finds a flow, but throws a 404 that lists the type's skills if there is none. */
 export const storedSkill = (type: AgentType, name: string): Skill =>
   type.skills.get(name) ??
   type.skills.values().find((skill) => skillHasName(skill, name)) ??

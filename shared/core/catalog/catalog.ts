@@ -14,7 +14,7 @@ export interface AppOptions {
   webhooks?: readonly Webhook[];
   /** The model of agents that name none. */
   model?: ModelSource;
-  /** For each agent whose type states none. */
+  /** The daily budget of each agent whose type states none. */
   dailyBudget?: DailyBudget;
   /** Sees each model call before and after, and may refuse it. */
   modelMiddleware?: readonly ModelMiddleware[];
@@ -36,9 +36,9 @@ export interface Catalog {
   readonly types: ReadonlyMap<string, AgentType>;
   readonly channels: ReadonlyMap<string, Channel>;
   readonly webhooks: Webhooks;
-  /** By the channel's name. */
+  /** The route of each channel that takes messages, by the channel's name. */
   readonly channelRoutes: ReadonlyMap<string, TypeRoute>;
-  /** By the signal's name. */
+  /** The routes of each signal, by the signal's name. */
   readonly routes: ReadonlyMap<string, readonly TypeRoute[]>;
   readonly maxHops: number;
 }

@@ -2,15 +2,17 @@
 // key and expiry before any action has run. So `fact()` registers every type by its name.
 
 import { quote, SystoleError } from "../../base/errors.ts";
-import type { FactType } from "../../define/fact.ts";
-import { definedFactNames, definitionsOf, nextApp } from "../../define/fact.ts";
+import { definedFactNames, definitionsOf, type FactType, nextApp } from "../../define/fact.ts";
 
-/** How well an agent type knows a name. Higher is surer. */
+/**
+ * How sure it is that an agent type means a fact type of some name. `used` is certain, `defined` means that its app
+ * defines the name, and `definedElsewhere` that only other code in the isolate does.
+ */
 export const CONFIDENCE = { unknown: 0, definedElsewhere: 1, defined: 2, used: 3 } as const;
 
 /** The fact types that one agent type uses or may use. */
 export class FactTypes {
-  /** Those that it lists, that its conditions name, or that its code has used so far. */
+  /** The types that the agent lists, that its conditions name, or that its code has used so far. */
   readonly #used = new Map<string, FactType>();
   readonly #owner: string;
   readonly #app: number;
@@ -21,7 +23,10 @@ export class FactTypes {
     for (const type of listed) this.use(type);
   }
 
-  /** Notes that the code uses a type. A former name cannot be in use too, since its facts would belong to both. */
+  /**
+   * Records that the code uses a type. It throws if another used type shares a name, since stored facts would fit
+   * both.
+   */
   use(type: FactType): void {
     if (this.#used.has(type.name)) return;
     const names = [type.name, ...type.formerly];
@@ -56,7 +61,7 @@ export class FactTypes {
     return this.#used.has(name) || definitionsOf(name).length === 1;
   }
 
-  /** Every definition that it may use. */
+  /** Gives every definition that the agent type may use. */
   all(): FactType[] {
     return definedFactNames().flatMap((name) => this.named(name));
   }

@@ -24,10 +24,10 @@ import { settleFactType } from "../facts/deploy-facts.ts";
 import { AgentView, workingMemoryOf } from "../facts/view.ts";
 import { setBeatPaused } from "./heartbeat.ts";
 
-/** A signal delayed by this much starts the count of hops again. */
+/** A signal that is delayed by at least this much starts its count of hops again, since it cannot be a tight loop. */
 const HOP_RESET_DELAY_MS = 1000;
 
-/** A delay that is misspelt would otherwise send the signal at once. */
+/** Refuses unknown options, since a misspelt delay would otherwise send the signal at once. */
 function checkDelay<T extends Delay>(options: T, ...others: string[]): T {
   const known = ["after", "at", "key", ...others];
   if (typeof options !== "object" || options === null) invalid('Give a delay as options: { after: "1h" }.');
@@ -36,7 +36,7 @@ function checkDelay<T extends Delay>(options: T, ...others: string[]): T {
   return options;
 }
 
-/** The `self` of one cycle's actions. */
+/** The `self` that a rule's action is given. It works only until its cycle ends. */
 export class ActingSelf extends AgentView implements Self {
   #open: Cycle | undefined;
   readonly #consume: () => void;
@@ -47,7 +47,7 @@ export class ActingSelf extends AgentView implements Self {
     this.#consume = consume;
   }
 
-  /** Static, so that it is not among the methods that an action sees. */
+  /** Makes any later use of `self` throw. This is static so that it is not among the methods that an action sees. */
   static expire(self: ActingSelf): void {
     self.#open = undefined;
   }
@@ -84,6 +84,7 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   consume(): void {
+    // Reading `#cycle` throws if the cycle has ended.
     if (this.#cycle) this.#consume();
   }
 
@@ -116,6 +117,7 @@ export class ActingSelf extends AgentView implements Self {
   }
 
   publish(type: SignalType, data: unknown, delay: Delay = {}): void {
+    // This throws if no route takes the signal.
     routesOf(this.#cycle.agent.catalog, type.name);
     const signal = checkedEnvelope(this.#cycle, type, data);
     checkSize(JSON.stringify(signal.data), `Routed signal ${quote(type.name)}`, LIMITS.queuedSignal);
@@ -127,6 +129,7 @@ export class ActingSelf extends AgentView implements Self {
     if (from.kind !== "agent")
       invalid("reply() needs a signal that an agent sent. Check self.signal.from first.");
     const delivery = this.#delivery(from.agent, type, data, false);
+    // The reply takes the sender's origin back, so that the sender can answer the person who started the exchange.
     if (origin?.agent === from.agent) delivery.signal.origin = origin;
     this.#post(delivery, {});
   }
@@ -188,19 +191,19 @@ export class ActingSelf extends AgentView implements Self {
     return this.#open ?? invalid("self was used after its cycle had ended. Move work that waits to a task.");
   }
 
-  /** The members that features supply. The app lists all of those features. */
+  /** The methods of `self` that features implement. The app lists all of those features, so none is missing. */
   get #supplied(): SelfMethods {
     return this.#cycle.agent.catalog.extensions.table("self") as SelfMethods;
+  }
+
+  get #memory(): WorkingMemory {
+    return workingMemoryOf(this.#cycle.agent);
   }
 
   #delivery(to: AgentPath, type: SignalType, data: unknown, create: boolean): Delivery & { kind: "signal" } {
     publicSignal(typeNamed(this.#cycle.agent.catalog, addressAt(this.address.space, to).type), type.name);
     const signal = checkedEnvelope(this.#cycle, type, data);
     return { kind: "signal", id: signal.id, to, signal, create };
-  }
-
-  get #memory(): WorkingMemory {
-    return workingMemoryOf(this.#cycle.agent);
   }
 
   #post(pending: Extract<Pending, { signal: Envelope }>, { after, at, key }: Delay): void {

@@ -1,3 +1,5 @@
+// Plans an agent's next heartbeat and stores it in the record. The beats themselves are run by runtime/catch-up.ts.
+
 import { objectName } from "../../base/address.ts";
 import { setting } from "../../base/env.ts";
 import { hashFraction } from "../../base/hash.ts";
@@ -18,11 +20,13 @@ import { AgentView, currentMoment } from "../facts/view.ts";
 import type { Beat } from "../store/store.ts";
 
 const DEFAULT_INTERVAL_MS = 30_000;
-/** A strategy that throws is asked again after this long, so that it cannot stop the heart for good. */
+/** A strategy that throws is asked again after this long, so that one error cannot stop the heartbeat for good. */
 const AFTER_ERROR_MS = 60_000;
-/** A time that stays in the past must not spin the agent. */
+/** If a strategy keeps giving a time in the past, beats come this far apart, so that the agent does not spin. */
 const AFTER_STALE_TIME_MS = 1000;
+/** The most missed beats that are counted one by one. */
 const MAX_COUNTED = 10_000;
+const FIRST: Beat = { next: null, last: null, idle: 0 };
 
 /** Whether an agent beats only because a feature needs it to, in which case that feature plans the beats. */
 const beatsForFeature = ({ type }: Agent): boolean =>
@@ -48,7 +52,7 @@ function nextBeat(agent: Agent, beat: Beat, moment: Moment, after = moment.now):
   try {
     const time = askStrategy(agent, beat, moment, after);
     if (time >= LAST_INSTANT) return null;
-    // A time that passed only because this beat ran late is not stale.
+    // The time is compared with the beat's own instant, so one that passed only because the beat ran late is kept.
     return Math.max(after, time > moment.now ? time : (beat.last ?? -Infinity) + AFTER_STALE_TIME_MS);
   } catch (error) {
     agent.report("planning a heartbeat", error);
@@ -67,25 +71,19 @@ function plan(agent: Agent, beat: Beat, moment: Moment): void {
 const replansOn = ({ type: { definition } }: Agent): HeartbeatStrategy["replansOn"] =>
   typeof definition.heartbeat === "function" ? "facts" : (definition.heartbeat?.replansOn ?? "nothing");
 
-const FIRST: Beat = { next: null, last: null, idle: 0 };
-
-/** Follows the beats that would have come, had each of them been idle. */
+/** Counts the beats that were missed between `due` and `wall`, supposing that each would have changed nothing. */
 function countBeats(agent: Agent, beat: Beat, due: number, wall: number): DueBeat {
   let at = due;
   for (let missed = 0; missed < MAX_COUNTED; missed++) {
-    const next = askStrategy(
-      agent,
-      { ...beat, last: at, idle: beat.idle + missed + 1 },
-      { now: at, wall },
-      at,
-    );
+    const skipped = { ...beat, last: at, idle: beat.idle + missed + 1 };
+    const next = askStrategy(agent, skipped, { now: at, wall }, at);
     if (next <= at || next > wall) return { at, missed };
     at = next;
   }
   return { at: wall, missed: MAX_COUNTED };
 }
 
-/** The one beat that stands for all those due by `wall`. */
+/** Gives the beat to run now, if any. Beats that were missed are not made up: one beat stands for all due by `wall`. */
 export function dueBeat(agent: Agent, wall: number): DueBeat | undefined {
   const { beat = FIRST } = agent.store.record;
   if (beat.next === null || beat.next > wall) return undefined;
@@ -97,6 +95,7 @@ export function dueBeat(agent: Agent, wall: number): DueBeat | undefined {
   }
 }
 
+/** Plans the beat after one that has just run. `changed` says whether that one did anything. */
 export function planAfterBeat(agent: Agent, moment: Moment, changed: boolean): void {
   const before = agent.store.record.beat ?? FIRST;
   const beat = { ...before, last: moment.now, idle: changed ? 0 : before.idle + 1 };
@@ -113,6 +112,7 @@ function bringForward(agent: Agent, beat: Beat, moment: Moment): void {
   saveBeat(agent, { ...beat, next: next === Infinity ? null : next });
 }
 
+/** Plans the first beat, or plans again if the strategy depends on facts or on activity. */
 export function planAfterCycle({ agent, signal, moment }: Cycle, factsChanged: boolean): void {
   if (!agent.type.beats || (signal.type === Heartbeat.name && signal.from.kind === "runtime")) return;
   const { beat } = agent.store.record;
@@ -127,7 +127,9 @@ export function replanBeat(agent: Agent, moment: Moment = currentMoment(agent)):
   if (beatsForFeature(agent)) plan(agent, agent.store.record.beat ?? FIRST, moment);
 }
 
-/** A beat that is overdue stays, so a deploy neither swallows nor doubles it. */
+/**
+ * Plans the next beat by the new code. An overdue beat stays as it is, so that a deploy neither drops nor doubles it.
+ */
 export function planAfterDeploy(agent: Agent, moment: Moment): void {
   const beat = agent.store.record.beat ?? FIRST;
   if (!agent.type.beats) saveBeat(agent, undefined);

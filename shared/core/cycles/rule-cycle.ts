@@ -1,3 +1,5 @@
+// A cycle in which rules run: `signalCycle` describes the one for a signal, and `runCycle` runs any such description.
+
 import type { Data } from "../../base/json.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Self } from "../../define/self.ts";
@@ -19,16 +21,17 @@ import { planAfterCycle } from "./heartbeat.ts";
 
 export interface CycleInput {
   signal: Envelope;
-  /** The instant that fell due. By default, the present. */
+  /** For a cycle that a timer causes, the time at which the timer was due. By default it is the current time. */
   now?: number | undefined;
-  /** What a repeat of the signal is recognised by. */
+  /** The dedupe key by which a repeat of the signal is recognised. */
   key?: string | undefined;
-  /** Leaves no log entry if it changes nothing. */
+  /** Set if the cycle should leave no log entry when it changes nothing. */
   optional?: boolean;
-  /** Set when `now` is an instant that has been run before. */
+  /** Set if `now` is an instant that the agent has already passed, as when a deploy works out its timers again. */
   hindsight?: boolean;
+  /** The rules to leave out, because they failed in an earlier try of this cycle. */
   without?: ReadonlySet<string> | undefined;
-  /** May change rows of facts directly, since the cycle has not loaded any yet. */
+  /** Runs first. It may change rows of facts directly, since the cycle has not loaded any yet. */
   prepare?(): void;
   /** Tells the engine what happened. */
   begin(engine: Engine, cycle: Cycle, self: Self): void;
@@ -42,15 +45,17 @@ export interface CycleInput {
 
 export interface CycleOutcome {
   cycle: Cycle;
+  /** The matches that would have fired, had their rule not been left out. */
   skipped: readonly Match[];
-  /** The ids of the facts that it changed. Listed only if it ran without some rule. */
+  /** The ids of the facts that the cycle changed. They are listed only if a rule was left out. */
   changedFacts: readonly number[];
 }
 
 /** Runs the rules until none can fire, and writes the outcome. It must be called within a commit. */
 export function runCycle(agent: Agent, input: CycleInput): CycleOutcome {
   input.prepare?.();
-  // A late cycle may have windows to close, and an agent that beats plans its next beat from each cycle.
+  // The engine is still needed by a late cycle, in which a time window may have closed, and by an agent with a
+  // heartbeat, which plans its next beat after each cycle.
   const withoutRules = input.now === undefined && !agent.type.beats ? input.withoutRules : undefined;
   function run(cycle: Cycle): CycleOutcome {
     withoutRules?.(cycle);
@@ -61,23 +66,7 @@ export function runCycle(agent: Agent, input: CycleInput): CycleOutcome {
   return agent.cycle(input.signal, run, input);
 }
 
-/** Moves the log's clock on, and tells the app's observer. */
-function finishCycle({ agent, signal, moment, details, events }: Cycle): void {
-  const { head } = agent.store.log;
-  head.clock = Math.max(head.clock, moment.now);
-  agent.afterCommit(() =>
-    agent.observe({
-      type: "cycle",
-      signal: signal.type,
-      trace: signal.trace,
-      firings: details.firings?.length ?? 0,
-      events: events.length,
-      late: moment.wall - moment.now,
-      duration: Math.max(0, agent.host.clock.now() - moment.wall),
-    }),
-  );
-}
-
+/** Fires rules until none is left, then saves the changed facts and the timers that follow from them. */
 function fireRules(cycle: Cycle, input: CycleInput): CycleOutcome {
   const { agent, moment } = cycle;
   const { store, type } = agent;
@@ -116,10 +105,10 @@ function fireRules(cycle: Cycle, input: CycleInput): CycleOutcome {
   const factsChanged = changes.size > 0;
   const changedFacts = input.without?.size ? [...changes.keys()] : [];
   store.facts.save(changes);
-  retimeExpiries(agent, changes);
+  retimeExpiries(store.timers, changes);
   memory.markSaved();
   retimeMatches(agent, situation, engine.touched);
-  // A wake has been paid for already, so this is the time to move the timers that would cause an empty one.
+  // The object is awake anyway, so it now moves the postponed timers that would otherwise wake it for nothing.
   const woken = input.now !== undefined;
   if (engine.timesMoved || woken) tidyTimers(agent, moment, woken, engine.touched);
 
@@ -133,6 +122,23 @@ function fireRules(cycle: Cycle, input: CycleInput): CycleOutcome {
   return { cycle, skipped, changedFacts };
 }
 
+/** Moves the log's clock on, and tells the app's observer. */
+function finishCycle({ agent, signal, moment, details, events }: Cycle): void {
+  const { head } = agent.store.log;
+  head.clock = Math.max(head.clock, moment.now);
+  agent.afterCommit(() =>
+    agent.observe({
+      type: "cycle",
+      signal: signal.type,
+      trace: signal.trace,
+      firings: details.firings?.length ?? 0,
+      events: events.length,
+      late: moment.wall - moment.now,
+      duration: Math.max(0, agent.host.clock.now() - moment.wall),
+    }),
+  );
+}
+
 /** Describes the cycle in which rules hear a signal. Pass `parsed` if its data has been checked already. */
 export function signalCycle(agent: Agent, heard: PendingSignal, parsed?: { data: unknown }): CycleInput {
   const { only } = heard;
@@ -140,7 +146,8 @@ export function signalCycle(agent: Agent, heard: PendingSignal, parsed?: { data:
   const signal = handler?.prepare?.(agent, heard) ?? heard.signal;
   const declared = agent.type.signals.get(signal.type);
   const { rules, listeners } = agent.type.program;
-  // At its creation an agent shows its facts to all rules, and other signals may be for a flow, which needs their data.
+  // `Created` needs the engine if there is any rule, since each is then tried on the empty memory. A signal without a
+  // handler always takes the engine's path, which parses the data that a waiting flow may need.
   const isUnheard = declared === Created ? rules.size === 0 : handler && declared && !listeners.has(declared);
   let data: unknown;
   function end(cycle: Cycle, outcome: { consumed: boolean; fired: boolean }): void {

@@ -1,3 +1,4 @@
+import { chunksOf } from "../../base/collections.ts";
 import { failureOf } from "../../base/env.ts";
 import type { Failure } from "../../base/errors.ts";
 import { hashFraction } from "../../base/hash.ts";
@@ -7,61 +8,27 @@ import { matchKey } from "../../rules/situation.ts";
 import type { Agent } from "../agent/agent.ts";
 import { signalOrigin } from "../agent/cycle.ts";
 import { addDeadLetter } from "../agent/outbox.ts";
-import type { Pending } from "../agent/work.ts";
+import type { Pending, PendingMatches } from "../agent/work.ts";
 import { type CycleInput, type CycleOutcome, runCycle } from "./rule-cycle.ts";
 
-/** So many matches fit in one dead letter's row. */
+/** This many matches fit in one dead letter's row. */
 export const MATCHES_PER_LETTER = 2000;
 
+/** A cycle that a timer or a deploy causes, so that there is no caller to throw an error to. */
 export interface Unattended {
-  /** Starts each try, inside its transaction: takes the work off the schedule, and describes the cycle. */
+  /** Runs at the start of each try's transaction. It takes the work off the schedule, and describes the cycle. */
   take(): CycleInput;
-  /** Ends the transaction. It is called without an outcome when the cycle was given up. */
+  /** Runs at the end of the transaction. It gets no outcome if the cycle was given up. */
   finish?(outcome: CycleOutcome | undefined): void;
-  /** What to keep as a dead letter if the cycle cannot run at all. */
+  /** Gives the work to keep as a dead letter if the cycle cannot run at all. */
   toDeadLetter(signal: Envelope): Pending;
   /** Set for a cycle that recurs, so that each failure replaces the dead letter of the one before. */
   letterId?: string;
 }
 
-function addRuleDeadLetters(
-  agent: Agent,
-  { cycle, skipped, changedFacts }: CycleOutcome,
-  failures: Map<string, Failure>,
-  letterId?: string,
-): void {
-  const { signal } = cycle;
-  const origin = signalOrigin(agent, cycle.origin);
-  for (const [rule, failure] of failures) {
-    const id = `${letterId ?? cycle.newId()}-${hashFraction(rule).toString(36).slice(2, 8)}`;
-    if (agent.type.program.rules.get(rule)?.onSignal) {
-      addDeadLetter(agent, { kind: "hear", id, signal, only: rule }, failure, rule);
-      continue;
-    }
-    const matches = [...new Set(skipped.filter((match) => match.rule.name === rule).map(matchKey))];
-    if (matches.length === 0) {
-      addDeadLetter(
-        agent,
-        { kind: "refire", id, matches, unjudged: { rule, facts: [...changedFacts] }, origin },
-        failure,
-        rule,
-      );
-    }
-    for (let part = 0; part < matches.length; part += MATCHES_PER_LETTER) {
-      const some = matches.slice(part, part + MATCHES_PER_LETTER);
-      addDeadLetter(
-        agent,
-        { kind: "refire", id: part ? `${id}-${part}` : id, matches: some, origin },
-        failure,
-        rule,
-      );
-    }
-  }
-}
-
 /**
- * Runs a cycle that no caller waits for. If a rule fails, the cycle runs again without it, and the
- * rule's share becomes a dead letter. So a bad rule never stops an agent's clock.
+ * Runs a cycle that no caller waits for. If a rule fails, the cycle runs again without it, and what that rule would
+ * have done becomes a dead letter. So one bad rule never blocks the agent's later timers.
  */
 export function runUnattended(agent: Agent, { take, finish, toDeadLetter, letterId }: Unattended): void {
   const failures = new Map<string, Failure>();
@@ -86,6 +53,32 @@ export function runUnattended(agent: Agent, { take, finish, toDeadLetter, letter
         finish?.(undefined);
       });
       return;
+    }
+  }
+}
+
+/** Adds a dead letter for each rule that was left out. Retrying it gives that rule the same signal or matches again. */
+function addRuleDeadLetters(
+  agent: Agent,
+  { cycle, skipped, changedFacts }: CycleOutcome,
+  failures: Map<string, Failure>,
+  letterId?: string,
+): void {
+  const { signal } = cycle;
+  const origin = signalOrigin(agent, cycle.origin);
+  for (const [rule, failure] of failures) {
+    const id = `${letterId ?? cycle.newId()}-${hashFraction(rule).toString(36).slice(2, 8)}`;
+    if (agent.type.program.rules.get(rule)?.onSignal) {
+      addDeadLetter(agent, { kind: "hear", id, signal, only: rule }, failure, rule);
+      continue;
+    }
+    const matches = [...new Set(skipped.filter((match) => match.rule.name === rule).map(matchKey))];
+    const work: PendingMatches = { kind: "refire", id, matches, origin };
+    if (matches.length === 0)
+      addDeadLetter(agent, { ...work, unjudged: { rule, facts: [...changedFacts] } }, failure, rule);
+    for (const [part, some] of chunksOf(matches, MATCHES_PER_LETTER).entries()) {
+      const partId = part === 0 ? id : `${id}-${part * MATCHES_PER_LETTER}`;
+      addDeadLetter(agent, { ...work, id: partId, matches: some }, failure, rule);
     }
   }
 }

@@ -1,5 +1,6 @@
-// Decides what new code owes each match. No row says that a match has fired, but one that waits for a deadline has
-// a timer, and loses it when it fires. So the timers that the old code left show what is still to come.
+// Decides which matches still have to fire under new code. No row says that a match has fired, but one that waits for
+// a deadline has a timer, and loses it when it fires. So the timers that the old code left show what is still to
+// come.
 
 import { chunksOf } from "../../base/collections.ts";
 import { quote } from "../../base/errors.ts";
@@ -11,12 +12,13 @@ import { nextFiring } from "../../rules/next-firing.ts";
 import type { RulePrint } from "../../rules/rule-print.ts";
 import { matchKey } from "../../rules/situation.ts";
 import type { CompiledRule } from "../../rules/watchers.ts";
-import type { Agent, Cycle } from "../agent/agent.ts";
+import type { Cycle } from "../agent/agent.ts";
 import { addDeadLetter } from "../agent/outbox.ts";
 import { matchKeyIn, matchTimer } from "../agent/timer-keys.ts";
 import { MATCHES_PER_LETTER } from "../cycles/unattended.ts";
-import { workingMemoryOf } from "../facts/view.ts";
+import { sceneOf } from "../facts/view.ts";
 import type { KnownRule } from "../store/manifest.ts";
+import type { Timer, TimerStore } from "../store/timers.ts";
 import type { FiringHistory } from "./firing-history.ts";
 
 /** One rule of the new code, the rule that it continues, and the cycle in which they are compared. */
@@ -32,12 +34,13 @@ export interface RuleUpgrade {
 /** With `doubt`, the match does not fire, and a dead letter offers to fire it. */
 export type MatchVerdict = "fire" | "leave" | "doubt";
 
+/** Gives every name under which the rule may have fired before. */
 export const namesOf = ({ predecessor }: RuleUpgrade): string[] => [
   predecessor.name,
   ...(predecessor.formerly ?? []),
 ];
 
-export function reportDoubt(cycle: Cycle, rule: string, matches: readonly Match[], reason: string): void {
+function reportDoubt(cycle: Cycle, rule: string, matches: readonly Match[], reason: string): void {
   const detail =
     `Rule ${quote(rule)} ${reason}, and the runtime cannot tell whether it has fired for ${matches.length} of its matches. ` +
     "Retry this letter to let them fire, or discard it if they have.";
@@ -53,7 +56,7 @@ export function judgeMatches(
   reason: string,
   judge: (match: Match, reading: Reading) => MatchVerdict,
 ): Match[] {
-  const scene = { facts: workingMemoryOf(cycle.agent), moment: cycle.moment, signal: undefined };
+  const scene = sceneOf(cycle.agent, cycle.moment);
   const doubted: Match[] = [];
   const matches = engine.review(rule, (match) => {
     const verdict = judge(match, read(rule, match.ids, scene));
@@ -64,7 +67,10 @@ export function judgeMatches(
   return matches;
 }
 
-/** Whether a match with no timer, whose deadline new code puts at `due`, had fired at an earlier one by `then`. */
+/**
+ * Whether a match that has no timer had fired by the time `then`, under an earlier deadline than the new code's
+ * `due`. It gives undefined if that cannot be told.
+ */
 function hadFired(
   upgrade: RuleUpgrade,
   { members }: Reading,
@@ -106,7 +112,7 @@ export function judgeDeadline(
   return fired === undefined ? "doubt" : "leave";
 }
 
-/** Whether one of the old code's fixed lengths, which new code has shortened, had yet to pass. */
+/** Whether the match was still waiting under the old code for a fixed duration that the new code has shortened. */
 function wasEarly({ rule, print, predecessor }: RuleUpgrade, { bindings }: Reading, now: number): boolean {
   const old = predecessor.print;
   if (old?.starts !== print.starts) return false;
@@ -134,7 +140,7 @@ export function wasWaiting(upgrade: RuleUpgrade, match: Match, reading: Reading,
 export function retimeRule(upgrade: RuleUpgrade, isGuess: boolean): Match[] {
   const { cycle } = upgrade;
   const { timers } = cycle.agent.store;
-  const scene = { facts: workingMemoryOf(cycle.agent), moment: cycle.moment, signal: undefined };
+  const scene = sceneOf(cycle.agent, cycle.moment);
   const reason = isGuess ? "was renamed along with a rule that looks the same" : "has new deadlines";
   return judgeMatches(upgrade, reason, (match, reading) => {
     if (reading.holds) {
@@ -148,14 +154,12 @@ export function retimeRule(upgrade: RuleUpgrade, isGuess: boolean): Match[] {
   });
 }
 
-/** The stored timers of matches, parked ones included. */
-export function readMatchTimers({
-  store,
-}: Agent): Array<{ key: string; due: number; rule: string; ids: number[] }> {
-  return store.timers.readConditions().flatMap(({ key, due }) => {
-    const match = matchKeyIn(key);
+/** Reads the timers of matches, parked ones included, each with its rule's name and the ids of its facts. */
+export function readMatchTimers(timers: TimerStore): Array<Timer & { rule: string; ids: number[] }> {
+  return timers.readConditions().flatMap((timer) => {
+    const match = matchKeyIn(timer.key);
     if (match === undefined) return [];
     const [rule, ...ids] = JSON.parse(match) as [string, ...number[]];
-    return [{ key, due, rule, ids }];
+    return [{ ...timer, rule, ids }];
   });
 }

@@ -11,7 +11,7 @@ import type { CompiledRule } from "../../rules/watchers.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import { matchTimer } from "../agent/timer-keys.ts";
 import { manifestOf } from "../facts/manifest.ts";
-import { workingMemoryOf } from "../facts/view.ts";
+import { sceneOf } from "../facts/view.ts";
 import type { KnownRule, Manifest } from "../store/manifest.ts";
 import {
   judgeMatches,
@@ -24,13 +24,14 @@ import { FiringHistory } from "./firing-history.ts";
 import { readAbsence, resumeRule } from "./returning-rules.ts";
 import { continuing, knownIn, predecessorsOf } from "./rule-lineage.ts";
 
-/** Bounds the manifest. A rule that is removed before this many others counts as new if it returns. */
+/** The manifest remembers at most this many removed rules. An older one counts as new if it returns. */
 const MAX_ABSENT_RULES = 100;
 
-export interface RulePlan {
+interface RulePlan {
   manifest: Pick<Manifest, "rules" | "known" | "suspects">;
-  /** The rules that are new or have returned. They sleep until everything that was overdue has run. */
+  /** The rules that are new or have returned. They do not fire until everything that was overdue has run. */
   waiting: string[];
+  /** By the name of each rule of the new code, the earlier rule that it continues. */
   predecessors: ReadonlyMap<string, KnownRule>;
 }
 
@@ -46,14 +47,11 @@ function moveTimers(
   const { timers, facts } = agent.store;
   const types = [...facts.types()];
   const exists = (id: number): boolean => types.some((type) => facts.withId(type, id));
-  const moves = readMatchTimers(agent).flatMap(({ key, due, rule, ids }) => {
+  const moves = readMatchTimers(timers).flatMap(({ key, due, rule, ids }) => {
     const name = successors.get(rule) ?? rule;
-    const to = {
-      key: matchTimer(JSON.stringify([name, ...ids])),
-      due: absent.has(name) ? LAST_INSTANT : due,
-      rank: 0,
-    };
-    // A name that another rule has taken over must not bring its own past along.
+    const newKey = matchTimer(JSON.stringify([name, ...ids]));
+    const to = { key: newKey, due: absent.has(name) ? LAST_INSTANT : due, rank: 0 };
+    // If a renamed rule has taken over this name, the timers of the name's former owner must not pass to it.
     const isReplaced = !successors.has(rule) && [...successors.values()].includes(rule);
     if (isReplaced || (due === LAST_INSTANT && !ids.every(exists))) timers.remove(key);
     else if (to.key !== key || to.due !== due) return [{ key, to, payload: timers.get(key)?.payload }];
@@ -63,7 +61,10 @@ function moveTimers(
   for (const { to, payload } of moves) timers.set(to, payload);
 }
 
-/** `facts` is the manifest once the fact types have been followed. */
+/**
+ * Pairs the new code's rules with those that the agent knew, and moves their timers. `before` is the stored manifest,
+ * and `facts` is the one that `followFacts` has just made.
+ */
 export function planRules(agent: Agent, before: Manifest, facts: Manifest): RulePlan {
   const { store, type } = agent;
   const { rules, known: present = [] } = manifestOf(type);
@@ -112,9 +113,9 @@ export function planRules(agent: Agent, before: Manifest, facts: Manifest): Rule
 /** Works out the due times of the rules that stay, as of the cycle's instant. */
 export function retimeRules(cycle: Cycle, engine: Engine, { waiting, predecessors }: RulePlan): void {
   const { agent } = cycle;
-  const history = new FiringHistory(agent);
+  const history = new FiringHistory(agent.store.log);
   const prints = printsOf(agent);
-  const timers = Map.groupBy(readMatchTimers(agent), ({ rule }) => rule);
+  const timers = Map.groupBy(readMatchTimers(agent.store.timers), ({ rule }) => rule);
   for (const rule of agent.type.program.rules.values()) {
     if (waiting.includes(rule.name) || !(rule.timed || timers.has(rule.name))) continue;
     const [print, predecessor] = [prints.get(rule.name), predecessors.get(rule.name)];
@@ -128,7 +129,8 @@ export function retimeRules(cycle: Cycle, engine: Engine, { waiting, predecessor
       [...prints].some(([name, other]) => name !== rule.name && sameValue(other, print));
     const matches = retimeRule({ cycle, engine, history, rule, print, predecessor }, isGuess);
     if (sameValue(print, predecessor.print)) continue;
-    // The new conditions leave these out. If a rollback takes them in again, they are still owed.
+    // The timers of matches that the new conditions exclude are parked and not removed, since a rollback must fire
+    // them.
     const kept = new Set(matches.map((match) => matchTimer(matchKey(match))));
     for (const { key, due } of timers.get(rule.name) ?? []) {
       if (kept.has(key) || due === LAST_INSTANT) continue;
@@ -145,7 +147,7 @@ export function introduceRules(
   manifest: Manifest,
 ): void {
   const { agent } = cycle;
-  const history = new FiringHistory(agent);
+  const history = new FiringHistory(agent.store.log);
   const prints = printsOf(agent);
   const { suspects, known } = manifest;
   for (const rule of names.flatMap((name) => agent.type.program.rules.get(name) ?? [])) {
@@ -172,14 +174,14 @@ function introduceAgain(
   judgeMatches(upgrade, reason, (match, { holds, members }) => {
     const evidence = upgrade.history.of(names, members);
     if (holds) return evidence === "never" ? "fire" : evidence === "unknown" ? "doubt" : ifFired;
-    const due = nextFiring(match, { facts: workingMemoryOf(agent), moment, signal: undefined });
+    const due = nextFiring(match, sceneOf(agent, moment));
     if (evidence !== "fired" || due >= LAST_INSTANT) return "leave";
     agent.store.timers.setSpent(matchTimer(matchKey(match)), due);
     return ifFired;
   });
 }
 
-/** The manifest once these rules have seen the facts. */
+/** Gives the manifest to store once these rules have seen the facts. */
 export function afterIntroduction(
   agent: Agent,
   { suspects, ...manifest }: Manifest,

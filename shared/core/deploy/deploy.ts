@@ -1,11 +1,15 @@
+// The first cycles that an agent runs under new code. They bring its facts, timers and derived facts in line with
+// that code, so that no firing is lost or repeated.
+
 import { sameValue } from "../../base/json.ts";
 import type { FactType } from "../../define/fact.ts";
 import type { Engine } from "../../rules/engine.ts";
 import { matchAt } from "../../rules/situation.ts";
 import type { Agent } from "../agent/agent.ts";
 import { runtimeEnvelope } from "../agent/cycle.ts";
+import { nothingToRetry } from "../agent/work.ts";
 import { planAfterDeploy } from "../cycles/heartbeat.ts";
-import { runUnattended, type Unattended } from "../cycles/unattended.ts";
+import { runUnattended } from "../cycles/unattended.ts";
 import { followFacts, renameFacts } from "../facts/deploy-facts.ts";
 import { tryParseRow } from "../facts/fact-rows.ts";
 import { currentMoment, workingMemoryOf } from "../facts/view.ts";
@@ -15,8 +19,8 @@ import { afterIntroduction, introduceRules, planRules, retimeRules } from "./dep
 const DEPLOY = "$deploy";
 
 /**
- * Takes the supports from facts of types that nothing derives any more. It gives the facts that rules
- * must see go, and deletes those that no rule can read.
+ * Handles the facts of types that no rule derives any more. It removes their supports, deletes the facts that no rule
+ * can read, and gives the others, which the cycle must retract so that rules react.
  */
 function dropUnderived(agent: Agent): Array<[FactType, number]> {
   const { store, type } = agent;
@@ -33,7 +37,7 @@ function dropUnderived(agent: Agent): Array<[FactType, number]> {
   return visible;
 }
 
-/** Facts that were inserted before their type was derived. No support holds them, so none would take them away. */
+/** Finds the facts that were inserted before their type became a derived one. Nothing else would ever retract them. */
 function readUnsupportedFacts({ store, type }: Agent): Array<[FactType, number]> {
   return [...type.program.derived].flatMap((factType) =>
     store.facts
@@ -44,6 +48,7 @@ function readUnsupportedFacts({ store, type }: Agent): Array<[FactType, number]>
   );
 }
 
+/** Checks each derived fact against the new rules, and lets those rules derive what is missing. */
 function rederive(agent: Agent, engine: Engine): void {
   const { program, facts } = agent.type;
   for (const support of agent.store.supports.all()) {
@@ -53,8 +58,6 @@ function rederive(agent: Agent, engine: Engine): void {
   }
   for (const { rules } of program.strata) for (const rule of rules) engine.introduce(rule);
 }
-
-const nothingToRetry: Unattended["toDeadLetter"] = ({ id }) => ({ kind: "refire", id, matches: [] });
 
 /**
  * Works out due times and derived facts for new code, as of the agent's last cycle. What held then counts as fired,
@@ -97,7 +100,7 @@ export function adoptDeploy(agent: Agent): void {
       };
     },
     finish: () => planAfterDeploy(agent, currentMoment(agent)),
-    toDeadLetter: nothingToRetry,
+    toDeadLetter: ({ id }) => nothingToRetry(id),
   });
 }
 
@@ -116,6 +119,6 @@ export function introduceNewRules(agent: Agent): void {
         begin: (engine, cycle) => introduceRules(cycle, engine, names, manifest),
       };
     },
-    toDeadLetter: nothingToRetry,
+    toDeadLetter: ({ id }) => nothingToRetry(id),
   });
 }

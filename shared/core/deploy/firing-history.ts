@@ -1,27 +1,30 @@
 import type { Member } from "../../define/conditions.ts";
 import { Created } from "../../define/signal.ts";
-import type { Agent } from "../agent/agent.ts";
 import { decodeTrace } from "../agent/trace.ts";
+import type { Log } from "../store/log.ts";
 
-/** Bounds the cost of one deploy in a busy agent. */
+/** At most this many cycles are read, which bounds the cost of a deploy in a busy agent. */
 export const MAX_CYCLES_READ = 2000;
 
 /** What the log shows of a match: that it fired on these very versions of its facts, on earlier ones, or never. */
-export type Evidence = "fired" | "fired earlier" | "never" | "unknown";
+type Evidence = "fired" | "fired earlier" | "never" | "unknown";
 
-/** The firings that the log still holds. It is read at the first question, which most deploys never ask. */
+/**
+ * The firings that the log still holds. The log is read only at the first call of `of`, which most deploys never
+ * make.
+ */
 export class FiringHistory {
-  readonly #agent: Agent;
-  /** By the rule and the ids of the facts: the cycle that had made each fact, at the latest firing. */
+  readonly #log: Log;
+  /** For each match, the cycles that had last changed its facts when it last fired. */
   #firings: Map<string, number[]> | undefined;
   /** Every firing on a fact with a higher id is known. */
   #since = Infinity;
 
-  constructor(agent: Agent) {
-    this.#agent = agent;
+  constructor(log: Log) {
+    this.#log = log;
   }
 
-  /** `names` are those that the rule may have fired under. */
+  /** Says whether a rule has fired on these facts, under any of these names. */
   of(names: readonly string[], members: readonly Member[]): Evidence {
     this.#firings ??= this.#read();
     const ids = members.map(({ id }) => id);
@@ -34,9 +37,8 @@ export class FiringHistory {
   }
 
   #read(): Map<string, number[]> {
-    const { log } = this.#agent.store;
     const firings = new Map<string, number[]>();
-    for (const row of log.tracedBefore(log.head.seq + 1, MAX_CYCLES_READ)) {
+    for (const row of this.#log.tracedBefore(this.#log.head.seq + 1, MAX_CYCLES_READ)) {
       const trace = decodeTrace(row.trace as string);
       this.#since = row.lastFact;
       for (const [position = 0, ...matched] of trace.firings?.toReversed() ?? []) {
@@ -44,11 +46,8 @@ export class FiringHistory {
         // A trace that was too large has lost its facts.
         if (!rule || matched.length !== 3 * rule.facts.length) return firings;
         const key = JSON.stringify([rule.name, ...matched.filter((_, at) => at % 3 === 0)]);
-        if (!firings.has(key))
-          firings.set(
-            key,
-            matched.filter((_, at) => at % 3 === 1),
-          );
+        const cycles = matched.filter((_, at) => at % 3 === 1);
+        if (!firings.has(key)) firings.set(key, cycles);
       }
       if (trace.signal.type !== Created.name) continue;
       this.#since = -1;

@@ -4,17 +4,16 @@ import { quote } from "../../base/errors.ts";
 import type { Agent } from "../agent/agent.ts";
 import { addDeadLetter, removeDeadLetter } from "../agent/outbox.ts";
 import type { Operation } from "../agent/protocol.ts";
-import { DIRECTORY_LANE } from "../agent/work.ts";
-import type { AgentType } from "../catalog/agent-type.ts";
-import { compileAgent } from "../catalog/agent-type.ts";
+import { DIRECTORY_LANE, nothingToRetry } from "../agent/work.ts";
+import { type AgentType, compileAgent } from "../catalog/agent-type.ts";
 
-const HOUR_MS = 3_600_000;
-const [MIN_WAIT_MS, MAX_WAIT_MS] = [HOUR_MS, 24 * HOUR_MS];
+const MIN_WAIT_MS = 3_600_000;
+const MAX_WAIT_MS = 24 * MIN_WAIT_MS;
 
 /** Stands in for a type that the app no longer has. */
 export const removedType = (name: string): AgentType => compileAgent({ kind: "agent", name });
 
-/** All else is refused as for any unknown type. */
+/** The operations that still work on such an agent. Any other is refused as it is for an unknown type. */
 export const REMOVED_TYPE_OPERATIONS: readonly Operation[] = [
   "delete",
   "forget",
@@ -29,7 +28,10 @@ function readFirstDue({ store: { timers, record, jobs } }: Agent): number {
   return Math.min(timers.earliest?.due ?? Infinity, record.beat?.next ?? Infinity, job);
 }
 
-/** When to look whether the type is back. The wait is as long as the work is overdue, so it doubles and needs no row. */
+/**
+ * Gives the time at which to check whether a deploy has brought the type back. The wait equals the time for which the
+ * work has been overdue, so it doubles each time without a stored counter.
+ */
 export function readNextCheck(agent: Agent): number {
   const now = agent.host.clock.now();
   const due = readFirstDue(agent);
@@ -49,12 +51,10 @@ export function reportRemoved(agent: Agent): void {
   const detail =
     `The app no longer has the agent type ${quote(agent.type.name)}, so this agent cannot do what is due. Its data is kept. ` +
     "Deploy the type again under that name, or delete the agent.";
-  agent.commit(() =>
-    addDeadLetter(agent, { kind: "refire", id, matches: [] }, { code: "unknown_type", detail }),
-  );
+  agent.commit(() => addDeadLetter(agent, nothingToRetry(id), { code: "unknown_type", detail }));
 }
 
-/** Withdraws that letter. It is called when the agent meets new code that has its type. */
+/** Removes the dead letter of `reportRemoved`. It is called when the agent runs under new code that has its type. */
 export function clearRemovedReport(agent: Agent): void {
   const id = letterId(agent);
   if (agent.store.deadLetters.readWork(id)) agent.commit(() => removeDeadLetter(agent, id));

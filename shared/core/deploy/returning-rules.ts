@@ -10,7 +10,7 @@ import { factTypesIn } from "../../rules/strata.ts";
 import type { Agent } from "../agent/agent.ts";
 import { matchTimer } from "../agent/timer-keys.ts";
 import { isSameType } from "../facts/manifest.ts";
-import { workingMemoryOf } from "../facts/view.ts";
+import { sceneOf, workingMemoryOf } from "../facts/view.ts";
 import type { Absence, Manifest } from "../store/manifest.ts";
 import {
   judgeDeadline,
@@ -21,6 +21,7 @@ import {
   wasWaiting,
 } from "./deploy-matches.ts";
 
+/** Records how the agent stands at a rule's removal, so that it can later be told what changed meanwhile. */
 export function readAbsence({ store }: Agent): Absence {
   const { seq, clock, lastFact } = store.log.head;
   const digests = [...store.facts.types()].map((type): [string, string] => [type, store.facts.digest(type)]);
@@ -48,19 +49,20 @@ function hasChanged(
     );
 }
 
-/** Whether an update of a matched fact can turn a condition. Deadlines are judged apart. */
+/** Whether an update of a matched fact can change a condition's result. Time conditions are judged separately. */
 const readsFields = (condition: Condition): boolean =>
   condition.kind !== "time" &&
   (!("equalities" in condition) ||
     !!condition.test ||
     condition.equalities.some(({ binding }) => condition.kind === "pattern" || binding !== undefined));
 
+/** Decides for each match of a rule that has returned whether it fires, does not, or is left to the operator. */
 export function resumeRule(upgrade: RuleUpgrade, manifest: Manifest, absence: Absence): void {
   const { cycle, rule, history } = upgrade;
   const { agent, moment } = cycle;
   const facts = workingMemoryOf(agent);
-  const now = { facts, moment, signal: undefined };
-  const then = { facts, moment: { now: absence.clock, wall: absence.clock }, signal: undefined };
+  const now = sceneOf(agent, moment);
+  const then = sceneOf(agent, { now: absence.clock, wall: absence.clock });
   const changed = (type: FactType): boolean => hasChanged(agent, manifest, absence, type);
   const groupsChanged = rule.conditions.some((each) => each.kind === "group" && changed(each.type));
   const changedPatterns = rule.patterns.map(({ type }) => changed(type as FactType));

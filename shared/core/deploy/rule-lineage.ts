@@ -1,4 +1,5 @@
-// Works out which of the rules that an agent has known each rule of new code continues.
+// Works out which earlier rule each rule of new code continues, even if it has been renamed.
+//
 import { sameValue } from "../../base/json.ts";
 import { isSameType } from "../facts/manifest.ts";
 import type { KnownRule, Manifest } from "../store/manifest.ts";
@@ -7,13 +8,16 @@ type Likeness = (rule: KnownRule, earlier: KnownRule) => boolean;
 
 const namesOf = ({ name, formerly = [] }: KnownRule): string[] => [name, ...formerly];
 
-/** The rules that have seen the agent's facts. Version 0.1.0 stored only names, those of rules on signals among them. */
+/** Gives the rules that have seen the agent's facts. Version 0.1.0 stored only names, and included rules on signals. */
 export function knownIn({ known, rules }: Manifest, waiting: readonly string[]): KnownRule[] {
   const all = known ?? rules.map((name): KnownRule => ({ name }));
   return all.filter(({ name, absence }) => absence || !waiting.includes(name));
 }
 
-/** Pairs each rule with at most one earlier rule, by the surest likeness first. `names` tells renamed fact types. */
+/**
+ * Pairs each rule with at most one earlier rule, trying the surest likeness first. The manifests in `names` say which
+ * fact types have been renamed.
+ */
 export function predecessorsOf(
   rules: readonly KnownRule[],
   earlier: readonly KnownRule[],
@@ -52,7 +56,7 @@ export function predecessorsOf(
   return predecessors;
 }
 
-/** A rule with every name that it has had, so that a rollback to any of them finds it. */
+/** Gives a rule all the names that it has had, so that a rollback to any of them finds it. */
 export function continuing(rule: KnownRule, predecessor: KnownRule): KnownRule {
   const formerly = [...new Set([...namesOf(predecessor), ...namesOf(rule)])].filter(
     (name) => name !== rule.name,
@@ -60,7 +64,7 @@ export function continuing(rule: KnownRule, predecessor: KnownRule): KnownRule {
   return { ...rule, ...(formerly.length > 0 && { formerly }) };
 }
 
-/** What a rule is called now, for work that was stored under an earlier name. */
+/** Gives a rule's current name, for work that was stored under an earlier one. */
 export function presentName({ known = [], rules }: Manifest, name: string): string {
   if (rules.includes(name)) return name;
   return known.find(({ formerly, absence }) => !absence && formerly?.includes(name))?.name ?? name;

@@ -1,4 +1,6 @@
-// Finds the type of each stored fact in new code, and follows its name, key and expiry.
+// After a deploy, finds the type of each stored fact in the new code, and updates the fact's type name, key and
+// expiry. Facts for which no type is found are called orphans. They are kept, and a dead letter names the fix.
+//
 import { entryOf } from "../../base/collections.ts";
 import { messageOf, quote } from "../../base/errors.ts";
 import { fingerprint } from "../../base/hash.ts";
@@ -10,8 +12,9 @@ import type { Agent } from "../agent/agent.ts";
 import { addDeadLetter, removeDeadLetter } from "../agent/outbox.ts";
 import { expiryIn } from "../agent/timer-keys.ts";
 import { CONFIDENCE } from "../catalog/fact-types.ts";
+import type { FactStore } from "../store/facts.ts";
 import type { Manifest, Orphan } from "../store/manifest.ts";
-import { moveFacts, rekeyFacts, retimeFacts } from "./fact-rows.ts";
+import { moveFacts, orUndefined, rekeyFacts, retimeFacts } from "./fact-rows.ts";
 import { manifestOf } from "./manifest.ts";
 
 /** Stands in the manifest for a key that not all stored facts could be given. The next deploy tries again. */
@@ -31,12 +34,12 @@ function withdrawReport(agent: Agent, name: string): void {
   if (agent.store.deadLetters.readWork(id) !== undefined) removeDeadLetter(agent, id);
 }
 
-const orphaned = ({ name, like }: Orphan): string =>
+const orphanMessage = ({ name, like }: Orphan): string =>
   `The code no longer has the fact type ${quote(name)}. Its facts are kept, but no rule sees them and none expires. ` +
   `If it was renamed, give ${like === undefined ? "the new type" : quote(like)} { formerly: ${quote(name)} }. ` +
   "To delete them, list the type in the agent's facts with { expires: () => 0 }.";
 
-const collided = (from: string, to: string): string =>
+const collisionMessage = (from: string, to: string): string =>
   `Some facts ${quote(from)} have been kept under that name, because facts ${quote(to)} with the same keys were stored ` +
   `meanwhile. Deploy both types without formerly, and merge or retract the old facts with a rule.`;
 
@@ -51,7 +54,7 @@ function claims({ type: { factTypes } }: Agent, renames: Renames, type: FactType
   );
 }
 
-/** The types whose rule now derives another one, and which nothing uses any more. That is a rename too. */
+/** Finds the unused types whose rule now derives another type, and counts each as renamed to that one. */
 function readDerivedRenames({ store, type: { program, factTypes } }: Agent): Renames {
   return store.supports.all().flatMap(({ match, type: former }): Renames => {
     const name = matchAt(program, match)?.rule.definition.derivation?.type.name;
@@ -59,7 +62,9 @@ function readDerivedRenames({ store, type: { program, factTypes } }: Agent): Ren
   });
 }
 
-/** Moves the facts of renamed types. It gives the renames that the agent knows by now, and what stayed behind. */
+/**
+ * Moves the facts of renamed types. It gives all renames known so far, and the types whose facts could not all move.
+ */
 export function renameFacts(agent: Agent, before: Manifest): { renames: Renames; collisions: Orphan[] } {
   const { factTypes } = agent.type;
   const derived = readDerivedRenames(agent);
@@ -89,17 +94,18 @@ export function renameFacts(agent: Agent, before: Manifest): { renames: Renames;
   return { renames, collisions };
 }
 
-/** Whether a type knows every field of the facts that are stored under a name, to judge by the first. */
-function fitsWhole({ store }: Agent, type: FactType, name: string): boolean {
-  const [row] = store.facts.after(name, 0, 1);
-  try {
-    return readStored(type, JSON.parse(row?.data as string)).whole === undefined;
-  } catch {
-    return false;
-  }
+/**
+ * Whether a type's schema accepts the facts stored under a name and drops none of their fields. Only the first is
+ * read.
+ */
+function fitsWhole(facts: FactStore, type: FactType, name: string): boolean {
+  const [row] = facts.after(name, 0, 1);
+  return orUndefined(() => readStored(type, JSON.parse(row?.data as string)).whole === undefined) ?? false;
 }
 
-/** A type that is new to the agent, has no facts, and fits the data of these. */
+/**
+ * Finds a type that these facts may have been renamed to: it is new to the agent, has no facts, and fits their data.
+ */
 function findLookalike(
   agent: Agent,
   before: Manifest,
@@ -107,15 +113,17 @@ function findLookalike(
   name: string,
 ): string | undefined {
   const { factTypes } = agent.type;
-  // A type that the agent never listed shows nothing by being unlisted still.
+  // If the agent never listed the old type, its being unlisted now is no sign of a rename, so less is asked of both
+  // types.
   const least = Object.hasOwn(before.keys, name) ? CONFIDENCE.used : CONFIDENCE.defined;
   if (factTypes.confidenceIn(name) >= least) return undefined;
   return factTypes.all().find((type) => {
     if (stored.includes(type.name) || Object.hasOwn(before.keys, type.name)) return false;
-    return factTypes.confidenceIn(type.name) >= least && fitsWhole(agent, type, name);
+    return factTypes.confidenceIn(type.name) >= least && fitsWhole(agent.store.facts, type, name);
   })?.name;
 }
 
+/** Says whether the facts stored under a name have lost their type, and which type may be theirs now. */
 export function findOrphan(
   agent: Agent,
   before: Manifest,
@@ -134,7 +142,7 @@ export function findOrphan(
   // Another agent type may have a type of this name, whose key and expiry must not touch these facts.
   const isNamesake =
     (known !== undefined || Object.hasOwn(before.keys, name)) &&
-    !factTypes.named(name).some((type) => fitsWhole(agent, type, name));
+    !factTypes.named(name).some((type) => fitsWhole(agent.store.facts, type, name));
   return like !== undefined || confidence === CONFIDENCE.unknown || isNamesake ? { name, like } : undefined;
 }
 
@@ -145,16 +153,16 @@ function reportOrphans(agent: Agent, before: readonly Orphan[], orphans: readonl
   for (const orphan of orphans) {
     const { name, like } = orphan;
     if (before.some((known) => known.name === name && known.collided === orphan.collided)) continue;
-    report(agent, name, orphan.collided ? collided(name, like as string) : orphaned(orphan));
+    report(agent, name, orphan.collided ? collisionMessage(name, like as string) : orphanMessage(orphan));
   }
 }
 
 function retime(agent: Agent, name: string, types: readonly FactType[], now?: number): void {
   try {
-    retimeFacts(agent, name, types, now);
+    retimeFacts(agent.store, name, types, now);
   } catch (error) {
-    // With no types to ask, nothing expires.
-    retimeFacts(agent, name, []);
+    // The app's `expires` function has thrown. Passing no types removes the expiry timers, so no fact is lost.
+    retimeFacts(agent.store, name, []);
     report(agent, name, `${messageOf(error)} Stored facts do not expire until a deploy mends the function.`);
   }
 }
@@ -185,9 +193,9 @@ export function followFacts(
       unsettled.push(name);
     else if (!program.derived.has(type)) {
       const was = Object.hasOwn(before.keys, name) ? before.keys[name] : undefined;
-      // `migrate` can change a key's value.
+      // A type with `migrate` is always rekeyed, since a migration can change the value of a key.
       const isStale = !sameValue(was, type.key ?? null) || (type.key && type.migrate);
-      if (isStale && !rekeyFacts(agent, type) && listed.has(name)) keys.set(name, [UNFINISHED]);
+      if (isStale && !rekeyFacts(store.facts, type) && listed.has(name)) keys.set(name, [UNFINISHED]);
     }
     if (!types.some(({ expires }) => expires)) continue;
     expiring.add(name);
@@ -227,7 +235,7 @@ export function followFactsForReading(agent: Agent): void {
     for (const name of arrived) retime(agent, name, type.factTypes.named(name));
     const keys = { ...before.keys };
     for (const factType of rekeyed.filter((each) => !type.program.derived.has(each)))
-      keys[factType.name] = rekeyFacts(agent, factType) ? (factType.key ?? null) : [UNFINISHED];
+      keys[factType.name] = rekeyFacts(store.facts, factType) ? (factType.key ?? null) : [UNFINISHED];
     store.manifest = { ...before, keys, ...(renames.length > 0 && { renames }) };
     // The facts fit neither version whole, so the next wake must look again, even after a rollback.
     store.updateRecord({ version: UNFINISHED });
@@ -235,10 +243,13 @@ export function followFactsForReading(agent: Agent): void {
   });
 }
 
-/** The types that each store has been checked for, so that a lasting orphan costs one read of the manifest. */
+/** For each list of unsettled names, the types that claim none of them. It saves reading the manifest at each use. */
 const met = new WeakMap<readonly string[], Set<FactType>>();
 
-/** Call it before code reads or inserts facts of a type. It finishes what a deploy could not know until the type was used. */
+/**
+ * Finishes the renaming and rekeying that a deploy had to leave open until it was certain which type the code means.
+ * Call it before the app's code reads or inserts facts of a type.
+ */
 export function settleFactType(agent: Agent, type: FactType, now: number): void {
   if (type?.kind !== "fact") return;
   agent.type.factTypes.use(type);
@@ -256,7 +267,7 @@ export function settleFactType(agent: Agent, type: FactType, now: number): void 
     const { store } = agent;
     const before = manifest.orphans ?? [];
     const orphans = before.filter(({ name }) => !names.includes(name));
-    rekeyFacts(agent, type);
+    rekeyFacts(store.facts, type);
     for (const name of names.filter((name) => name !== type.name))
       if (!moveFacts(agent, name, type)) orphans.push({ name, like: type.name, collided: true });
     reportOrphans(agent, before, orphans);

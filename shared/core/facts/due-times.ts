@@ -1,4 +1,7 @@
-import { LAST_INSTANT } from "../../base/time.ts";
+// Keeps the timers of matches and expiries in step with the facts. A match's timer is only a lower bound: postponing
+// a deadline writes nothing, and the old timer goes off, finds nothing due and moves. That keeps a busy agent's
+// signals cheap.
+
 import { type Moment, onTime } from "../../define/conditions.ts";
 import type { Match } from "../../rules/agenda.ts";
 import type { Change } from "../../rules/delta.ts";
@@ -7,35 +10,23 @@ import { nextFiring } from "../../rules/next-firing.ts";
 import { matchAt, type Situation } from "../../rules/situation.ts";
 import type { Agent } from "../agent/agent.ts";
 import { expiryTimer, matchKeyIn, matchTimer } from "../agent/timer-keys.ts";
-import type { Timer } from "../store/timers.ts";
-import { setExpiry } from "./fact-rows.ts";
-import { workingMemoryOf } from "./view.ts";
+import type { Timer, TimerStore } from "../store/timers.ts";
+import { orUndefined } from "./fact-rows.ts";
+import { sceneOf } from "./view.ts";
 
-// A match's timer is a lower bound. Postponing a deadline writes nothing: the old timer goes off,
-// finds nothing due and moves. That keeps a busy agent's signals cheap. A spent timer is exact, since a deadline
-// that has moved on is a new one, and must lose the mark.
-
-function move(agent: Agent, key: string, due: number, exactly: boolean): void {
-  const { timers } = agent.store;
-  const stored = timers.readDue(key);
-  if (due >= LAST_INSTANT) {
-    if (stored !== Infinity) timers.remove(key);
-  } else if (exactly || timers.isSpent(key) ? due !== stored : due < stored)
-    timers.set({ key, due, rank: 0 });
-}
-
-/** A fact that was derived from a window must go when it closes, however long ago that is in real time. */
-function dueOf(agent: Agent, key: string, match: Match, moment: Moment): number {
+/**
+ * Gives the next time at which a match must be looked at. One that supports a derived fact is judged as if the cycle
+ * were on time, since the fact must go when its time window closes, however long ago that was.
+ */
+function readMatchDue(agent: Agent, key: string, match: Match, moment: Moment): number {
   const upholds = agent.type.program.windowed.has(match.rule) && agent.store.supports.of(key);
-  const scene = {
-    facts: workingMemoryOf(agent),
-    moment: upholds ? onTime(moment) : moment,
-    signal: undefined,
-  };
-  return nextFiring(match, scene);
+  return nextFiring(match, sceneOf(agent, upholds ? onTime(moment) : moment));
 }
 
-/** The deriving matches whose window may have closed while a cycle was late. No rule may act on their facts. */
+/**
+ * Finds the deriving matches whose time window may have closed while a cycle was late. The cycle checks them first,
+ * so that no rule acts on a fact that should have gone.
+ */
 export function readOverdueWindows(agent: Agent, { now, wall }: Moment): Match[] {
   const { program } = agent.type;
   if (now === wall || program.windowed.size === 0) return [];
@@ -49,40 +40,38 @@ export function readOverdueWindows(agent: Agent, { now, wall }: Moment): Match[]
   }
 }
 
+/** Sets the timers of the matches that a cycle has touched. */
 export function retimeMatches(agent: Agent, situation: Situation, touched: ReadonlyMap<string, Match>): void {
   for (const [key, match] of touched) {
-    move(
-      agent,
-      matchTimer(key),
-      situation.judge(match.rule, () => dueOf(agent, key, match, situation.moment)) ?? Infinity,
-      false,
-    );
+    const due =
+      situation.judge(match.rule, () => readMatchDue(agent, key, match, situation.moment)) ?? Infinity;
+    agent.store.timers.move(matchTimer(key), due, false);
   }
 }
 
-export function retimeExpiries(agent: Agent, changes: ReadonlyMap<number, Change>): void {
+/** Sets or removes the expiry timers of the facts that a cycle has changed. */
+export function retimeExpiries(timers: TimerStore, changes: ReadonlyMap<number, Change>): void {
   for (const [id, { type, after }] of changes) {
     if (!type.expires) continue;
-    if (after) setExpiry(agent, type.name, id, expiryOf(after));
-    else agent.store.timers.remove(expiryTimer(type.name, id));
+    if (after) timers.move(expiryTimer(type.name, id), expiryOf(after), true);
+    else timers.remove(expiryTimer(type.name, id));
   }
 }
 
-/** When a timer really has something to do. */
+/** Gives the time at which a timer really has something to do, which for a match may be later than the stored one. */
 function readActualDue(agent: Agent, { key, due }: Timer, wall: number): number {
   const matchKey = matchKeyIn(key);
   if (matchKey === undefined) return due;
   const match = matchAt(agent.type.program, matchKey);
   if (!match) return Infinity;
-  try {
-    return dueOf(agent, matchKey, match, { now: due - 1, wall });
-  } catch {
-    // Its own cycle will meet the error, and report it.
-    return due;
-  }
+  // If a condition throws, the timer stays. Its own cycle will meet the error and report it.
+  return orUndefined(() => readMatchDue(agent, matchKey, match, { now: due - 1, wall })) ?? due;
 }
 
-/** Drops dead timers from the front, so that none costs a wake. With `exactly`, it also moves postponed ones. */
+/**
+ * Removes the earliest timers while they have nothing left to do, so that none costs a wake. With `exactly`, it also
+ * moves postponed ones. `fresh` has the matches whose timers this cycle has just set.
+ */
 export function tidyTimers(
   agent: Agent,
   { wall }: Moment,
@@ -94,13 +83,13 @@ export function tidyTimers(
     if (!exactly && fresh.has(matchKeyIn(timer.key) ?? "")) return;
     const due = readActualDue(agent, timer, wall);
     if (due === timer.due || (due !== Infinity && !exactly)) return;
-    move(agent, timer.key, due, true);
+    timers.move(timer.key, due, true);
   }
 }
 
 const MAX_TIMERS_READ = 256;
 
-/** The first instant at which a timer has something to do. */
+/** Gives the first instant at which a timer really has something to do, without moving any. */
 export function readFirstDeadline(agent: Agent, wall: number): number {
   let deadline = Infinity;
   for (let limit = 4; ; limit *= 8) {

@@ -1,50 +1,53 @@
 // Brings the stored rows of one fact type in line with its definition. Call these only before the type is loaded.
 
 import type { Data } from "../../base/json.ts";
-import { LAST_INSTANT } from "../../base/time.ts";
 import type { FactType } from "../../define/fact.ts";
 import { parseStored } from "../../define/stored.ts";
 import { expiryOf } from "../../rules/engine.ts";
 import { type FactRow, keyOf } from "../../rules/working-memory.ts";
 import type { Agent } from "../agent/agent.ts";
 import { expiryTimer } from "../agent/timer-keys.ts";
+import type { FactStore } from "../store/facts.ts";
+import type { Store } from "../store/store.ts";
 
 const ROWS_AT_ONCE = 200;
 
 /** Reads a page at a time, so that the caller may change the rows. */
-function* readRows({ store }: Agent, name: string): Generator<FactRow> {
+function* readRows(facts: FactStore, name: string): Generator<FactRow> {
   for (let after = 0; ; ) {
-    const page = store.facts.after(name, after, ROWS_AT_ONCE).toArray();
+    const page = facts.after(name, after, ROWS_AT_ONCE).toArray();
     yield* page;
     if (page.length < ROWS_AT_ONCE) return;
     after = (page.at(-1) as FactRow).id;
   }
 }
 
-export function setExpiry({ store: { timers } }: Agent, type: string, id: number, due: number): void {
-  const key = expiryTimer(type, id);
-  const stored = timers.readDue(key);
-  if (due < LAST_INSTANT && due !== stored) timers.set({ key, due, rank: 0 });
-  else if (due >= LAST_INSTANT && stored !== Infinity) timers.remove(key);
-}
-
-/** A fact that its schema rejects must not hold up the rest of a deploy. Rules that read it will report it. */
-export function tryParseRow(type: FactType, row: FactRow): Data | undefined {
+/** Runs the app's code on stored facts that may not fit it, and gives undefined if it throws. */
+export function orUndefined<T>(work: () => T): T | undefined {
   try {
-    return parseStored(type, JSON.parse(row.data)) as Data;
+    return work();
   } catch {
     return undefined;
   }
 }
 
-/** Rewrites the keys, and says whether every fact could be read. A lookup by the stored values meets the error of one that cannot. */
-export function rekeyFacts(agent: Agent, type: FactType): boolean {
+/**
+ * Gives undefined for a fact that its schema rejects, so that a deploy can go on. Rules that read the fact report it.
+ */
+export const tryParseRow = (type: FactType, row: FactRow): Data | undefined =>
+  orUndefined(() => parseStored(type, JSON.parse(row.data)) as Data);
+
+/**
+ * Rewrites the keys, and says whether every fact could be parsed. One that cannot is keyed by its raw values, so that
+ * a lookup still finds it and reports the error.
+ */
+export function rekeyFacts(facts: FactStore, type: FactType): boolean {
   let finished = true;
-  for (const row of readRows(agent, type.name)) {
+  for (const row of readRows(facts, type.name)) {
     const data = tryParseRow(type, row);
     if (!data) finished = false;
     const key = keyOf(type, data ?? JSON.parse(row.data));
-    if (key !== row.key) agent.store.facts.rekey(type.name, row.id, key);
+    if (key !== row.key) facts.rekey(type.name, row.id, key);
   }
   return finished;
 }
@@ -54,19 +57,19 @@ export function rekeyFacts(agent: Agent, type: FactType): boolean {
  * types the latest expiry counts, since a fact that goes too early cannot be brought back.
  */
 export function retimeFacts(
-  agent: Agent,
+  { facts, timers }: Pick<Store, "facts" | "timers">,
   name: string,
   types: readonly FactType[],
   now: number = -Infinity,
 ): void {
-  for (const row of readRows(agent, name)) {
+  for (const row of readRows(facts, name)) {
     const expiries = types.flatMap((type) => {
       const data = tryParseRow(type, row);
       return data ? [expiryOf({ ...row, type, data })] : [];
     });
     const due = expiries.length > 0 ? expiries.reduce((a, b) => Math.max(a, b)) : Infinity;
-    if (due <= now) agent.store.facts.remove(name, row.id);
-    setExpiry(agent, name, row.id, due <= now ? Infinity : due);
+    if (due <= now) facts.remove(name, row.id);
+    timers.move(expiryTimer(name, row.id), due <= now ? Infinity : due, true);
   }
 }
 
@@ -79,8 +82,8 @@ export function moveFacts(agent: Agent, from: string, type: FactType): boolean {
   const isDerived = agent.type.program.derived.has(type);
   const movedKeys = new Set<string | null>([null]);
   let all = true;
-  if (!isDerived) rekeyFacts(agent, type);
-  for (const row of readRows(agent, from)) {
+  if (!isDerived) rekeyFacts(facts, type);
+  for (const row of readRows(facts, from)) {
     const isSupported = row.key !== null && supports.upholds({ type: from, value: row.key });
     const key = isSupported ? row.key : keyOf(type, tryParseRow(type, row) ?? JSON.parse(row.data));
     if (!movedKeys.has(key) && facts.hasKey(type.name, key as string)) {

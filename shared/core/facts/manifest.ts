@@ -14,7 +14,7 @@ function knownRulesOf({ program }: AgentType): KnownRule[] {
     });
 }
 
-/** The manifest of an agent that has known no other code. */
+/** Gives the manifest that a new agent of this type starts with. */
 export const manifestOf = (type: AgentType): Manifest =>
   entryOf(manifests, type, () => {
     const renames = type.factTypes
@@ -28,7 +28,7 @@ export const manifestOf = (type: AgentType): Manifest =>
     };
   });
 
-/** Whether two names may be those of one fact type. */
+/** Whether two names may belong to one fact type, by a known rename or a suspected one. */
 export const isSameType = ({ renames = [], orphans = [] }: Manifest, a: string, b: string): boolean =>
   a === b ||
   [...renames, ...orphans.map(({ name, like }) => [name, like])].some(

@@ -4,6 +4,7 @@ import { lookupOf, type Moment, type StoredFact } from "../../define/conditions.
 import type { Fact, FactType } from "../../define/fact.ts";
 import type { Query } from "../../define/rule.ts";
 import type { View } from "../../define/view.ts";
+import type { Scene } from "../../rules/evaluate.ts";
 import { runQuery } from "../../rules/inspect.ts";
 import { equalitiesOf } from "../../rules/joins.ts";
 import { factTypesIn } from "../../rules/strata.ts";
@@ -11,6 +12,7 @@ import type { WorkingMemory } from "../../rules/working-memory.ts";
 import type { Agent } from "../agent/agent.ts";
 import { settleFactType } from "./deploy-facts.ts";
 
+/** Read-only access to an agent's facts at one moment, for the app's code. */
 export class AgentView implements View {
   readonly #agent: Agent;
   readonly #moment: Moment;
@@ -42,7 +44,7 @@ export class AgentView implements View {
 
   query<Row>(query: Query<Row>, args?: unknown): Row[] {
     for (const type of factTypesIn(query.conditions)) settleFactType(this.#agent, type, this.now);
-    return runQuery(query, args, { facts: workingMemoryOf(this.#agent), moment: this.#moment });
+    return runQuery(query, args, sceneOf(this.#agent, this.#moment));
   }
 
   #lookUp(type: FactType, equal: object | undefined): readonly StoredFact[] {
@@ -51,7 +53,13 @@ export class AgentView implements View {
   }
 }
 
+/** Gives the agent's facts as the rule engine holds them in memory. */
 export const workingMemoryOf = (agent: Agent): WorkingMemory => agent.store.memoryFor(agent.type);
+
+/** What a rule's conditions are evaluated on when there is no signal: the agent's facts at one moment. */
+export function sceneOf(agent: Agent, moment: Moment): Scene {
+  return { facts: workingMemoryOf(agent), moment, signal: undefined };
+}
 
 export function currentMoment(agent: Agent): Moment {
   const now = agent.host.clock.now();

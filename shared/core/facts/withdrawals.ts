@@ -4,8 +4,7 @@
 
 import { fingerprint } from "../../base/hash.ts";
 import { LAST_INSTANT } from "../../base/time.ts";
-import type { Moment } from "../../define/conditions.ts";
-import { onTime } from "../../define/conditions.ts";
+import { type Moment, onTime } from "../../define/conditions.ts";
 import type { Match } from "../../rules/agenda.ts";
 import type { Supported } from "../../rules/derivation.ts";
 import { read, type Scene } from "../../rules/evaluate.ts";
@@ -15,11 +14,13 @@ import { matchAt, matchKey, type Withdrawals } from "../../rules/situation.ts";
 import { factTypesIn } from "../../rules/strata.ts";
 import type { Agent } from "../agent/agent.ts";
 import { interruptedTimer, isWithdrawalTimer, withdrawnTimer } from "../agent/timer-keys.ts";
-import { workingMemoryOf } from "./view.ts";
+import type { TimerStore } from "../store/timers.ts";
+import { orUndefined } from "./fact-rows.ts";
+import { sceneOf, workingMemoryOf } from "./view.ts";
 
 const KEPT_FOR_MS = 365 * 86_400_000;
 
-/** The payload of such a timer. Only that of a fact has an id and a value. */
+/** The payload of a timer that remembers a withdrawal. `id` and `value` are set for a fact, and not for a match. */
 interface Withdrawn {
   at: number;
   id?: number;
@@ -28,28 +29,22 @@ interface Withdrawn {
 
 type Support = Supported & { match: string };
 
-/** New code may throw on facts that have yet to be derived again. The cycle reports whatever error remains. */
-function orNothing<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 const holds = (match: Match | undefined, scene: Scene): boolean =>
-  !!match && !!orNothing(() => read(match.rule, match.ids, scene).holds);
+  !!match && !!orUndefined(() => read(match.rule, match.ids, scene).holds);
 
 /** The matches that hold, of the rules that act on facts of these types. */
 function holdingMatches({ type }: Agent, types: ReadonlySet<string>, scene: Scene): Match[] {
   return [...type.program.rules.values()]
     .filter(({ onSignal, definition }) => !onSignal && !definition.derivation)
     .filter(({ conditions }) => factTypesIn(conditions).some(({ name }) => types.has(name)))
-    .flatMap((rule) => (orNothing(() => searchAll(rule.inOrder, scene)) ?? []).map((ids) => ({ rule, ids })))
+    .flatMap((rule) =>
+      (orUndefined(() => searchAll(rule.inOrder, scene)) ?? []).map((ids) => ({ rule, ids })),
+    )
     .filter((match) => holds(match, scene));
 }
 
-function dropOld({ store: { timers } }: Agent, now: number): boolean {
+/** Removes the withdrawals that have been kept long enough, and says whether any are left. */
+function dropOld(timers: TimerStore, now: number): boolean {
   const keys = timers.readConditions().flatMap(({ key }) => (isWithdrawalTimer(key) ? key : []));
   const old = keys.filter(
     (key) => (JSON.parse(timers.get(key)?.payload as string) as Withdrawn).at < now - KEPT_FOR_MS,
@@ -59,14 +54,14 @@ function dropOld({ store: { timers } }: Agent, now: number): boolean {
 }
 
 /**
- * Call it in a deploy's cycle before any fact is derived again, with the supports that the old code left.
- * It gives the function to call when the cycle has settled.
+ * Call this in a deploy's cycle before any fact is derived again, with the supports that the old code left. It gives
+ * the function to call at the end of the cycle, which stores what was withdrawn.
  */
 export function trackWithdrawals(agent: Agent, supports: readonly Support[], moment: Moment): () => void {
   const { store, type } = agent;
-  if (store.record.hasWithdrawals && !dropOld(agent, moment.now))
+  if (store.record.hasWithdrawals && !dropOld(store.timers, moment.now))
     store.updateRecord({ hasWithdrawals: undefined });
-  const scene = { facts: workingMemoryOf(agent), moment: onTime(moment), signal: undefined };
+  const scene = sceneOf(agent, onTime(moment));
   const visible = supports.filter((support) => type.facts.has(support.type));
   const lapsed = new Set(visible.filter(({ match }) => !holds(matchAt(type.program, match), scene)));
   if (lapsed.size === 0) return () => {};
@@ -91,7 +86,7 @@ export function trackWithdrawals(agent: Agent, supports: readonly Support[], mom
   };
 }
 
-/** What one cycle's engine asks about them. An agent that has none pays nothing. */
+/** Lets a cycle's engine recognise a withdrawn fact that comes back. It gives undefined if the agent has none. */
 export function withdrawalsOf(agent: Agent, moment: Moment): Withdrawals | undefined {
   const { store } = agent;
   if (!store.record.hasWithdrawals) return undefined;
@@ -108,7 +103,7 @@ export function withdrawalsOf(agent: Agent, moment: Moment): Withdrawals | undef
       const type = match.rule.definition.derivation?.type;
       if (!type || was?.id === undefined || was.value !== fingerprint(value) || facts.get(type, was.id))
         return undefined;
-      const reading = read(match.rule, match.ids, { facts, moment, signal: undefined });
+      const reading = read(match.rule, match.ids, sceneOf(agent, moment));
       if (startsAfter(was.at, match, reading)) return undefined;
       isBack = true;
       return was.id;

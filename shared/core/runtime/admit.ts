@@ -1,8 +1,8 @@
-// The one way into an agent. Every request that changes it passes `admit`.
+// The one way into an agent for requests that may create it or run its rules. A deletion and an erasure must do
+// neither, so they share only `findRepeat`.
 
 import { quote } from "../../base/errors.ts";
-import type { Envelope } from "../../define/envelope.ts";
-import { dedupeKey } from "../../define/envelope.ts";
+import { dedupeKey, type Envelope } from "../../define/envelope.ts";
 import { parseSent } from "../../define/stored.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import type { SignalResult } from "../agent/answers.ts";
@@ -15,8 +15,7 @@ import type { PendingSignal } from "../agent/work.ts";
 import { publicSignal } from "../catalog/agent-type.ts";
 import { runCycle, signalCycle } from "../cycles/rule-cycle.ts";
 import type { Connection, FleetPause } from "../store/directory.ts";
-import type { LogRow } from "../store/log.ts";
-import { eventOf } from "../store/log.ts";
+import { eventOf, type Log, type LogRow } from "../store/log.ts";
 import { catchUp } from "./catch-up.ts";
 import { createAgent, holdSignal } from "./lifecycle.ts";
 
@@ -26,51 +25,22 @@ export interface Repeat {
   row: LogRow | undefined;
 }
 
-export interface Admission<T> {
-  /** What a repeat is recognised by. By default the signal's sender and id. */
+/** The steps of `admit` that differ from one kind of request to another. */
+interface Admission<T> {
+  /** The dedupe key. By default it is made of the signal's sender and id. */
   key?: string;
   /** The connection that a route has claimed for this agent in order to deliver the signal. */
   connection?: Connection | undefined;
-  /** For an agent that this signal creates: whether its type or space is paused. By default the directory is asked. */
+  /** Whether the type or space is paused, for an agent that this signal creates. By default the directory is asked. */
   pause?: FleetPause;
-  /** Has the rules on `Created` run after this commit, and not in it. */
+  /** Set to run the rules on `Created` after this commit, so that their failure cannot undo it. */
   holdCreated?: boolean;
+  /** Gives the answer to a signal that has been admitted before. */
   repeat(repeat: Repeat): T;
   /** Runs before anything is stored. It may throw, or give an answer in place of `apply`. */
   check?(): T | undefined;
   /** Runs in the commit. `ready` is false if the agent is paused or catching up, so that no rule may run yet. */
   apply(ready: boolean, key: string): T;
-}
-
-function readFirstAnswer(agent: Agent, id: string, row: LogRow | undefined): SignalResult {
-  // A deleted agent has kept the id and nothing else.
-  if (!row?.trace) return { id, duplicate: true, fired: [], events: [] };
-  const trace = decodeTrace(row.trace);
-  const count = trace.events ?? 0;
-  const events = count > 0 ? [...agent.store.log.eventsAfter(row.lastEvent - count, count)].map(eventOf) : [];
-  return { id, duplicate: true, fired: firedIn(trace), events, ...(trace.held && { held: true }) };
-}
-
-export function findRepeat(
-  agent: Agent,
-  signal: Envelope,
-  key: string = dedupeKey(signal),
-): Repeat | undefined {
-  const row = agent.stored?.log.withKey(key);
-  if (!row && !(signal.from.kind === "agent" && wasDeliveredLongAgo(agent, signal))) return undefined;
-  return {
-    row,
-    get result() {
-      return readFirstAnswer(agent, signal.id, row);
-    },
-  };
-}
-
-/** The only wait on a signal's way in, and only a new agent's. */
-async function prepareCreation(agent: Agent, known: FleetPause | undefined): Promise<FleetPause> {
-  const pause = known ?? (await agent.host.fleet.pauseOf(agent.address));
-  for (const beforeCreate of hooksOf(agent, "beforeCreate")) await beforeCreate(agent);
-  return pause;
 }
 
 /**
@@ -100,6 +70,13 @@ export async function admit<T>(agent: Agent, signal: Envelope, admission: Admiss
     for (const onAccept of hooksOf(agent, "onAccept", signal)) onAccept(agent, signal);
     return admission.apply(ready, key);
   });
+}
+
+/** Fetches what a new agent needs. It is the only wait in `admit`, and an agent that exists skips it. */
+async function prepareCreation(agent: Agent, known: FleetPause | undefined): Promise<FleetPause> {
+  const pause = known ?? (await agent.host.fleet.pauseOf(agent.address));
+  for (const beforeCreate of hooksOf(agent, "beforeCreate")) await beforeCreate(agent);
+  return pause;
 }
 
 /** The result of a signal that is stored and has fired no rule. */
@@ -152,6 +129,7 @@ export const admitChange = (
     },
   });
 
+/** The `signal` operation. It gives null if the agent does not exist and may not be created. */
 export function receiveSignal(
   agent: Agent,
   { signal, create, connection }: RequestOf<"signal">,
@@ -162,4 +140,28 @@ export function receiveSignal(
     return parseSent(type, signal.data, `Signal ${quote(type.name)}`);
   }
   return admitSignal(agent, signal, parse, connection);
+}
+
+/** Looks up whether a signal has been admitted before. The first answer is read only if it is asked for. */
+export function findRepeat(
+  agent: Agent,
+  signal: Envelope,
+  key: string = dedupeKey(signal),
+): Repeat | undefined {
+  const row = agent.stored?.log.withKey(key);
+  if (!row && !(signal.from.kind === "agent" && wasDeliveredLongAgo(agent, signal))) return undefined;
+  return {
+    row,
+    get result() {
+      return readFirstAnswer(agent.store.log, signal.id, row);
+    },
+  };
+}
+
+function readFirstAnswer(log: Log, id: string, row: LogRow | undefined): SignalResult {
+  // A deleted agent has kept the id and nothing else.
+  if (!row?.trace) return { id, duplicate: true, fired: [], events: [] };
+  const trace = decodeTrace(row.trace);
+  const events = log.readEventsOf(row, trace.events ?? 0).map(eventOf);
+  return { id, duplicate: true, fired: firedIn(trace), events, ...(trace.held && { held: true }) };
 }

@@ -1,20 +1,24 @@
 import { LAST_INSTANT } from "../../base/time.ts";
 import type { Host } from "../agent/host.ts";
 
-/** An alarm that is later than this may have been lost. */
+/** An alarm that is overdue by more than this may have been lost, and is set again. */
 const LOST_AFTER_MS = 10_000;
 
-/** The one alarm. It is written only when it must come sooner, and cleared when nothing is due. */
+/** The object's one alarm. Each write is billed, so it is set only when it must come sooner, and cleared when idle. */
 export class Alarm {
   readonly #host: Host;
-  /** No later than this, it will go off. Infinity if it is not set; undefined if that is not known. */
+  /**
+   * The time by which the alarm will go off. It is Infinity if the alarm is not set, and undefined if that is not
+   * known.
+   */
   #armed: number | undefined;
   #wokeAt = -Infinity;
   #waking = false;
 
   /**
-   * Every commit leaves the alarm at or before the next due time, so a cold object can tell what
-   * it is from its tables, without asking the platform. One that is overdue may have gone off in vain.
+   * Every commit leaves the alarm at or before the next due time, so a cold object can infer the alarm from its
+   * tables without asking the platform. If that time has passed, the alarm may have gone off already, so it counts as
+   * unknown.
    */
   constructor(host: Host, nextDue: number | undefined) {
     this.#host = host;
@@ -39,6 +43,7 @@ export class Alarm {
     this.ensure(due);
   }
 
+  /** Makes sure that the alarm goes off no later than `due`, or clears it if `due` is never. */
   ensure(due: number): void {
     if (this.#waking) return;
     const now = this.#host.clock.now();

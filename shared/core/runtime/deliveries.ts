@@ -1,14 +1,14 @@
+// The core's own jobs: deliveries to agents, routes and webhooks, and writes to the directory in D1.
+
 import { addressAt } from "../../base/address.ts";
 import { messageOf, quote, SystoleError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { RUNTIME_EVENTS } from "../../define/envelope.ts";
 import type { Agent } from "../agent/agent.ts";
-import type { Performer } from "../agent/job.ts";
-import { withJobTimeout } from "../agent/job.ts";
+import { type Performer, withJobTimeout } from "../agent/job.ts";
 import { withLane } from "../agent/last-deliveries.ts";
 import { addDeadLetter } from "../agent/outbox.ts";
-import type { DeferredChange, Delivery, DirectoryWork } from "../agent/work.ts";
-import { DIRECTORY_LANE } from "../agent/work.ts";
+import { type DeferredChange, type Delivery, DIRECTORY_LANE, type DirectoryWork } from "../agent/work.ts";
 import type { DirectoryChange, FleetPause } from "../store/directory.ts";
 import { setPause } from "./lifecycle.ts";
 
@@ -26,16 +26,10 @@ function deliver({ host, address, catalog }: Agent, work: Delivery, signal: Abor
     }
     case "publish":
       return host.fleet.route(address.space, work.signal, signal);
-    case "signal":
-      return host.fleet.call(
-        addressAt(address.space, work.to),
-        "signal",
-        {
-          signal: work.signal,
-          create: work.create,
-        },
-        signal,
-      );
+    case "signal": {
+      const request = { signal: work.signal, create: work.create };
+      return host.fleet.call(addressAt(address.space, work.to), "signal", request, signal);
+    }
     default:
       return host.fleet.call(addressAt(address.space, work.to), work.kind, { signal: work.signal }, signal);
   }
@@ -46,6 +40,7 @@ function destinationOf(work: Delivery): [kind: string, name: string] {
   return work.kind === "publish" ? ["route", work.signal.type] : ["agent", work.to];
 }
 
+/** Sends a delivery. Each destination has its own lane, so deliveries to it stay in order. */
 export const deliveryPerformer: Performer<Delivery> = {
   laneOf: (work) => destinationOf(work).join(":"),
   subjectOf: (work) => destinationOf(work)[1],
@@ -68,7 +63,10 @@ export const deliveryPerformer: Performer<Delivery> = {
   },
 };
 
-/** The directory is a copy that has to catch up in the end, so it is never given up. */
+/**
+ * Writes the queued changes to the directory in batches. It never gives up, since the directory must catch up in the
+ * end.
+ */
 export const directoryPerformer: Performer<DirectoryWork> = {
   laneOf: () => DIRECTORY_LANE,
   subjectOf: () => DIRECTORY_LANE,

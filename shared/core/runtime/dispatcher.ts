@@ -12,7 +12,9 @@ import type { JobRow } from "../store/jobs.ts";
 const RECOVERY_MS = 10_000;
 const FIRST_BACKOFF_MS = 1000;
 const MAX_BACKOFF_MS = 3_600_000;
-/** Made once, since every attempt ends with it and a stack is costly. */
+/**
+ * The reason with which every attempt's signal aborts at its end. It is made once, since capturing a stack is costly.
+ */
 const ENDED = new SystoleError("unavailable", "The work has ended.");
 
 interface Running {
@@ -25,7 +27,6 @@ interface Running {
 /** Runs the first job of each lane when it falls due, and retries or gives up those that fail. */
 export class Dispatcher {
   readonly #agent: Agent;
-
   #running = new Map<string, Running>();
   /** `#running` as it was before the present transaction changed it. */
   #committed: Map<string, Running> | undefined;
@@ -34,7 +35,6 @@ export class Dispatcher {
 
   constructor(agent: Agent, cutOff: boolean) {
     this.#agent = agent;
-
     this.#cutOff = cutOff;
   }
 
@@ -48,7 +48,10 @@ export class Dispatcher {
     return this.nextDue() <= this.#agent.host.clock.now();
   }
 
-  /** Ends every transaction. Taking a job there saves the commit that would otherwise count its attempt. */
+  /**
+   * Starts the jobs that are due. It runs at the end of every transaction, so counting an attempt needs no extra
+   * commit.
+   */
   takeDue(): void {
     const agent = this.#agent;
     const { jobs } = agent.store;
@@ -88,13 +91,14 @@ export class Dispatcher {
       await running.ended.promise;
   }
 
-  /** The transaction's changes to what is running stand or fall with it. */
+  /** Keeps the transaction's changes to `#running` if it committed, and undoes them if it failed. */
   ended(committed: boolean): void {
     if (!committed && this.#committed) this.#running = this.#committed;
     if (committed) this.#cutOff = false;
     this.#committed = undefined;
   }
 
+  /** Gives `#running` for changing, after saving the copy that a rollback restores. */
   #change(): Map<string, Running> {
     this.#committed ??= new Map(this.#running);
     return this.#running;
@@ -106,7 +110,10 @@ export class Dispatcher {
     return this.#running.size >= LIMITS.jobsAtOnce || held >= LIMITS.workInMemory;
   }
 
-  /** Nothing tells which job killed the object. So last attempts are made one at a time, and only the culprit's fails. */
+  /**
+   * After a crash it is not known which job caused it. So last attempts run one at a time, and only the culprit
+   * fails.
+   */
   #mustWaitItsTurn({ attempts }: JobRow, work: Work): boolean {
     const isLast = (attempt: number, other: Work): boolean =>
       attempt === performerOf(this.#agent, other)?.maxCutOffs;
@@ -131,7 +138,7 @@ export class Dispatcher {
     const attempt = this.#attemptOf(running);
     const performer = performerOf(agent, attempt.work);
     try {
-      // The commit that took the job is still on the stack.
+      // The commit that took the job is still on the stack, and must return before the job's code runs.
       await Promise.resolve();
       let code: ErrorCode | null = null;
       try {
@@ -188,6 +195,10 @@ export class Dispatcher {
     return { agent, job, work, signal: controller.signal, commit, finish, postpone };
   }
 
+  /**
+   * Schedules a retry with exponential backoff, or gives the job up if the error is permanent or its time has run
+   * out.
+   */
   #fail(
     { agent, job, work, commit, finish }: Attempt,
     performer: Performer | undefined,

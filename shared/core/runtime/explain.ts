@@ -1,3 +1,5 @@
+// Answers why a fact or an event exists, by following causes back through the traces in the log.
+
 import { pathOf } from "../../base/address.ts";
 import { SystoleError } from "../../base/errors.ts";
 import type { Cause } from "../../define/envelope.ts";
@@ -6,13 +8,18 @@ import type { Agent } from "../agent/agent.ts";
 import type { Link } from "../agent/answers.ts";
 import type { RequestOf, ResultOf } from "../agent/protocol.ts";
 import { decodeTrace, type Trace } from "../agent/trace.ts";
-import type { TypedFactRow } from "../store/facts.ts";
+import type { FactStore, TypedFactRow } from "../store/facts.ts";
 
-/** A fact that is updated often has a chain as long as its history. The nearest links are the ones shown. */
+/**
+ * A fact that is updated often has a chain as long as its history, so only this many of the nearest links are shown.
+ */
 const MAX_LINKS = 20;
 
-/** A cause to follow. With `held`, the question is why that fact is there now. */
+/** A cause that has yet to be followed. With `held`, the question is why that fact still exists. */
 type OpenCause = Cause & { held?: TypedFactRow };
+
+/** The rule that fired, and the facts that it matched. */
+type FiredRule = Pick<Link, "rule" | "facts">;
 
 const causeOf = (held: TypedFactRow): OpenCause => ({ cycle: held.cycle, firing: held.firing, held });
 
@@ -33,15 +40,16 @@ function readStart({ store }: Agent, request: RequestOf<"why">): OpenCause {
   throw new SystoleError("not_found", `There is no fact ${request.fact}. It may have been retracted.`);
 }
 
-function readFiring(agent: Agent, trace: Trace, firing: number): [Pick<Link, "rule" | "facts">, Cause[]] {
+function readFiring(store: FactStore, trace: Trace, firing: number): [FiredRule, Cause[]] {
   const [position = -1, ...matched] = trace.firings?.[firing] ?? [];
   const rule = trace.rules?.[position];
   if (!rule) return [{}, []];
   const causes: Cause[] = [];
   const facts = rule.facts.slice(0, matched.length / 3).map(([name, type], slot) => {
+    // A trace has three numbers for each matched fact.
     const [id, cycle, firing] = matched.slice(slot * 3) as [number, number, number];
     causes.push({ cycle, firing });
-    const row = agent.store.facts.withId(type, id);
+    const row = store.withId(type, id);
     const unchanged = row?.cycle === cycle && row.firing === firing;
     return { name, type, id, cycle, ...(unchanged && { data: JSON.parse(row.data) }) };
   });
@@ -52,8 +60,8 @@ function readFiring(agent: Agent, trace: Trace, firing: number): [Pick<Link, "ru
 function readSupport(
   { store, type }: Agent,
   held: TypedFactRow,
-  first: Pick<Link, "rule" | "facts">,
-): [Pick<Link, "rule" | "facts">, OpenCause[], isFirst: boolean] | undefined {
+  first: FiredRule,
+): [FiredRule, OpenCause[], isFirst: boolean] | undefined {
   const anyKey = held.key === null ? undefined : store.supports.anyFor({ type: held.type, value: held.key });
   if (anyKey === undefined) return undefined;
   const firstRule = type.program.rules.get(first.rule ?? "");
@@ -94,7 +102,7 @@ export function explain(agent: Agent, request: RequestOf<"why">): ResultOf<"why"
       traces.set(cycle, row?.trace ? { at: row.at, trace: decodeTrace(row.trace) } : undefined);
     }
     const entry = incarnation === record.incarnation && traces.get(cycle);
-    const [fired, causes] = entry ? readFiring(agent, entry.trace, firing) : [{}, []];
+    const [fired, causes] = entry ? readFiring(agent.store.facts, entry.trace, firing) : [{}, []];
     const [support, leads = [], isFirst] = (cause.held && readSupport(agent, cause.held, fired)) ?? [];
     if (!entry || (support && !isFirst)) {
       chain.push({ agent: path, cycle, ...(support ?? { expired: true }) });

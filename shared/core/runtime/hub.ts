@@ -1,21 +1,22 @@
 import type { Address } from "../../base/address.ts";
 import { Parts } from "../../base/collections.ts";
-import { NO_USAGE } from "../../define/model.ts";
 import type { Hub } from "../agent/agent.ts";
 import type { Host } from "../agent/host.ts";
 import { NEVER_PAUSED } from "../store/directory.ts";
-import { Store } from "../store/store.ts";
+import { blankRecord, Store } from "../store/store.ts";
 import { Alarm } from "./alarm.ts";
 
 /** The type in a hub's address. No route names it, and the directory does not list it. */
 export const HUB_TYPE = "$hub";
 
+/** Gives the address of the hub for one purpose and name, such as one group's last speaker. */
 export const hubAddress = (space: string, purpose: string, name: string): Address => ({
   space,
   type: HUB_TYPE,
   id: `${purpose}:${name}`,
 });
 
+/** Implements `Hub`. Its alarm serves only to wipe it when it expires. */
 export class LiveHub implements Hub {
   readonly host: Host;
   readonly parts = new Parts(undefined);
@@ -53,13 +54,9 @@ export class LiveHub implements Hub {
   #createStore(): Store {
     const { storage, clock, version } = this.host;
     const now = clock.now();
-    const record = { address: this.#address, incarnation: now, stem: "", createdAt: now, version };
-    const store = Store.create(
-      storage,
-      { ...record, paused: false, fleetPause: NEVER_PAUSED, usage: NO_USAGE },
-      { rules: [], keys: {} },
-    );
-    // The log's counters ride on its newest row, so it needs one from the start.
+    const identity = { address: this.#address, incarnation: now, stem: "", createdAt: now, version };
+    const store = Store.create(storage, blankRecord(identity, NEVER_PAUSED), { rules: [], keys: {} });
+    // The log keeps its counters in its newest row, so it needs a row from the start.
     store.log.append(now, null, null, -Infinity);
     return store;
   }

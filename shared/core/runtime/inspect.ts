@@ -1,3 +1,5 @@
+// The operations that read an agent: its status, facts, events, cycles and jobs. None of them fires a rule.
+
 import { type Page, pageOf } from "../../base/collections.ts";
 import { asJson } from "../../base/json.ts";
 import { numberedCursor, validate } from "../../base/validate.ts";
@@ -8,24 +10,26 @@ import type { AgentStatus, CycleItem, FactItem, JobItem } from "../agent/answers
 import { hooksOf, subjectOf } from "../agent/extension.ts";
 import type { RequestOf, ResultOf } from "../agent/protocol.ts";
 import { decodeTrace } from "../agent/trace.ts";
-import type { Pending } from "../agent/work.ts";
-import { DIRECTORY_LANE } from "../agent/work.ts";
+import { DIRECTORY_LANE, type Pending } from "../agent/work.ts";
 import { partOf } from "../catalog/agent-type.ts";
 import { followFactsForReading } from "../facts/deploy-facts.ts";
 import { readFirstDeadline } from "../facts/due-times.ts";
-import { currentMoment, workingMemoryOf } from "../facts/view.ts";
+import { currentMoment, sceneOf } from "../facts/view.ts";
 import type { TypedFactRow } from "../store/facts.ts";
 import { TAKEN } from "../store/jobs.ts";
-import type { LogRow } from "../store/log.ts";
-import { eventOf } from "../store/log.ts";
+import { eventOf, type Log, type LogRow } from "../store/log.ts";
 import { deadLetters, facts, jobs } from "../store/schema.ts";
 import { rowCounter } from "../store/statement.ts";
+
+const EVENTS_SHOWN = 20;
 
 const countFacts = rowCounter(facts);
 const countJobs = rowCounter(jobs);
 const countDeadLetters = rowCounter(deadLetters);
 
-/** The next thing that the agent has to do. Keeping the directory in step is not the agent's own doing. */
+/**
+ * Gives the time of the agent's next timer, beat or retry. Writes to the directory are bookkeeping, and do not count.
+ */
 function readNextWake(agent: Agent): number | null {
   if (agent.paused) return null;
   const { jobs, record } = agent.store;
@@ -65,7 +69,9 @@ export function readStatus(agent: Agent): AgentStatus {
   return status;
 }
 
-/** Lists by type, then oldest first. The data is as stored, so a fact that its schema rejects still shows. */
+/**
+ * Lists facts by type, then oldest first. Their data is given as stored, so a fact that its schema rejects shows too.
+ */
 export function listFacts(agent: Agent, { type, after, limit }: RequestOf<"facts">): Page<FactItem> {
   followFactsForReading(agent);
   const { store } = agent;
@@ -97,39 +103,29 @@ export function listEvents({ store }: Agent, { after = 0, limit }: RequestOf<"ev
 export function answerQuery(agent: Agent, { name, args }: RequestOf<"query">): ResultOf<"query"> {
   followFactsForReading(agent);
   const query = partOf(agent.type, "query", agent.type.queries, name);
-  return {
-    items: asJson(
-      runQuery(query, args, { facts: workingMemoryOf(agent), moment: currentMoment(agent) }),
-    ) as unknown[],
-  };
+  return { items: asJson(runQuery(query, args, sceneOf(agent, currentMoment(agent)))) as unknown[] };
 }
 
+/** Says which of a rule's conditions keep it from firing. */
 export function explainWhyNot(agent: Agent, request: RequestOf<"whyNot">): WhyNot {
   followFactsForReading(agent);
   const rule = partOf(agent.type, "rule", agent.type.program.rules, request.rule);
   const schema = rule.onSignal && request.signal !== undefined ? rule.patterns[0]?.type.schema : undefined;
   const signal = schema && asSignal(validate(schema, request.signal, "The signal", ["signal"]));
   try {
-    return asJson(
-      whyNot(rule, { facts: workingMemoryOf(agent), moment: currentMoment(agent), signal }),
-    ) as WhyNot;
+    return asJson(whyNot(rule, { ...sceneOf(agent, currentMoment(agent)), signal })) as WhyNot;
   } catch (error) {
     throw ruleFailed(rule.name, error);
   }
 }
 
-const EVENTS_SHOWN = 20;
-
-function readCycle({ store }: Agent, row: LogRow): CycleItem {
+function readCycle(log: Log, row: LogRow): CycleItem {
   const trace = decodeTrace(row.trace as string);
   const { cause, ...signal } = trace.signal;
   const rules = (trace.rules ?? []).map(({ name }) => ({ name, firings: 0 }));
   for (const [position] of trace.firings ?? []) (rules[position as number] as { firings: number }).firings++;
   const eventCount = trace.events ?? 0;
-  const events =
-    eventCount > 0
-      ? [...store.log.eventsAfter(row.lastEvent - eventCount, Math.min(eventCount, EVENTS_SHOWN))]
-      : [];
+  const events = log.readEventsOf(row, eventCount, EVENTS_SHOWN);
   return {
     seq: row.seq,
     at: row.at,
@@ -146,7 +142,7 @@ function readCycle({ store }: Agent, row: LogRow): CycleItem {
 export function listCycles(agent: Agent, { after, limit }: RequestOf<"cycles">): ResultOf<"cycles"> {
   const { log } = agent.store;
   function* cycles(): Generator<CycleItem> {
-    for (const row of log.tracedBefore(after ?? log.head.seq + 1, limit + 1)) yield readCycle(agent, row);
+    for (const row of log.tracedBefore(after ?? log.head.seq + 1, limit + 1)) yield readCycle(log, row);
   }
   return pageOf(
     cycles(),
@@ -156,21 +152,18 @@ export function listCycles(agent: Agent, { after, limit }: RequestOf<"cycles">):
   );
 }
 
+/** Lists the first job of each lane, with the number that wait behind it. */
 export function listJobs(agent: Agent, { after = "", limit }: RequestOf<"jobs">): ResultOf<"jobs"> {
   const { jobs } = agent.store;
   function* heads(): Generator<JobItem> {
     for (let job = jobs.firstBeyond(after); job; job = jobs.firstBeyond(job.lane)) {
       const { lane, since, attempts, due, payload } = job;
-      // Keeping the directory in step is not the agent's own doing.
+      // Writes to the directory are the runtime's bookkeeping, so they are not listed.
       if (lane === DIRECTORY_LANE) continue;
       const work = JSON.parse(payload) as Pending;
-      const place = {
-        lane,
-        kind: work.kind,
-        subject: subjectOf(agent, work),
-        behind: jobs.readLength(lane) - 1,
-      };
-      yield { ...place, since, attempts, due: due === TAKEN ? null : due };
+      const subject = subjectOf(agent, work);
+      const behind = jobs.readLength(lane) - 1;
+      yield { lane, kind: work.kind, subject, behind, since, attempts, due: due === TAKEN ? null : due };
     }
   }
   return pageOf(heads(), limit, ({ lane }) => lane);

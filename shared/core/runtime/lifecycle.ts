@@ -1,25 +1,51 @@
+// Creating, deleting, pausing and resuming an agent, and erasing a person from it. Call these inside a commit.
+
 import { pathOf } from "../../base/address.ts";
 import { dedupeKey, type Envelope } from "../../define/envelope.ts";
-import { NO_USAGE } from "../../define/model.ts";
 import { Created } from "../../define/signal.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import { historyStart, runtimeEnvelope } from "../agent/cycle.ts";
-import type { EraseScope } from "../agent/extension.ts";
-import { hooksOf, performerOf, personInWork } from "../agent/extension.ts";
+import { type EraseScope, hooksOf, performerOf, personInWork } from "../agent/extension.ts";
 import { queueListingChange, removeDeadLetter } from "../agent/outbox.ts";
 import { DIRECTORY_LANE, type PendingSignal } from "../agent/work.ts";
 import { runCycle, signalCycle } from "../cycles/rule-cycle.ts";
 import { manifestOf } from "../facts/manifest.ts";
 import { DIRECTORY_DELAY_MS, type FleetPause } from "../store/directory.ts";
 import type { JobRow } from "../store/jobs.ts";
-import type { AgentRecord } from "../store/store.ts";
+import { type AgentRecord, blankRecord } from "../store/store.ts";
 
-function queueListing(agent: Agent, delay?: number): void {
-  const { createdAt } = agent.store.record;
-  queueListingChange(agent, { change: "list", createdAt, paused: agent.paused }, delay);
+/** The record lists at most this many pauses. The two oldest are then merged, which only makes history last longer. */
+const MAX_PAUSES = 8;
+
+/** Creates the agent, in the transaction of the signal that calls for it. With `holdCreated`, its first rules run later. */
+export function createAgent(
+  agent: Agent,
+  reason: Envelope,
+  fleetPause: FleetPause,
+  holdCreated: boolean,
+): void {
+  const { host, address, type, stored } = agent;
+  const createdAt = host.clock.now();
+  const incarnation = Math.max(createdAt, (stored?.record.incarnation ?? 0) + 1);
+  const stem = incarnation.toString(36) + host.uuid().slice(-12);
+  const record = blankRecord({ address, incarnation, stem, createdAt, version: host.version }, fleetPause);
+  if (stored) {
+    stored.replaceRecord({ ...record, recreated: true });
+    stored.manifest = manifestOf(type);
+  } else agent.createStore(record, manifestOf(type));
+  for (const onCreate of hooksOf(agent, "onCreate", reason)) onCreate(agent, reason);
+  queueListing(agent, DIRECTORY_DELAY_MS);
+  const { trace, hops, cause } = reason;
+  const signal = { ...runtimeEnvelope(agent, Created.name, createdAt), trace, hops, cause };
+  const created: PendingSignal = { kind: "hear", id: signal.id, signal };
+  if (agent.paused || holdCreated) holdSignal(agent, created);
+  else runCycle(agent, signalCycle(agent, created));
 }
 
-/** Stores a signal for when the agent can run. It then takes its place in time among the due instants. */
+/**
+ * Stores a signal as a timer, to be run once the agent is resumed or has caught up. It keeps its order among the
+ * other timers. `alsoStore` adds to the cycle that stores it.
+ */
 export function holdSignal(
   agent: Agent,
   heard: PendingSignal,
@@ -34,48 +60,10 @@ export function holdSignal(
   agent.cycle(heard.signal, store, { key });
 }
 
-function notifyStop(agent: Agent, reason: "paused" | "deleted"): void {
-  agent.afterCommit(() => {
-    for (const onStop of hooksOf(agent, "onStop")) onStop(agent, reason);
-  });
-}
-
-/** Creates the agent, in the transaction of the signal that calls for it. With `holdCreated`, its first rules run later. */
-export function createAgent(
-  agent: Agent,
-  reason: Envelope,
-  fleetPause: FleetPause,
-  holdCreated: boolean,
-): void {
-  const { host, address, type, stored } = agent;
-  const createdAt = host.clock.now();
-  const incarnation = Math.max(createdAt, (stored?.record.incarnation ?? 0) + 1);
-  const stem = incarnation.toString(36) + host.uuid().slice(-12);
-  const record: AgentRecord = {
-    address,
-    incarnation,
-    stem,
-    createdAt,
-    version: host.version,
-    paused: false,
-    fleetPause,
-
-    usage: NO_USAGE,
-  };
-  if (stored) {
-    stored.replaceRecord({ ...record, recreated: true });
-    stored.manifest = manifestOf(type);
-  } else agent.createStore(record, manifestOf(type));
-  for (const onCreate of hooksOf(agent, "onCreate", reason)) onCreate(agent, reason);
-  queueListing(agent, DIRECTORY_DELAY_MS);
-  const { trace, hops, cause } = reason;
-  const signal = { ...runtimeEnvelope(agent, Created.name, createdAt), trace, hops, cause };
-  const created: PendingSignal = { kind: "hear", id: signal.id, signal };
-  if (agent.paused || holdCreated) holdSignal(agent, created);
-  else runCycle(agent, signalCycle(agent, created));
-}
-
-/** Erases all content at once. The ids of signals stay until they expire, so a redelivery revives nobody. */
+/**
+ * Deletes the agent and all its content. The ids of past signals stay until they expire, so that a redelivery does
+ * not create the agent again. An agent that deletes itself still sends the deliveries that it has queued.
+ */
 export function eraseAgent(agent: Agent, order: Envelope): void {
   const { store, host, address } = agent;
   const byItself = order.from.kind === "agent" && order.from.agent === pathOf(address);
@@ -90,22 +78,27 @@ export function eraseAgent(agent: Agent, order: Envelope): void {
   agent.parts.dropCaches();
 
   const now = host.clock.now();
-  const { incarnation, revision, stem, createdAt, version, fleetPause } = store.record;
-  store.replaceRecord({
-    address,
-    incarnation,
-    revision,
-    stem,
-    createdAt,
-    deletedAt: now,
-    version,
-    paused: false,
-    fleetPause,
-    usage: NO_USAGE,
-  });
+  const { fleetPause, revision } = store.record;
+  store.replaceRecord({ ...blankRecord(store.record, fleetPause), revision, deletedAt: now });
   store.log.append(now, dedupeKey(order), null, -Infinity);
   queueListingChange(agent, { change: "erase" });
   notifyStop(agent, "deleted");
+}
+
+/** Has each feature remove what it holds of a person or a session. */
+export function eraseScope(cycle: Cycle, scope: EraseScope): void {
+  for (const erase of hooksOf(cycle.agent, "erase").reverse()) erase(cycle, scope);
+}
+
+/** Erases a person from the features, the dead letters, the event feed and the traces. */
+export function erasePerson(cycle: Cycle, user: string): void {
+  const { agent } = cycle;
+  const { deadLetters, log } = agent.store;
+  eraseScope(cycle, { user });
+  for (const { id } of deadLetters.after("", -1))
+    if (personInWork(agent, JSON.parse(deadLetters.readWork(id) as string)) === user)
+      removeDeadLetter(agent, id);
+  log.eraseWordsOf(user);
 }
 
 /** Applies a pause or a resume of the agent itself, or of its type or space. */
@@ -127,28 +120,8 @@ export function setPause(
   notifyStop(agent, "paused");
 }
 
-/** Has each feature remove what it holds of a person or a session. */
-export function eraseScope(cycle: Cycle, scope: EraseScope): void {
-  for (const erase of hooksOf(cycle.agent, "erase").reverse()) erase(cycle, scope);
-}
-
-/** Erases a person from the features, the dead letters, the event feed and the traces. */
-export function erasePerson(cycle: Cycle, user: string): void {
-  const { agent } = cycle;
-  const { deadLetters, log } = agent.store;
-  eraseScope(cycle, { user });
-  for (const { id } of deadLetters.after("", -1))
-    if (personInWork(agent, JSON.parse(deadLetters.readWork(id) as string)) === user)
-      removeDeadLetter(agent, id);
-  log.eraseWordsOf(user);
-}
-
-// An agent forgets what is older than its history. Time in a pause does not count, since nothing was applied in it.
-
-/** Older pauses are joined with the next, which only keeps things for longer. */
-const MAX_PAUSES = 8;
-
-export function recordPause(agent: Agent, expiredBefore: number): void {
+/** Records the start of a pause, which `historyStart` leaves out of the agent's history. */
+function recordPause(agent: Agent, expiredBefore: number): void {
   const { store, host } = agent;
   const pauses = (store.record.pauses ?? []).filter(({ to = Infinity }) => to > expiredBefore);
   const [first, second] = pauses;
@@ -156,8 +129,8 @@ export function recordPause(agent: Agent, expiredBefore: number): void {
   store.updateRecord({ pauses: [...pauses, { from: host.clock.now() }] });
 }
 
-/** Also gives each job back the time for retries that the pause has taken. */
-export function recordResume({ store, host }: Agent): void {
+/** Records the end of a pause, and gives each job back the time for retries that the pause has taken. */
+function recordResume({ store, host }: Agent): void {
   const to = host.clock.now();
   const pauses = store.record.pauses ?? [];
   const open = pauses.find((pause) => pause.to === undefined);
@@ -165,4 +138,16 @@ export function recordResume({ store, host }: Agent): void {
   const from = open?.from ?? Math.min(to, store.timers.earliest?.due ?? to);
   store.updateRecord({ pauses: [...pauses.filter((pause) => pause !== open), { from, to }] });
   store.jobs.postponeExpiry(to - from, to);
+}
+
+/** Queues the agent's row in the directory, which says that it exists and whether it is paused. */
+function queueListing(agent: Agent, delay?: number): void {
+  const { createdAt } = agent.store.record;
+  queueListingChange(agent, { change: "list", createdAt, paused: agent.paused }, delay);
+}
+
+function notifyStop(agent: Agent, reason: "paused" | "deleted"): void {
+  agent.afterCommit(() => {
+    for (const onStop of hooksOf(agent, "onStop")) onStop(agent, reason);
+  });
 }

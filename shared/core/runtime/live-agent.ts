@@ -14,52 +14,11 @@ import type { AgentType } from "../catalog/agent-type.ts";
 import { type Catalog, typeNamed } from "../catalog/catalog.ts";
 import { readNextCheck, removedType } from "../deploy/removed-type.ts";
 import type { Manifest } from "../store/manifest.ts";
-import type { AgentRecord } from "../store/store.ts";
-import { Store } from "../store/store.ts";
+import { type AgentRecord, Store } from "../store/store.ts";
 import { Alarm } from "./alarm.ts";
 import { Dispatcher } from "./dispatcher.ts";
 
-interface Caching {
-  dropCaches(): void;
-}
-
-/** Less than this is about what an object takes anyway, so a small agent is never listed. */
-const MIN_TRACKED_WEIGHT = 16_384;
-
-/** Least recently used first. No hook tells when the platform drops an object, so none is kept alive from here. */
-const weights = new Map<WeakRef<Caching>, number>();
-let total = 0;
-
-function unlist(owner: WeakRef<Caching>): void {
-  total -= weights.get(owner) ?? 0;
-  weights.delete(owner);
-}
-
-/** One agent's part of the memory for caches, which all the objects of an isolate share. */
-export class CacheShare {
-  readonly #agent: Caching;
-  #listed: WeakRef<Caching> | undefined;
-
-  constructor(agent: Caching) {
-    this.#agent = agent;
-  }
-
-  /** Only between transactions. Past the limit, the agents that were used longest ago lose their caches. */
-  use(weight: number): void {
-    if (this.#listed) unlist(this.#listed);
-    if (weight < MIN_TRACKED_WEIGHT) return;
-    this.#listed ??= new WeakRef(this.#agent);
-    weights.set(this.#listed, weight);
-    total += weight;
-    for (const oldest of weights.keys()) {
-      if (total <= LIMITS.caches) return;
-      unlist(oldest);
-      oldest.deref()?.dropCaches();
-    }
-  }
-}
-
-/** Ties one agent's store, jobs and alarm together, so that they always change in the same commit. */
+/** Implements `Agent`. It ties the store, the jobs and the alarm together, so that they always change in one commit. */
 export class LiveAgent implements Agent {
   readonly host: Host;
   readonly catalog: Catalog;
@@ -72,8 +31,9 @@ export class LiveAgent implements Agent {
   readonly isRemoved: boolean;
   readonly #dispatcher: Dispatcher;
   readonly #share = new CacheShare(this);
-  /** Null where no agent ever was; undefined when it has to be opened again. */
+  /** It is null if no agent was ever created here, and undefined after a rollback, when it has to be opened again. */
   #store: Store | null | undefined;
+  /** What is to run after the commit. It is set only while a transaction is open. */
   #callbacks: Array<() => void> | undefined;
 
   constructor(host: Host, catalog: Catalog, address: Address, store: Store | undefined) {
@@ -125,6 +85,7 @@ export class LiveAgent implements Agent {
         return value;
       });
     } catch (error) {
+      // The store's caches may hold what was rolled back, so the store is opened afresh.
       this.#store = undefined;
       this.#dispatcher.ended(false);
       throw error;
@@ -175,7 +136,9 @@ export class LiveAgent implements Agent {
     return this.#dispatcher.hasDue();
   }
 
-  /** When the last trace of a deleted agent may go. */
+  /**
+   * The time at which a deleted agent's storage may be wiped. It is Infinity while the agent lives or has jobs left.
+   */
   get wipeAt(): number {
     const deletedAt = this.stored?.record.deletedAt;
     return deletedAt === undefined || this.#dispatcher.nextDue() !== Infinity
@@ -183,6 +146,7 @@ export class LiveAgent implements Agent {
       : deletedAt + this.type.history;
   }
 
+  /** Gives the time for the alarm: that of the earliest job, timer or beat that may run. */
   nextDue(): number {
     const { stored } = this;
     if (!stored) return Infinity;
@@ -202,5 +166,51 @@ export class LiveAgent implements Agent {
     const { code, detail } = failureOf(this.host.env, error);
     this.observe({ type: "error", during, code, ...(error instanceof RuleError && { rules: error.rules }) });
     this.host.log(`${quote(pathOf(this.address))}, during ${during}: ${detail}`);
+  }
+}
+
+interface Caching {
+  dropCaches(): void;
+}
+
+/** Caches below this many bytes are not tracked, since an object takes about that much anyway. */
+const MIN_TRACKED_WEIGHT = 16_384;
+
+/**
+ * The cache size of each agent in this isolate, least recently used first. The references are weak, since the
+ * platform does not say when it drops an object.
+ */
+const weights = new Map<WeakRef<Caching>, number>();
+let total = 0;
+
+function unlist(owner: WeakRef<Caching>): void {
+  total -= weights.get(owner) ?? 0;
+  weights.delete(owner);
+}
+
+/** One agent's part of the memory for caches, which all the objects of an isolate share. */
+class CacheShare {
+  readonly #agent: Caching;
+  #listed: WeakRef<Caching> | undefined;
+
+  constructor(agent: Caching) {
+    this.#agent = agent;
+  }
+
+  /**
+   * Records the size of this agent's caches. If the isolate is then over its limit, the agents that were used longest
+   * ago lose theirs. Call it only between transactions.
+   */
+  use(weight: number): void {
+    if (this.#listed) unlist(this.#listed);
+    if (weight < MIN_TRACKED_WEIGHT) return;
+    this.#listed ??= new WeakRef(this.#agent);
+    weights.set(this.#listed, weight);
+    total += weight;
+    for (const oldest of weights.keys()) {
+      if (total <= LIMITS.caches) return;
+      unlist(oldest);
+      oldest.deref()?.dropCaches();
+    }
   }
 }

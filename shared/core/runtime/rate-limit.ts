@@ -8,7 +8,10 @@ interface Window {
   used: number;
 }
 
-/** Counts users' requests in memory. An object sleeps no sooner than a window after its last request, so nothing is forgotten early. */
+/**
+ * Counts users' requests in memory. No storage is needed, since an object stays in memory for at least one window
+ * after its last request.
+ */
 export class RateLimiter {
   readonly #windows = new Map<string, Window>();
 

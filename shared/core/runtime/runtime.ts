@@ -3,12 +3,10 @@ import { failureOf } from "../../base/env.ts";
 import { SystoleError, statusOf } from "../../base/errors.ts";
 import { RuleError } from "../../rules/rule-error.ts";
 import type { Hub } from "../agent/agent.ts";
-import type { OperationHandler } from "../agent/extension.ts";
-import { hooksOf } from "../agent/extension.ts";
+import { hooksOf, type OperationHandler } from "../agent/extension.ts";
 import type { Host } from "../agent/host.ts";
 import type { Call, Operation, Reply, RequestOf, ResultOf } from "../agent/protocol.ts";
-import type { Catalog } from "../catalog/catalog.ts";
-import { typeNamed } from "../catalog/catalog.ts";
+import { type Catalog, typeNamed } from "../catalog/catalog.ts";
 import { REMOVED_TYPE_OPERATIONS, reportRemoved } from "../deploy/removed-type.ts";
 import { Store } from "../store/store.ts";
 import { catchUp } from "./catch-up.ts";
@@ -18,10 +16,12 @@ import { RateLimiter } from "./rate-limit.ts";
 
 /** The wait after a wake that failed, so that a lasting fault cannot spin the object. */
 const AFTER_FAILED_WAKE_MS = 10_000;
-/** The wait of an agent that this code cannot open, such as one that a newer Systole has stored. */
+/** The wait before another try at an agent that this code cannot open, such as one that a newer Systole has stored. */
 const AFTER_FAILED_OPEN_MS = 3_600_000;
 
-/** What a host runs: calls and the alarm go in, and everything else follows from them. */
+/**
+ * The entry point of one object. Its host passes in each call and each alarm, and everything else follows from those.
+ */
 export class AgentRuntime {
   readonly #host: Host;
   readonly #catalog: Catalog;
@@ -34,16 +34,14 @@ export class AgentRuntime {
     this.#catalog = catalog;
   }
 
+  /** Finds the handler of an operation and runs it. It never throws, but returns a failure. */
   async handle<K extends Operation>({ address, operation, request, user }: Call<K>): Promise<Reply<K>> {
     try {
       // Any object can count requests, and needs neither an agent nor storage for it.
-      if (operation === "spend")
-        return {
-          result: this.#rateLimiter.spend(
-            request as RequestOf<"spend">,
-            this.#host.clock.now(),
-          ) as ResultOf<K>,
-        };
+      if (operation === "spend") {
+        const result = this.#rateLimiter.spend(request as RequestOf<"spend">, this.#host.clock.now());
+        return { result: result as ResultOf<K> };
+      }
       const { extensions } = this.#catalog;
       const onHub = extensions.table("hubOperations")[operation] as OperationHandler<K, Hub> | undefined;
       if (onHub && address.type === HUB_TYPE) return { result: await onHub(this.#hubAt(address), request) };
@@ -55,6 +53,7 @@ export class AgentRuntime {
           "This agent still runs older code. Try again in a few minutes.",
         );
       const agent = this.agentAt(address);
+      // `typeNamed` throws the usual error for an unknown type.
       if (!REMOVED_TYPE_OPERATIONS.includes(operation) && agent.isRemoved)
         typeNamed(this.#catalog, address.type);
       if (!agent.alive && !open) throw unknownAgent(address);
@@ -66,7 +65,7 @@ export class AgentRuntime {
       if (error instanceof RuleError || statusOf(failure.code) === 500) this.#agent?.report(operation, error);
       return { failure };
     } finally {
-      // A read fills caches too, and commits nothing.
+      // A commit measures the caches itself, but a read fills them too.
       this.#agent?.weighCaches();
     }
   }
@@ -94,6 +93,7 @@ export class AgentRuntime {
     // If storage itself is broken this throws, and the platform runs the alarm again.
     agent.alarm.wake(() => {
       let failed = false;
+      // The jobs are started even if the cycles fail. An empty commit starts those that are due.
       for (const stage of [
         () => (agent.isRemoved ? reportRemoved(agent) : catchUp(agent)),
         () => agent.hasJobsDue && agent.commit(() => {}),

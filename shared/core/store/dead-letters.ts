@@ -1,8 +1,7 @@
 import { eq, gt, lt, sql } from "drizzle-orm";
 import type { DeadLetter } from "./directory.ts";
 import { deadLetters } from "./schema.ts";
-import type { LazyTables } from "./statement.ts";
-import { LIMIT, param, params, read, write } from "./statement.ts";
+import { type LazyTables, LIMIT, param, params, read, write } from "./statement.ts";
 
 const theLetter = eq(deadLetters.id, param("id"));
 
@@ -37,6 +36,7 @@ const insertOne = write(deadLetters, (db) =>
 );
 const deleteOne = write(deadLetters, (db) => db.delete(deadLetters).where(theLetter));
 
+/** Work that was given up, each with the description that listings show. */
 export class DeadLetterStore {
   readonly #tables: LazyTables;
 
@@ -58,7 +58,7 @@ export class DeadLetterStore {
       .map(({ letter }) => JSON.parse(letter) as DeadLetter);
   }
 
-  /** It passes over every letter, but keeps none in memory. */
+  /** Finds the letters of one kind, and optionally of one subject. It scans the table, but loads only the ids. */
   readIds(kind: DeadLetter["kind"], subject: string | null = null): string[] {
     return selectOfKind.all(this.#tables, { kind, subject }).map(({ id }) => id);
   }

@@ -1,8 +1,11 @@
+// The directory is the list of agents in D1, with their connections and dead letters. These are the changes that an
+// agent sends to it. The stored names `bury` and `unbury` mean adding and removing a dead letter.
+
 import { z } from "zod";
 import { FailureSchema } from "../../base/problem.ts";
 import { Timestamp } from "../../base/validate.ts";
 
-/** Whether an agent's type or space is paused. Of two answers, the one with the higher revision is true. */
+/** Whether an agent's type or space is paused. Of two answers, the one with the higher revision is the newer. */
 export interface FleetPause {
   paused: boolean;
   revision: number;
@@ -10,6 +13,7 @@ export interface FleetPause {
 
 export const NEVER_PAUSED: FleetPause = Object.freeze({ paused: false, revision: 0 });
 
+/** A name and a value, such as a phone number, by which a route finds the agent that has claimed them. */
 export interface Connection {
   name: string;
   value: string;

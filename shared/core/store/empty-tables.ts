@@ -1,6 +1,5 @@
 import { getTableName } from "drizzle-orm";
-import type { LazyTables, Table } from "./statement.ts";
-import { isOrdinaryTable } from "./statement.ts";
+import { isOrdinaryTable, type LazyTables, type Table } from "./statement.ts";
 
 /** Each FTS5 table, and whether it stores its text itself, which it does in a table beside it. */
 const SELECT_FULL_TEXT = `select name, name || '_content' in (select name from sqlite_master)

@@ -5,8 +5,7 @@ import { sharedKey } from "../../define/stored.ts";
 import type { Change } from "../../rules/delta.ts";
 import type { FactRow, FactSource } from "../../rules/working-memory.ts";
 import { facts } from "./schema.ts";
-import type { LazyTables } from "./statement.ts";
-import { LIMIT, param, params, read, write } from "./statement.ts";
+import { type LazyTables, LIMIT, param, params, read, write } from "./statement.ts";
 
 export type TypedFactRow = typeof facts.$inferSelect;
 
@@ -47,7 +46,7 @@ const updateData = write(facts, (db) =>
     .set(params("cycle", "firing", "data"))
     .where(theFact),
 );
-// Apart from the data, because naming an indexed column writes its index row even when it is unchanged.
+// The key has a statement of its own, because setting an indexed column writes its index row even if it is unchanged.
 const updateKey = write(facts, (db) => db.update(facts).set(params("key")).where(theFact));
 const updateType = write(facts, (db) =>
   db
@@ -84,7 +83,7 @@ export class FactStore implements FactSource {
     return selectByKey.first(this.#tables, { type, key }) !== undefined;
   }
 
-  /** A text that changes whenever the facts of a type do. It is empty if there are none. */
+  /** Gives a text that changes whenever the facts of a type do. It is empty if there are none. */
   digest(type: string): string {
     const { rows, cycle } = selectDigest.first(this.#tables, { type }) ?? {};
     return rows ? `${rows}:${cycle}` : "";
@@ -94,7 +93,7 @@ export class FactStore implements FactSource {
     return selectById.first(this.#tables, { type, id });
   }
 
-  /** The types that have facts, by name, found without reading their facts. */
+  /** Lists the types that have facts, in order of name. It reads one row for each type. */
   *types(after = ""): Generator<string> {
     for (let row = selectNextType.first(this.#tables, { type: after }); row; ) {
       yield row.type;
@@ -106,30 +105,19 @@ export class FactStore implements FactSource {
     return selectAfter.each(this.#tables, { type, id, limit });
   }
 
+  /** Writes the inserts, updates and retractions of one cycle. */
   save(changes: ReadonlyMap<number, Change>): void {
-    for (const [
-      id,
-      {
-        type: { name: type },
-        before,
-        after,
-      },
-    ] of changes) {
+    for (const [id, change] of changes) {
+      const { before, after } = change;
+      const type = change.type.name;
       if (!after) {
         this.remove(type, id);
         continue;
       }
       const { key, cycle, firing } = after;
-      const row = {
-        type,
-        id,
-        key,
-        cycle,
-        firing,
-        data: storedJson(after.whole ?? after.data, `Fact ${quote(type)}`),
-      };
-      if (key !== null) checkSize(key + row.data, `Fact ${quote(type)}, with its key,`);
-      (before ? updateData : insertFact)(this.#tables, row);
+      const data = storedJson(after.whole ?? after.data, `Fact ${quote(type)}`);
+      if (key !== null) checkSize(key + data, `Fact ${quote(type)}, with its key,`);
+      (before ? updateData : insertFact)(this.#tables, { type, id, key, cycle, firing, data });
       if (before && before.key !== key) this.rekey(type, id, key);
     }
   }

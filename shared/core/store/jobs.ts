@@ -1,7 +1,6 @@
 import { and, desc, eq, gt, gte, lte, sql } from "drizzle-orm";
 import { jobs } from "./schema.ts";
-import type { LazyTables } from "./statement.ts";
-import { LIMIT, param, params, read, write } from "./statement.ts";
+import { type LazyTables, LIMIT, param, params, read, write } from "./statement.ts";
 
 export type JobRow = typeof jobs.$inferSelect;
 export type JobPlace = Pick<JobRow, "lane" | "position">;
@@ -70,13 +69,16 @@ const releaseTaken = write(jobs, (db) =>
     .where(eq(jobs.due, TAKEN)),
 );
 
-/** What is known of the jobs that wait. As a rule one is added and taken in one commit, and is then never read. */
+/**
+ * A cache of when the next job is due. Most jobs are added and taken in one commit, so `added` keeps such a job, and
+ * the due time that applies once it is taken. That saves reading it back.
+ */
 interface QueueHead {
   due: number;
   added?: { job: JobRow; dueAfterIt: number };
 }
 
-/** The one durable queue: in order for each lane, and lanes side by side. */
+/** The agent's durable job queue. The jobs of one lane run in order, and different lanes run side by side. */
 export class JobStore {
   readonly #tables: LazyTables;
   #head: QueueHead | undefined;
@@ -92,17 +94,19 @@ export class JobStore {
     return this.#head.due;
   }
 
-  /** That job. */
+  /** Gives the job that is due at `earliest`. */
   soonest(): JobRow | undefined {
     return this.#head?.added?.job ?? selectSoonest.first(this.#tables);
   }
 
+  /** Whether any job is marked as being attempted. In a cold object, that means that a crash has cut it off. */
   hasTaken(): boolean {
     const due = selectDue.first(this.#tables, { from: TAKEN, limit: 1 })?.due ?? Infinity;
     if (due !== TAKEN) this.#head = { due };
     return due === TAKEN;
   }
 
+  /** Gives the time at which the next job of any other lane falls due. */
   earliestOutside(lane: string): number {
     return (
       selectDue.all(this.#tables, { from: 0, limit: 2 }).find((job) => job.lane !== lane)?.due ?? Infinity
@@ -177,7 +181,7 @@ export class JobStore {
     updateAttempts(this.#tables, { lane, position, attempts });
   }
 
-  /** Makes every job younger by so much, since its age decides when it is given up. */
+  /** Moves the time at which each job was queued forward by `delay`, since its age decides when it is given up. */
   postponeExpiry(delay: number, now: number): void {
     updateSince(this.#tables, { delay, now });
     this.#head = undefined;
@@ -192,7 +196,7 @@ export class JobStore {
     deleteThrough(this.#tables, { lane, position });
     const next = selectFirst.first(this.#tables, { lane });
     if (next) this.setDue(next, now);
-    // It may have been the soonest. A time that no job has would wake the agent for ever.
+    // The removed job may be the one whose due time is cached. A stale time would wake the agent again and again.
     if (due !== TAKEN) this.#head = undefined;
   }
 
@@ -201,7 +205,7 @@ export class JobStore {
     this.#head = undefined;
   }
 
-  /** Makes the jobs that were cut off due again. An attempt that other code made is refunded. */
+  /** Makes the jobs that were cut off due again. An attempt that a deploy cut off does not count against its job. */
   releaseTaken(now: number, version: string): void {
     releaseTaken(this.#tables, { now, version });
     this.#head = undefined;

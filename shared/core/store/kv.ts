@@ -1,8 +1,7 @@
 import { and, between, desc, eq, lt, lte, sql } from "drizzle-orm";
 import { storedJson, weightOf } from "../../base/json.ts";
 import { kv } from "./schema.ts";
-import type { LazyTables } from "./statement.ts";
-import { LIMIT, param, params, read, write } from "./statement.ts";
+import { type LazyTables, LIMIT, param, params, read, write } from "./statement.ts";
 
 const inNamespace = eq(kv.namespace, param("namespace"));
 const theValue = and(inNamespace, eq(kv.key, param("key")));
@@ -37,25 +36,9 @@ const deleteOne = write(kv, (db) => db.delete(kv).where(theValue));
 const deleteThrough = write(kv, (db) => db.delete(kv).where(and(inNamespace, lte(kv.key, param("key")))));
 const deleteBefore = write(kv, (db) => db.delete(kv).where(and(inNamespace, lt(kv.key, param("key")))));
 
-/**
- * The first schema kept these values in the journal's table, under run ids that start with "$". This moves them.
- * It is code and not a migration's script, since each of those may name only one table.
- */
-export function moveValuesFromJournal(tables: LazyTables): void {
-  const legacy = "from steps where run >= '$' and run < '%'";
-  if (!tables.made.has("steps") || [...tables.sql.exec(`select 1 ${legacy} limit 1`).raw()].length === 0)
-    return;
-  tables.make(kv);
-  // Audio was stored as plain text, and everything else as JSON.
-  tables.sql.exec(
-    `insert into kv select substr(run, 2), key, iif(run = '$speech', json_quote(entry), entry) ${legacy}`,
-  );
-  tables.sql.exec(`delete ${legacy}`);
-}
-
 /** JSON values by namespace and key, such as notes, senses and a policy's weights. */
 export class KeyValueStore {
-  /** The heap that its slots take. */
+  /** Roughly how many bytes the cached slots take. */
   weight = 0;
   readonly #tables: LazyTables;
   readonly #slots = new Map<string, unknown>();
@@ -80,7 +63,7 @@ export class KeyValueStore {
     return rows.reverse().map(({ key, value }) => ({ key, value: JSON.parse(value) as T }));
   }
 
-  /** As `last`, but highest first, and read only as they are taken. */
+  /** Gives the same values as `last`, but highest key first, and reads each row only when it is asked for. */
   *backwards<T>(namespace: string, limit: number): Generator<T> {
     for (const { value } of selectLast.each(this.#tables, { namespace, limit })) yield JSON.parse(value) as T;
   }
@@ -92,7 +75,7 @@ export class KeyValueStore {
       .map(({ value }) => JSON.parse(value) as T);
   }
 
-  /** Undefined removes the value. */
+  /** Stores a value, or removes it if the value is undefined. */
   put(namespace: string, key: string, value: unknown): void {
     if (value === undefined) deleteOne(this.#tables, { namespace, key });
     else upsert(this.#tables, { namespace, key, value: storedJson(value, `The agent's ${namespace}`) });
@@ -108,7 +91,7 @@ export class KeyValueStore {
     deleteBefore(this.#tables, { namespace, key });
   }
 
-  /** A value of which the agent has one. It is read once while the agent is in memory, so never change it in place. */
+  /** Reads a slot, which is a namespace with a single value. The value is cached, so never change it in place. */
   slot<T>(name: string): T | undefined {
     if (!this.#slots.has(name)) this.#cache(name, this.get(name, ""));
     return this.#slots.get(name) as T | undefined;
@@ -128,4 +111,20 @@ export class KeyValueStore {
     this.weight += weightOf(value) - weightOf(this.#slots.get(name));
     this.#slots.set(name, value);
   }
+}
+
+/**
+ * The first schema kept these values in the journal's table, under run ids that start with "$". This moves them.
+ * It is code and not a migration's script, since each of those may name only one table.
+ */
+export function moveValuesFromJournal(tables: LazyTables): void {
+  const legacy = "from steps where run >= '$' and run < '%'";
+  if (!tables.made.has("steps") || [...tables.sql.exec(`select 1 ${legacy} limit 1`).raw()].length === 0)
+    return;
+  tables.make(kv);
+  // Audio was stored as plain text, and everything else as JSON.
+  tables.sql.exec(
+    `insert into kv select substr(run, 2), key, iif(run = '$speech', json_quote(entry), entry) ${legacy}`,
+  );
+  tables.sql.exec(`delete ${legacy}`);
 }

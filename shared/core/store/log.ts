@@ -2,11 +2,10 @@ import { and, desc, eq, gt, isNotNull, isNull, lt, lte, sql } from "drizzle-orm"
 import { storedJson } from "../../base/json.ts";
 import type { AgentEvent, Audience, Cause } from "../../define/envelope.ts";
 import { events, log } from "./schema.ts";
-import type { LazyTables } from "./statement.ts";
-import { LIMIT, param, params, read, write } from "./statement.ts";
+import { type LazyTables, LIMIT, param, params, read, write } from "./statement.ts";
 
-/** The counters. They ride on the newest log row, so that no cycle writes a row just for them. */
-export interface LogHead {
+/** The agent's counters. They are stored in the newest log row, so that no cycle writes a row just for them. */
+interface LogHead {
   seq: number;
   /** The instant of the latest cycle that ran rules. It never goes back. */
   clock: number;
@@ -47,7 +46,7 @@ const selectTraced = read(log, (db) =>
     .orderBy(desc(log.seq))
     .limit(LIMIT),
 );
-/** Only the key of another agent's signal starts with a text that has a slash, so no other trace is parsed. */
+/** The lane that a signal came by. The `like` picks out signals from other agents, so that no other trace is parsed. */
 const LANE = sql<string | null>`iif(key like '["%/%', trace ->> '$.signal.lane', null)`;
 const selectOldest = read(log, (db) =>
   db
@@ -103,7 +102,7 @@ export const eventOf = ({ seq, at, type, data, audience }: EventRow): AgentEvent
 export class Log {
   readonly #tables: LazyTables;
   #head: LogHead | undefined;
-  /** No row is older than this. */
+  /** A lower bound on the time of the oldest row, which lets most calls of `#prune` skip their query. */
   #oldest = -Infinity;
 
   constructor(tables: LazyTables, empty: boolean) {
@@ -124,7 +123,7 @@ export class Log {
     return selectBySeq.first(this.#tables, { seq });
   }
 
-  /** Newest first, and without the rows of which only an id is left. */
+  /** Reads the cycles before `seq`, newest first. It skips the rows that a deletion has left with only their key. */
   tracedBefore(seq: number, limit: number): Generator<LogRow> {
     return selectTraced.each(this.#tables, { seq, limit });
   }
@@ -140,14 +139,8 @@ export class Log {
   addEvent(event: Omit<AgentEvent, "seq">, { cycle, firing }: Cause): AgentEvent {
     const seq = ++this.head.lastEvent;
     const data = storedJson(event.data, "An event");
-    insertEvent(this.#tables, {
-      ...event,
-      seq,
-      cycle,
-      firing,
-      data,
-      audience: JSON.stringify(event.audience),
-    });
+    const audience = JSON.stringify(event.audience);
+    insertEvent(this.#tables, { ...event, seq, cycle, firing, data, audience });
     return { seq, ...event };
   }
 
@@ -155,7 +148,12 @@ export class Log {
     return selectEvents.each(this.#tables, { after, limit });
   }
 
-  /** Leaves only the ids, so that a redelivery is still recognised. */
+  /** Gives the first events of a cycle that emitted `count` of them. */
+  readEventsOf({ lastEvent }: LogRow, count: number, limit: number = count): EventRow[] {
+    return count > 0 ? [...this.eventsAfter(lastEvent - count, Math.min(count, limit))] : [];
+  }
+
+  /** Erases the events and traces. The dedupe keys stay, so that a redelivery is still recognised. */
   eraseContent(): void {
     deleteEvents(this.#tables, this.head);
     deleteUnkeyed(this.#tables);

@@ -3,7 +3,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
-/** One row. */
+/** The agent's record and manifest, in a single row. */
 export const agent = sqliteTable("agent", {
   id: integer().primaryKey(),
   /** How many migrations have run. */
@@ -45,12 +45,14 @@ export const facts = sqliteTable(
   ],
 );
 
+/** For each match of a deriving rule, the derived fact that it supports. A fact goes with its last support. */
 export const supports = sqliteTable(
   "supports",
   { match: text().primaryKey(), type: text().notNull(), value: text().notNull() },
   (table) => [index("supports_fact").on(table.type, table.value)],
 );
 
+/** The event feed. Each event names the cycle and the firing that emitted it. */
 export const events = sqliteTable("events", {
   seq: integer().primaryKey(),
   at: integer().notNull(),

@@ -1,10 +1,22 @@
+// How the runtime talks to an object's SQLite. Each statement is declared once with `read` or `write`, names its
+// table, and is then run on any agent's `LazyTables`.
+
 import { count, getTableName, is, Placeholder, type Query, type SQL, sql } from "drizzle-orm";
 import { type DrizzleSqliteDODatabase, drizzle } from "drizzle-orm/durable-sqlite";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
-import { SQLiteInsertBase } from "drizzle-orm/sqlite-core";
+import { SQLiteInsertBase, type SQLiteTable } from "drizzle-orm/sqlite-core";
 import { OBJECT_MIGRATIONS } from "../../../migrations/object/index.ts";
 import { checkSize } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
+
+export type SqlValue = string | number | null;
+
+/** The part of a Durable Object's storage that the core uses. */
+export interface SqlStorage {
+  sql: {
+    exec(query: string, ...values: SqlValue[]): { raw(): Iterable<unknown[]> };
+  };
+  transactionSync<T>(work: () => T): T;
+}
 
 const CREATION = Symbol("creation");
 
@@ -32,8 +44,17 @@ export function defineTable<T extends SQLiteTable>(table: T, statements: readonl
 const scriptsFor = (table: string, from: number): string[] =>
   OBJECT_MIGRATIONS.slice(from).flatMap((migration) => migration[table] ?? []);
 
+const makesVirtualTable = (script: string): boolean => script.toLowerCase().includes("virtual");
+
+/** Runs a table's scripts from all migrations after the first `from`. */
 export function migrateTable(storage: SqlStorage, table: string, from: number): void {
   for (const script of scriptsFor(table, from)) storage.sql.exec(script);
+}
+
+/** Whether the migrations make this table, and not as a virtual one. */
+export function isOrdinaryTable(name: string): boolean {
+  const scripts = scriptsFor(name, 0);
+  return scripts.length > 0 && !scripts.some(makesVirtualTable);
 }
 
 /**
@@ -64,27 +85,11 @@ export class LazyTables {
     for (const script of scripts) this.sql.exec(script);
     // SQLite tells a new virtual table of a rollback only if a savepoint has been opened since it was made. FTS5
     // would otherwise keep its unwritten rows, and fail the object's next commit. An insert from a select opens one.
-    if (scripts.some((script) => script.toLowerCase().includes("virtual")))
+    if (scripts.some(makesVirtualTable))
       this.sql.exec(`insert into "${name}" select * from "${name}" limit 0`);
     this.#made.add(name);
     this.#onMade?.();
   }
-}
-
-export type SqlValue = string | number | null;
-
-/** The part of a Durable Object's storage that the core uses. */
-export interface SqlStorage {
-  sql: {
-    exec(query: string, ...values: SqlValue[]): { raw(): Iterable<unknown[]> };
-  };
-  transactionSync<T>(work: () => T): T;
-}
-
-/** Whether the migrations make this table, and not as a virtual one. */
-export function isOrdinaryTable(name: string): boolean {
-  const scripts = scriptsFor(name, 0);
-  return scripts.length > 0 && !scripts.some((script) => script.toLowerCase().includes("virtual"));
 }
 
 type Values = Record<string, SqlValue>;
@@ -98,6 +103,7 @@ interface Selecting<Row> extends Buildable {
   _: { selectedFields: object };
 }
 
+/** A named placeholder. Its value is given when the statement runs. */
 export const param = (name: string): SQL => sql`${sql.placeholder(name)}`;
 
 /** Placeholders named after their columns, for `values` and `set`. */
@@ -110,7 +116,7 @@ export const LIMIT: Placeholder = sql.placeholder("limit");
 // once for the isolate, by a driver that has no storage, and then run on any object's storage.
 const builder = drizzle(undefined as never);
 
-/** For the numbers of a row, and its header. */
+/** The bytes that are allowed for a row's numbers and header, besides its texts. */
 const ROW_OVERHEAD_BYTES = 200;
 
 interface Prepared {
@@ -128,7 +134,7 @@ function prepare(table: string, query: Buildable): Prepared {
     throw new Error(`A statement declares the table "${table}", but does not use it: ${text}`);
   const slots = params.map((param) => (is(param, Placeholder) ? param.name : undefined));
   return {
-    // The sign changes no value. Without it, SQLite plans many statements again for each value that is bound.
+    // Writes each `?` as `+?`, which changes no value but stops SQLite from planning again for each bound value.
     text: text.replaceAll("?", "+?"),
     isInsert: is(query, SQLiteInsertBase),
     names: [...new Set(slots)].filter((name) => name !== undefined),

@@ -4,7 +4,7 @@ import { OBJECT_MIGRATIONS } from "../../../migrations/object/index.ts";
 import type { Address } from "../../base/address.ts";
 import { Parts } from "../../base/collections.ts";
 import { SystoleError } from "../../base/errors.ts";
-import type { DayUsage, Usage } from "../../define/model.ts";
+import { type DayUsage, NO_USAGE, type Usage } from "../../define/model.ts";
 import { WorkingMemory } from "../../rules/working-memory.ts";
 import type { AgentType } from "../catalog/agent-type.ts";
 import { DeadLetterStore } from "./dead-letters.ts";
@@ -15,13 +15,12 @@ import { JobStore } from "./jobs.ts";
 import { KeyValueStore, moveValuesFromJournal } from "./kv.ts";
 import { Log } from "./log.ts";
 import type { Manifest } from "./manifest.ts";
-import * as tables from "./schema.ts";
-import { agent } from "./schema.ts";
-import type { SqlStorage } from "./statement.ts";
-import { LazyTables, migrateTable, param, params, read, write } from "./statement.ts";
+import { agent, jobs, log } from "./schema.ts";
+import { LazyTables, migrateTable, params, read, type SqlStorage, write } from "./statement.ts";
 import { SupportStore } from "./supports.ts";
 import { TimerStore } from "./timers.ts";
 
+/** The state of the heartbeat. `idle` counts the beats in a row that changed nothing. */
 export interface Beat {
   next: number | null;
   last: number | null;
@@ -32,17 +31,19 @@ export interface Beat {
 /** What an agent knows about itself. It is rewritten whole, and only when it changes. Features add their fields to it. */
 export interface AgentRecord {
   address: Address;
-  /** Higher for each creation at this address. */
+  /** Identifies this life of the agent. It is higher each time that an agent is created at this address. */
   incarnation: number;
   /** How many changes this incarnation has queued for its entry in the directory. */
   revision?: number | undefined;
-  /** Starts every id that this incarnation makes. No other agent or incarnation has the same. */
+  /** The prefix of every id that this incarnation makes. No other agent or incarnation has the same. */
   stem: string;
   createdAt: number;
   deletedAt?: number;
-  /** Only a hub has this: when it is wiped, unless it is used again. */
+  /** The time at which a hub is wiped, unless it is used again. Agents do not have it. */
   expiresAt?: number;
-  /** The code that its timers and derived facts were worked out by. */
+  /**
+   * The version of the code that worked out its timers and derived facts. If the host's differs, there was a deploy.
+   */
   version: string;
   /** Rules that a deploy added or brought back, and that have not seen the facts yet. */
   newRules?: string[];
@@ -58,8 +59,17 @@ export interface AgentRecord {
   /** Set if it replaced a deleted agent, whose erasure has emptied whatever D1 had for this address. */
   recreated?: true;
   usage: Usage;
-  /** Only with a daily budget. */
+  /** The day's use of models. It is kept only if the agent has a daily budget. */
   today?: DayUsage | undefined;
+}
+
+/** Makes the record of an agent or a hub that has done nothing yet. */
+export function blankRecord(
+  identity: Pick<AgentRecord, "address" | "incarnation" | "stem" | "createdAt" | "version">,
+  fleetPause: FleetPause,
+): AgentRecord {
+  const { address, incarnation, stem, createdAt, version } = identity;
+  return { address, incarnation, stem, createdAt, version, paused: false, fleetPause, usage: NO_USAGE };
 }
 
 const sqliteMaster = sqliteTable("sqlite_master", { name: text().notNull() });
@@ -81,55 +91,9 @@ const selectManifest = read(agent, (db) => db.select({ manifest: agent.manifest 
 const insertRow = write(agent, (db) =>
   db.insert(agent).values({ id: 1, ...params("schema", "tables", "record", "manifest") }),
 );
-const updateRecord = write(agent, (db) => db.update(agent).set(params("record", "tables")));
+const updateRow = write(agent, (db) => db.update(agent).set(params("record", "tables")));
 const updateManifest = write(agent, (db) => db.update(agent).set(params("manifest")));
-const updateSchema = write(agent, (db) => db.update(agent).set({ schema: param("schema") }));
-
-/** The record, with the tables brought up to date. Where no agent ever was, nothing is written. */
-export function openRecord(storage: SqlStorage): { record: AgentRecord; tables: string[] } | undefined {
-  const first = new LazyTables(storage, FIRST_TABLES);
-  const row = tableExists.first(first) && selectRecord.first(first);
-  if (!row) return undefined;
-  const schema = OBJECT_MIGRATIONS.length;
-  if (row.schema > schema) {
-    throw new SystoleError(
-      "unavailable",
-      "This agent was stored by a newer Systole. Deploy that version again.",
-    );
-  }
-  const tables = JSON.parse(row.tables) as string[];
-  const record = JSON.parse(row.record) as AgentRecord;
-  if (row.schema === schema) return { record, tables };
-  return storage.transactionSync(() => {
-    for (const table of tables) migrateTable(storage, table, row.schema);
-    const migrated = new LazyTables(storage, tables);
-    if (row.schema < 2) moveValuesFromJournal(migrated);
-    saveRecord(migrated, record);
-    updateSchema(first, { schema });
-    return { record, tables: [...migrated.made] };
-  });
-}
-
-const rowOf = ({ made }: LazyTables, record: AgentRecord): object => ({
-  record: JSON.stringify(record),
-  tables: JSON.stringify([...new Set(made).add(getTableName(agent))]),
-});
-
-export function insertRecord(storage: LazyTables, record: AgentRecord, manifest: Manifest): void {
-  const schema = OBJECT_MIGRATIONS.length;
-  insertRow(storage, { ...rowOf(storage, record), schema, manifest: JSON.stringify(manifest) });
-}
-
-export function saveRecord(storage: LazyTables, record: AgentRecord): void {
-  updateRecord(storage, rowOf(storage, record));
-}
-
-export const readManifest = (storage: LazyTables): Manifest =>
-  JSON.parse(selectManifest.first(storage)?.manifest as string) as Manifest;
-
-export function saveManifest(storage: LazyTables, manifest: Manifest): void {
-  updateManifest(storage, { manifest: JSON.stringify(manifest) });
-}
+const updateSchema = write(agent, (db) => db.update(agent).set(params("schema")));
 
 /**
  * One agent's storage, and everything that is cached of it. Nothing else caches stored data,
@@ -154,27 +118,30 @@ export class Store {
   #firstManifest: Manifest | undefined;
   #memory: WorkingMemory | undefined;
 
-  private constructor(host: SqlStorage, made: string[], record: AgentRecord, firstManifest?: Manifest) {
-    const storage = new LazyTables(host, made, () => this.replaceRecord(this.#record));
+  private constructor(storage: SqlStorage, made: string[], record: AgentRecord, firstManifest?: Manifest) {
+    // The list of tables is saved in the record's row, so making a table marks the record as changed.
+    const tables = new LazyTables(storage, made, () => this.replaceRecord(this.#record));
     const empty = firstManifest !== undefined;
-    this.tables = storage;
+    this.tables = tables;
     this.#record = record;
     this.#firstManifest = firstManifest;
-    this.log = new Log(storage, empty);
-    this.facts = new FactStore(storage);
-    this.supports = new SupportStore(storage);
-    this.timers = new TimerStore(storage, empty);
-    this.jobs = new JobStore(storage, empty);
-    this.deadLetters = new DeadLetterStore(storage);
-    this.kv = new KeyValueStore(storage);
+    this.log = new Log(tables, empty);
+    this.facts = new FactStore(tables);
+    this.supports = new SupportStore(tables);
+    this.timers = new TimerStore(tables, empty);
+    this.jobs = new JobStore(tables, empty);
+    this.deadLetters = new DeadLetterStore(tables);
+    this.kv = new KeyValueStore(tables);
     this.parts = this.#noParts();
   }
 
+  /** Opens the store, or gives undefined if no agent was ever created here. */
   static open(storage: SqlStorage): Store | undefined {
     const row = openRecord(storage);
     return row && new Store(storage, row.tables, row.record);
   }
 
+  /** Makes the store of a new agent. Its record is first written by `flush`. */
   static create(storage: SqlStorage, record: AgentRecord, manifest: Manifest): Store {
     return new Store(storage, [], record, manifest);
   }
@@ -183,6 +150,7 @@ export class Store {
     return this.#record;
   }
 
+  /** Changes fields of the record in memory. `flush` writes it. */
   updateRecord(changes: Partial<AgentRecord>): void {
     this.replaceRecord({ ...this.#record, ...changes });
   }
@@ -192,6 +160,7 @@ export class Store {
     this.#recordChanged = true;
   }
 
+  /** Starts a transaction, and tells the features' tables. */
   begin(): void {
     this.#inTransaction = true;
     for (const part of this.parts.all()) part.begin?.();
@@ -201,37 +170,40 @@ export class Store {
   flush(): void {
     this.#inTransaction = false;
     for (const part of this.parts.all()) part.flush?.();
-    if (this.#firstManifest) insertRecord(this.tables, this.#record, this.#firstManifest);
-    else if (this.#recordChanged) saveRecord(this.tables, this.#record);
+    if (this.#firstManifest) {
+      const first = { schema: OBJECT_MIGRATIONS.length, manifest: JSON.stringify(this.#firstManifest) };
+      insertRow(this.tables, { ...rowOf(this.tables, this.#record), ...first });
+    } else if (this.#recordChanged) updateRow(this.tables, rowOf(this.tables, this.#record));
     this.#firstManifest = undefined;
     this.#recordChanged = false;
   }
 
   get manifest(): Manifest {
-    return readManifest(this.tables);
+    return JSON.parse(selectManifest.first(this.tables)?.manifest as string) as Manifest;
   }
 
   set manifest(manifest: Manifest) {
-    saveManifest(this.tables, manifest);
+    updateManifest(this.tables, { manifest: JSON.stringify(manifest) });
   }
 
+  /** Gives the facts as the rule engine holds them. A new agent has no rows to load them from. */
   memoryFor(type: AgentType): WorkingMemory {
     const source = this.#firstManifest ? undefined : this.facts;
     this.#memory ??= new WorkingMemory(source, this.log.head.lastFact, type.program.derived);
     return this.#memory;
   }
 
-  /** For when rows of facts were changed directly. Only between cycles. */
+  /** Drops the facts in memory, after their rows were changed directly. Call it only between cycles. */
   dropMemory(): void {
     this.#memory = undefined;
   }
 
-  /** The heap that its caches take. */
+  /** Roughly how many bytes the caches take. */
   get weight(): number {
     return (this.#memory?.weight ?? 0) + this.kv.weight + this.parts.weight;
   }
 
-  /** Only between cycles. */
+  /** Frees all caches. Call it only between cycles. */
   dropCaches(): void {
     this.dropMemory();
     this.kv.dropCache();
@@ -242,7 +214,7 @@ export class Store {
   eraseContent(): void {
     this.timers.clear();
     this.log.eraseContent();
-    emptyTables(this.tables, [tables.agent, tables.jobs, tables.log]);
+    emptyTables(this.tables, [agent, jobs, log]);
     this.dropCaches();
     this.parts = this.#noParts();
   }
@@ -251,3 +223,35 @@ export class Store {
     return new Parts(this.tables, (part) => this.#inTransaction && part.begin?.());
   }
 }
+
+/**
+ * Reads the record, after running any migrations that are due. If no agent was ever created here, it writes nothing.
+ */
+function openRecord(storage: SqlStorage): { record: AgentRecord; tables: string[] } | undefined {
+  const first = new LazyTables(storage, FIRST_TABLES);
+  const row = tableExists.first(first) && selectRecord.first(first);
+  if (!row) return undefined;
+  const schema = OBJECT_MIGRATIONS.length;
+  if (row.schema > schema) {
+    throw new SystoleError(
+      "unavailable",
+      "This agent was stored by a newer Systole. Deploy that version again.",
+    );
+  }
+  const tables = JSON.parse(row.tables) as string[];
+  const record = JSON.parse(row.record) as AgentRecord;
+  if (row.schema === schema) return { record, tables };
+  return storage.transactionSync(() => {
+    for (const table of tables) migrateTable(storage, table, row.schema);
+    const migrated = new LazyTables(storage, tables);
+    if (row.schema < 2) moveValuesFromJournal(migrated);
+    updateRow(migrated, rowOf(migrated, record));
+    updateSchema(first, { schema });
+    return { record, tables: [...migrated.made] };
+  });
+}
+
+const rowOf = ({ made }: LazyTables, record: AgentRecord): object => ({
+  record: JSON.stringify(record),
+  tables: JSON.stringify([...new Set(made).add(getTableName(agent))]),
+});

@@ -1,8 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import type { Supported, Supports } from "../../rules/derivation.ts";
 import { supports } from "./schema.ts";
-import type { LazyTables } from "./statement.ts";
-import { param, params, read, write } from "./statement.ts";
+import { type LazyTables, param, params, read, write } from "./statement.ts";
 
 const theMatch = eq(supports.match, param("match"));
 const theFact = and(eq(supports.type, param("type")), eq(supports.value, param("value")));
@@ -21,6 +20,7 @@ const updateType = write(supports, (db) =>
 );
 const deleteOne = write(supports, (db) => db.delete(supports).where(theMatch));
 
+/** Records which match supports which derived fact, so that the fact is retracted when no match holds any more. */
 export class SupportStore implements Supports {
   readonly #tables: LazyTables;
 

@@ -2,8 +2,7 @@ import { and, eq, lt, sql } from "drizzle-orm";
 import { SmallCache } from "../../base/collections.ts";
 import { LAST_INSTANT } from "../../base/time.ts";
 import { timers } from "./schema.ts";
-import type { LazyTables } from "./statement.ts";
-import { LIMIT, param, params, read, write } from "./statement.ts";
+import { type LazyTables, LIMIT, param, params, read, write } from "./statement.ts";
 
 export interface Timer {
   key: string;
@@ -56,14 +55,17 @@ interface Due {
 
 const NO_TIMER: Due = { due: Infinity, marked: false };
 
-/** A timer that is due at `LAST_INSTANT` is parked: it is kept, and never comes up. */
+/**
+ * The agent's timers, with a cache of the earliest. A timer that is due at `LAST_INSTANT` is called parked: it keeps
+ * its data and never goes off.
+ */
 export class TimerStore {
   readonly #tables: LazyTables;
   /** Null when no timer will come up; undefined when that is not known. */
   #earliest: Timer | null | undefined;
   /** Set while the table is known to have no row. */
   #empty: boolean;
-  /** A signal that postpones a deadline asks for the same few timers each time. */
+  /** Recent due times are cached, since signals that postpone a deadline ask for the same few timers each time. */
   #dues = new SmallCache<Due>(DUES_KEPT);
 
   constructor(tables: LazyTables, empty: boolean) {
@@ -100,7 +102,7 @@ export class TimerStore {
     return this.#empty ? undefined : selectOne.first(this.#tables, { key });
   }
 
-  /** Infinity if there is no such timer. */
+  /** Gives a timer's due time, or Infinity if there is no such timer. */
   readDue(key: string): number {
     return this.#lookUp(key).due;
   }
@@ -110,7 +112,10 @@ export class TimerStore {
     return this.#lookUp(key).marked;
   }
 
-  /** The payload repeats the deadline, which parking would otherwise lose. */
+  /**
+   * Marks a match's timer as spent. The mark is the payload, which repeats the deadline so that parking does not lose
+   * it.
+   */
   setSpent(key: string, due: number): void {
     this.set({ key, due, rank: 0 }, String(due));
   }
@@ -123,6 +128,18 @@ export class TimerStore {
     if (timer.due >= LAST_INSTANT) this.#earliest = undefined;
     else if (earliest === null || (earliest && timer.due < earliest.due)) this.#earliest = timer;
     else if (earliest?.key === timer.key || earliest?.due === timer.due) this.#earliest = undefined;
+  }
+
+  /**
+   * Sets the due time of a match's or an expiry's timer, or removes the timer if that time never comes. Without
+   * `exactly`, a timer is only brought forward, so that a postponed deadline costs no write. A spent timer always
+   * moves, since a deadline that has moved on is a new one and must fire.
+   */
+  move(key: string, due: number, exactly: boolean): void {
+    const stored = this.readDue(key);
+    if (due >= LAST_INSTANT) {
+      if (stored !== Infinity) this.remove(key);
+    } else if (exactly || this.isSpent(key) ? due !== stored : due < stored) this.set({ key, due, rank: 0 });
   }
 
   clear(): void {
