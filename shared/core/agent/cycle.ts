@@ -11,7 +11,7 @@ import { userAt } from "../../define/names.ts";
 import type { SignalType } from "../../define/signal.ts";
 import type { Task } from "../../define/task.ts";
 import type { Agent, Cycle, CycleOptions } from "./agent.ts";
-import { hooksOf, performerOf } from "./extension.ts";
+import { hooksOf } from "./extension.ts";
 import { keepLastDeliveries } from "./last-deliveries.ts";
 import { enqueue, stopsAtHopLimit } from "./outbox.ts";
 import { keyedTimer, pendingTimer } from "./timer-keys.ts";
@@ -103,7 +103,7 @@ class OpenCycle implements Cycle {
     const { agent } = this;
     this.acted = true;
     if (stopsAtHopLimit(agent, pending)) return;
-    if (due === undefined && performerOf(agent, pending)) {
+    if (due === undefined && !(pending.kind in agent.catalog.extensions.table("cycleWork"))) {
       enqueue(agent, pending as Work);
       return;
     }

@@ -6,7 +6,6 @@ import { LIMITS } from "../../base/limits.ts";
 import type { DeadLetter, ListingChange } from "../store/directory.ts";
 import type { Agent } from "./agent.ts";
 import { performerOf, subjectOf } from "./extension.ts";
-import type { Performer } from "./job.ts";
 import { DIRECTORY_LANE, type DirectoryWork, type Pending, type Work } from "./work.ts";
 
 /** How many expired dead letters go each time that one is added. */
@@ -65,8 +64,11 @@ export function stopsAtHopLimit(agent: Agent, pending: Pending): boolean {
 /** Adds a job to the end of its lane. It throws `overloaded` if the lane is full. */
 export function enqueue(agent: Agent, work: Work): void {
   const now = agent.host.clock.now();
-  const { laneOf, maxWaiting: limit = LIMITS.waitingDeliveries } = performerOf(agent, work) as Performer;
-  const ahead = agent.store.jobs.add(laneOf(work), storedJson(work, `The ${work.kind}`), now, now);
+  const performer = performerOf(agent, work);
+  // Work that a newer Systole has stored has no performer here. It waits in the queue until that version is back.
+  const lane = performer?.laneOf(work) ?? `unknown:${work.kind}`;
+  const limit = performer?.maxWaiting ?? LIMITS.waitingDeliveries;
+  const ahead = agent.store.jobs.add(lane, storedJson(work, `The ${work.kind}`), now, now);
   if (ahead < limit) return;
   const message = `${limit} messages are already waiting for ${quote(subjectOf(agent, work))}. Try again later.`;
   throw new SystoleError("overloaded", message, { retryAfter: 5000 });
