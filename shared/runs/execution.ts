@@ -16,8 +16,8 @@ import type { RunContext } from "./run-context.ts";
 import { compareScopes, Scope, stepNameIn } from "./scope.ts";
 
 /**
- * How a run has stopped: with a value, with an error, or at waits. `step` is the key of the step that threw the
- * error.
+ * How a run has stopped: with a value, with an error, or at waits. `step` is the key of the
+ * step that threw the error.
  */
 export type RunOutcome<W> =
   { value: unknown } | { error: unknown; step: string | undefined } | { waits: W[] };
@@ -63,8 +63,8 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 
   /**
-   * Runs the code until it ends or waits. Each wait checks the journal again, so a run in memory behaves as a replay
-   * does.
+   * Runs the code until it ends or waits. Each wait checks the journal again, so a run in
+   * memory behaves as a replay does.
    */
   async advance(context: S): Promise<RunOutcome<W>> {
     const rest = Promise.withResolvers<RunOutcome<W>>();
@@ -109,8 +109,8 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 
   /**
-   * Suspends a scope until the run is next advanced. It holds no timer and no request, so the object can sleep
-   * meanwhile.
+   * Suspends a scope until the run is next advanced. It holds no timer and no request, so the
+   * object can sleep meanwhile.
    */
   park(scope: Scope, wait: W): Promise<void> {
     if (scope.closed) return never();
@@ -148,8 +148,8 @@ export class Execution<W = never, S extends RunContext = RunContext> {
   }
 
   /**
-   * Runs an async step, unless the journal has it. The result is always read from the journal, so a replay gets the
-   * same.
+   * Runs an async step, unless the journal has it. The result is always read from the journal,
+   * so a replay gets the same.
    */
   async perform<T>(scope: Scope, key: string, kind: EntryKind, work: MeteredWork<T>): Promise<T> {
     if (!this.isJournaled(key, kind)) {

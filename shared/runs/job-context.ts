@@ -16,8 +16,8 @@ export function runContextOf(
   const { host, catalog, type, address, spending } = agent;
   const { incarnation } = agent.store.record;
   /**
-   * Counts a model call. It must not throw, since an abort listener calls it, perhaps because storage has just
-   * failed.
+   * Counts a model call. It must not throw, since an abort listener calls it, perhaps because
+   * storage has just failed.
    */
   function charge(usage: Usage): void {
     try {

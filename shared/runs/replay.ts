@@ -46,7 +46,10 @@ class WatchedJournal extends Journal {
   }
 }
 
-/** Leaves out what no replay comes to: checkpoints, former names, the inside of a skill, and the branches that lost a `first`. */
+/**
+ * Leaves out what no replay comes to: checkpoints, former names, the inside of a skill, and
+ * the branches that lost a `first`.
+ */
 function replayableEntries(journal: Journal): KeyedEntry[] {
   const entries = journal.all();
   const winners = entries.filter(({ kind, value }) => kind === "value" && typeof value === "string");

@@ -32,8 +32,8 @@ const MAX_BACKOFF_MS = 30_000;
 export const MAX_CUT_OFFS = 6;
 
 /**
- * The `run` that a task is given, and the base of a flow's `chat`. Each method is a step that is journaled in one
- * scope.
+ * The `run` that a task is given, and the base of a flow's `chat`. Each method is a step
+ * that is journaled in one scope.
  */
 export class Steps<W = never, S extends RunContext = RunContext> implements Run {
   protected readonly execution: Execution<W, S>;

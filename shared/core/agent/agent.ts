@@ -20,7 +20,10 @@ export interface Agent {
   readonly address: Address;
   readonly type: AgentType;
   readonly spending: Spending;
-  /** What features keep in memory. It survives a failed transaction, so a cache of stored data belongs in `store.parts`. */
+  /**
+   * What features keep in memory. It survives a failed transaction, so a cache of stored data
+   * belongs in `store.parts`.
+   */
   readonly parts: Parts;
   /** The store, or undefined if no agent was ever created here. A deleted agent still has one. */
   readonly stored: Store | undefined;

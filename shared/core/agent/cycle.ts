@@ -19,8 +19,8 @@ import type { Trace } from "./trace.ts";
 import type { Pending, Work } from "./work.ts";
 
 /**
- * Timers that are due at the same instant run in order of rank: by the cycle that set them, then by the order within
- * it.
+ * Timers that are due at the same instant run in order of rank: by the cycle that set them,
+ * then by the order within it.
  */
 const RANKS_PER_CYCLE = 2 ** 16;
 /** Signal data with more characters than this is left out of the trace. */

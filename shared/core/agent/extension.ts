@@ -110,7 +110,10 @@ export interface Hooks {
   heartbeat(agent: Agent): HeartbeatStrategy;
   /** Fills in the feature's part of the agent's status. */
   onStatus(agent: Agent, status: AgentStatus): void;
-  /** Removes what the feature holds of a person or a session. It alone is called in reverse order, highest layer first. */
+  /**
+   * Removes what the feature holds of a person or a session. It alone is called in reverse
+   * order, highest layer first.
+   */
   erase(cycle: Cycle, scope: EraseScope): void;
 }
 

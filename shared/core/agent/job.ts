@@ -15,8 +15,8 @@ export interface Attempt<W extends Work = Work> {
   /** Ends the attempt without counting it. The job keeps its place, and is taken again at `due`. */
   postpone(due: number, work?: () => void): void;
   /**
-   * Removes the job, in the same transaction as `work`. With `through`, it removes the lane's jobs up to that
-   * position.
+   * Removes the job, in the same transaction as `work`. With `through`, it removes the lane's
+   * jobs up to that position.
    */
   finish(work?: () => void, through?: number): void;
 }
@@ -35,7 +35,10 @@ export interface Performer<W extends Work = Work> extends WorkKind<W> {
   laneOf(work: W): string;
   /** How many jobs may wait in one lane. The default is `LIMITS.waitingDeliveries`. */
   readonly maxWaiting?: number;
-  /** Set if it runs the app's code. Such a job stops when its agent deletes itself, whereas a delivery still goes out. */
+  /**
+   * Set if it runs the app's code. Such a job stops when its agent deletes itself, whereas a
+   * delivery still goes out.
+   */
   readonly isRun?: boolean;
   /** Called when its dead letter is retried. It gives the work to queue. */
   onRetry?(cycle: Cycle, work: W): W;

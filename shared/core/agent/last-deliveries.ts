@@ -13,8 +13,8 @@ import type { Agent } from "./agent.ts";
 
 const NAMESPACE = "last deliveries";
 /**
- * Several ids are kept, since the log rows of a deleted agent and of version 0.1.0 do not say which lane they came
- * by.
+ * Several ids are kept, since the log rows of a deleted agent and of version 0.1.0 do not
+ * say which lane they came by.
  */
 const IDS_KEPT = 8;
 

@@ -20,7 +20,10 @@ export function queueChange(agent: Agent, change: DirectoryWork["change"], delay
   if (ahead > 0) jobs.bringForward(DIRECTORY_LANE, now + delay);
 }
 
-/** Queues a change to the agent's listing. It is numbered, so that a write which reaches D1 late loses to newer ones. */
+/**
+ * Queues a change to the agent's listing. It is numbered, so that a write which reaches D1
+ * late loses to newer ones.
+ */
 export function queueListingChange(agent: Agent, change: ListingChange, delay = 0): void {
   const { incarnation, revision = 0 } = agent.store.record;
   agent.store.updateRecord({ revision: revision + 1 });
@@ -33,8 +36,8 @@ export function removeDeadLetter(agent: Agent, id: string): void {
 }
 
 /**
- * Keeps work that was given up, so that an operator can see and retry it. `rule` names the rule that failed, if one
- * did.
+ * Keeps work that was given up, so that an operator can see and retry it. `rule` names the
+ * rule that failed, if one did.
  */
 export function addDeadLetter(agent: Agent, pending: Pending, error: Failure, rule?: string): void {
   const { deadLetters } = agent.store;

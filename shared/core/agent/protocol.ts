@@ -55,7 +55,7 @@ export interface Call<K extends Operation = Operation> {
 }
 
 /**
- * A failure is returned and not thrown, since an error that crosses an RPC loses its code and breaks the caller's
- * stub.
+ * A failure is returned and not thrown, since an error that crosses an RPC loses its code
+ * and breaks the caller's stub.
  */
 export type Reply<K extends Operation = Operation> = { result: ResultOf<K> } | { failure: Failure };

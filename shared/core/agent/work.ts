@@ -49,8 +49,8 @@ export interface PendingMatches {
   id: string;
   matches: string[];
   /**
-   * Set if a condition threw, so that the matches are unknown. It lists the facts that the rule has yet to be tried
-   * on.
+   * Set if a condition threw, so that the matches are unknown. It lists the facts that the
+   * rule has yet to be tried on.
    */
   unjudged?: { rule: string; facts: number[] };
   /** Set on a dead letter about the stored facts of this type. Only a deploy can fix those, so `matches` is empty. */

@@ -24,8 +24,8 @@ export class FactTypes {
   }
 
   /**
-   * Records that the code uses a type. It throws if another used type shares a name, since stored facts would fit
-   * both.
+   * Records that the code uses a type. It throws if another used type shares a name, since
+   * stored facts would fit both.
    */
   use(type: FactType): void {
     if (this.#used.has(type.name)) return;

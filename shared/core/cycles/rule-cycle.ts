@@ -35,7 +35,10 @@ export interface CycleInput {
   prepare?(): void;
   /** Tells the engine what happened. */
   begin(engine: Engine, cycle: Cycle, self: Self): void;
-  /** Set if no rule listens to the signal. It then takes the place of `begin` and `end`, and the engine is not started. */
+  /**
+   * Set if no rule listens to the signal. It then takes the place of `begin` and `end`, and
+   * the engine is not started.
+   */
   withoutRules?: ((cycle: Cycle) => void) | undefined;
   /** The step of a flow that acts in `begin`. */
   step?: string;

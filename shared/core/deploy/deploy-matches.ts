@@ -94,7 +94,10 @@ function hadFired(
   return evidence === "fired earlier" ? true : undefined;
 }
 
-/** Judges a match that does not hold in `scene`. If it has fired at an earlier deadline, its timer is marked as spent. */
+/**
+ * Judges a match that does not hold in `scene`. If it has fired at an earlier deadline, its
+ * timer is marked as spent.
+ */
 export function judgeDeadline(
   upgrade: RuleUpgrade,
   match: Match,

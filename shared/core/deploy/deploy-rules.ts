@@ -38,7 +38,10 @@ interface RulePlan {
 const printsOf = ({ type }: Agent): Map<string, RulePrint> =>
   new Map(manifestOf(type).known?.map(({ name, print }) => [name, print as RulePrint]));
 
-/** Renames the timers of renamed rules, and parks those of absent ones. A parked timer goes once one of its facts has. */
+/**
+ * Renames the timers of renamed rules, and parks those of absent ones. A parked timer goes
+ * once one of its facts has.
+ */
 function moveTimers(
   agent: Agent,
   successors: ReadonlyMap<string, string>,
@@ -163,7 +166,10 @@ export function introduceRules(
   }
 }
 
-/** Introduces a rule that may have run under one of these names. `ifFired` is the verdict where the log shows a firing. */
+/**
+ * Introduces a rule that may have run under one of these names. `ifFired` is the verdict
+ * where the log shows a firing.
+ */
 function introduceAgain(
   upgrade: Pick<RuleUpgrade, "cycle" | "engine" | "history" | "rule">,
   names: readonly string[],

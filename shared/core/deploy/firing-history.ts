@@ -10,8 +10,8 @@ export const MAX_CYCLES_READ = 2000;
 type Evidence = "fired" | "fired earlier" | "never" | "unknown";
 
 /**
- * The firings that the log still holds. The log is read only at the first call of `of`, which most deploys never
- * make.
+ * The firings that the log still holds. The log is read only at the first call of `of`,
+ * which most deploys never make.
  */
 export class FiringHistory {
   readonly #log: Log;

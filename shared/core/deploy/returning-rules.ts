@@ -28,7 +28,10 @@ export function readAbsence({ store }: Agent): Absence {
   return { cycle: seq, clock, lastFact, digests };
 }
 
-/** Whether the facts of a type differ from those at the removal. Derived facts that went too are judged by their sources. */
+/**
+ * Whether the facts of a type differ from those at the removal. Derived facts that went too
+ * are judged by their sources.
+ */
 function hasChanged(
   agent: Agent,
   manifest: Manifest,

@@ -1,5 +1,5 @@
 // Works out which earlier rule each rule of new code continues, even if it has been renamed.
-//
+
 import { sameValue } from "../../base/json.ts";
 import { isSameType } from "../facts/manifest.ts";
 import type { KnownRule, Manifest } from "../store/manifest.ts";

@@ -1,6 +1,6 @@
 // After a deploy, finds the type of each stored fact in the new code, and updates the fact's type name, key and
 // expiry. Facts for which no type is found are called orphans. They are kept, and a dead letter names the fix.
-//
+
 import { entryOf } from "../../base/collections.ts";
 import { messageOf, quote } from "../../base/errors.ts";
 import { fingerprint } from "../../base/hash.ts";
@@ -95,8 +95,8 @@ export function renameFacts(agent: Agent, before: Manifest): { renames: Renames;
 }
 
 /**
- * Whether a type's schema accepts the facts stored under a name and drops none of their fields. Only the first is
- * read.
+ * Whether a type's schema accepts the facts stored under a name and drops none of their
+ * fields. Only the first is read.
  */
 function fitsWhole(facts: FactStore, type: FactType, name: string): boolean {
   const [row] = facts.after(name, 0, 1);

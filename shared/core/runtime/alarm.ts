@@ -8,8 +8,8 @@ const LOST_AFTER_MS = 10_000;
 export class Alarm {
   readonly #host: Host;
   /**
-   * The time by which the alarm will go off. It is Infinity if the alarm is not set, and undefined if that is not
-   * known.
+   * The time by which the alarm will go off. It is Infinity if the alarm is not set, and
+   * undefined if that is not known.
    */
   #armed: number | undefined;
   #wokeAt = -Infinity;

@@ -64,8 +64,8 @@ export const deliveryPerformer: Performer<Delivery> = {
 };
 
 /**
- * Writes the queued changes to the directory in batches. It never gives up, since the directory must catch up in the
- * end.
+ * Writes the queued changes to the directory in batches. It never gives up, since the
+ * directory must catch up in the end.
  */
 export const directoryPerformer: Performer<DirectoryWork> = {
   laneOf: () => DIRECTORY_LANE,

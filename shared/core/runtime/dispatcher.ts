@@ -49,8 +49,8 @@ export class Dispatcher {
   }
 
   /**
-   * Starts the jobs that are due. It runs at the end of every transaction, so counting an attempt needs no extra
-   * commit.
+   * Starts the jobs that are due. It runs at the end of every transaction, so counting an
+   * attempt needs no extra commit.
    */
   takeDue(): void {
     const agent = this.#agent;
@@ -111,8 +111,8 @@ export class Dispatcher {
   }
 
   /**
-   * After a crash it is not known which job caused it. So last attempts run one at a time, and only the culprit
-   * fails.
+   * After a crash it is not known which job caused it. So last attempts run one at a time, and
+   * only the culprit fails.
    */
   #mustWaitItsTurn({ attempts }: JobRow, work: Work): boolean {
     const isLast = (attempt: number, other: Work): boolean =>
@@ -196,8 +196,8 @@ export class Dispatcher {
   }
 
   /**
-   * Schedules a retry with exponential backoff, or gives the job up if the error is permanent or its time has run
-   * out.
+   * Schedules a retry with exponential backoff, or gives the job up if the error is permanent
+   * or its time has run out.
    */
   #fail(
     { agent, job, work, commit, finish }: Attempt,

@@ -17,7 +17,10 @@ import { type AgentRecord, blankRecord } from "../store/store.ts";
 /** The record lists at most this many pauses. The two oldest are then merged, which only makes history last longer. */
 const MAX_PAUSES = 8;
 
-/** Creates the agent, in the transaction of the signal that calls for it. With `holdCreated`, its first rules run later. */
+/**
+ * Creates the agent, in the transaction of the signal that calls for it. With `holdCreated`,
+ * its first rules run later.
+ */
 export function createAgent(
   agent: Agent,
   reason: Envelope,

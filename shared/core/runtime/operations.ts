@@ -133,8 +133,8 @@ function settleDeadLetter(agent: Agent, { id, action }: RequestOf<"settleDeadLet
 }
 
 /**
- * Erases a person. It works during a pause, and it runs no overdue work first, since that could speak to them once
- * more.
+ * Erases a person. It works during a pause, and it runs no overdue work first, since that
+ * could speak to them once more.
  */
 async function forget(agent: Agent, { signal, user }: RequestOf<"forget">): Promise<null> {
   if (agent.alive && !findRepeat(agent, signal))

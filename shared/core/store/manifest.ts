@@ -33,8 +33,8 @@ export interface Orphan {
 }
 
 /**
- * Describes the code that the stored data was written for. It is read only after a deploy, to compare with the new
- * code.
+ * Describes the code that the stored data was written for. It is read only after a deploy,
+ * to compare with the new code.
  */
 export interface Manifest {
   rules: string[];

@@ -28,7 +28,10 @@ export interface Beat {
   paused?: true;
 }
 
-/** What an agent knows about itself. It is rewritten whole, and only when it changes. Features add their fields to it. */
+/**
+ * What an agent knows about itself. It is rewritten whole, and only when it changes.
+ * Features add their fields to it.
+ */
 export interface AgentRecord {
   address: Address;
   /** Identifies this life of the agent. It is higher each time that an agent is created at this address. */

@@ -113,8 +113,8 @@ export class TimerStore {
   }
 
   /**
-   * Marks a match's timer as spent. The mark is the payload, which repeats the deadline so that parking does not lose
-   * it.
+   * Marks a match's timer as spent. The mark is the payload, which repeats the deadline so
+   * that parking does not lose it.
    */
   setSpent(key: string, due: number): void {
     this.set({ key, due, rank: 0 }, String(due));
