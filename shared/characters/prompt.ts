@@ -25,7 +25,7 @@ export function situationPrompt(current: CurrentTurn): PromptPart {
   const safe = escaperFor(persona);
   const { text, present } = agent ? readSenses(agent) : {};
   const instructions = [
-    ...(text ? [`What you applySenses now: ${safe(JSON.stringify(text))}`] : []),
+    ...(text ? [`What you perceive now: ${safe(JSON.stringify(text))}`] : []),
     ...(present?.length ? [`Who is here: ${safe(JSON.stringify(present))}`] : []),
     ...(persona.actions.length > 0
       ? [...speakerNote(current.turn().user, persona), actionsPrompt(persona.actions)]
