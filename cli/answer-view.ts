@@ -19,7 +19,7 @@ export const showMessage = (message: Shown): void => print(textOf(message));
 export class AnswerView {
   #streamed = "";
 
-  /** Takes all the text so far. */
+  /** Updates the display. `text` is all that has been streamed so far. */
   grow(text: string): void {
     // A reply is committed without the white space around it, which must not count as a change.
     const shown = text.trim();

@@ -26,7 +26,10 @@ export async function readJson(file: string): Promise<unknown> {
   return parseJson(text, name);
 }
 
-/** A write that fails leaves the file as it was. Only its owner can read it, since it holds a conversation. */
+/**
+ * Writes a file atomically, so a failure leaves it as it was. Only its owner can read it, since it holds a
+ * conversation.
+ */
 export function replaceFile(file: string, text: string): void {
   const path = typedPath(file);
   const draft = `${path}.${process.pid}.tmp`;

@@ -4,7 +4,7 @@ import { EXIT } from "./exit-codes.ts";
 import { program } from "./program.ts";
 import { note } from "./terminal.ts";
 
-// A reader that has seen enough, as `head` has, is no failure.
+// A closed pipe is not an error, since a reader such as `head` closes it when it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
   process.exit();

@@ -1,4 +1,4 @@
-// Plain JavaScript, because it has to start on whatever Node the machine has.
+// This file is plain JavaScript, because it has to start on whatever Node the machine has.
 import { spawn, spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { constants } from "node:os";

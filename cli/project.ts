@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SystoleError } from "../shared/base/errors.ts";
 
-/** In the order in which wrangler looks for them. */
+/** The names of wrangler's configuration file, in the order in which it looks for them. */
 const CONFIGS = ["wrangler.json", "wrangler.jsonc", "wrangler.toml"];
 
 /** This file is in `cli/` in the checkout, and in `dist/cli/` in the package. */
@@ -22,7 +22,9 @@ export interface Manifest {
 export const manifestIn = (folder: string): Manifest =>
   JSON.parse(readFileSync(join(folder, "package.json"), "utf8").trimStart());
 
-/** npm runs scripts from the project's root, but a path means what it did where it was typed. */
+/**
+ * Resolves a path from the folder in which the user typed the command, since npm runs scripts from the project's root.
+ */
 export function typedPath(path: string): string {
   const { INIT_CWD, npm_package_json } = process.env;
   const movedByNpm = INIT_CWD && npm_package_json && dirname(npm_package_json) === process.cwd();

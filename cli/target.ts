@@ -23,7 +23,10 @@ function httpAddress(text: string): string {
   );
 }
 
-/** The server that is named, else the project's `systole dev`. The project's token goes to no other. */
+/**
+ * Picks the server that the options name, or else the project's `systole dev`. The project's token is sent only to the
+ * latter.
+ */
 export function targetOf({ url: given, data, space }: TargetOptions): ClientOptions {
   const folder = dataFolder(data);
   const local = textIn(join(folder, "url"));

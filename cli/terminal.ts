@@ -1,12 +1,13 @@
-/** What a terminal would act on: control characters but for newline and tab, and those that reorder text. */
-const ACTIVE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+/** Matches what a terminal would act on: control characters other than newline and tab, and those that reorder text. */
+const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Text that a terminal only shows. The escapes are JSON's, so JSON keeps its value. */
-export const inert = (text: string): string => text.replaceAll("\r\n", "\n").replace(ACTIVE, escaped);
+/** Escapes the characters that a terminal would act on. The escapes are JSON's, so printed JSON keeps its value. */
+export const inert = (text: string): string =>
+  text.replaceAll("\r\n", "\n").replace(CONTROL_CHARACTERS, escaped);
 
-/** For a cell or a log line, where a line break could pass for another entry. */
+/** Puts text on one line, for a table cell or a log, where a line break could be taken for another entry. */
 export const oneLine = (text: string): string => text.replace(/\r?\n/g, "\\n").replaceAll("\t", " ");
 
 /** All output goes through here, since nearly all of it holds text that others wrote. */
@@ -24,7 +25,7 @@ export function note(text: string): void {
   process.stderr.write(`${inert(text)}\n`);
 }
 
-/** On a terminal each report takes the place of the last. Elsewhere each is a line. */
+/** Reports progress. On a terminal each report replaces the last, and elsewhere each gets a line. */
 export function progress(text: string): void {
   if (!process.stderr.isTTY) {
     note(text);

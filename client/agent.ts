@@ -60,16 +60,16 @@ export interface ChatOptions extends Speaker {
 
 type Inputs<Heard extends Sendable> = { [Signal in Heard as Signal["name"]]: Signal["input"] };
 
-/** Data may be left out where no field of it is needed. */
+/** The arguments of `send` after the signal's name. The data is optional if the signal has no required field. */
 type DataThen<Input> =
   Record<never, never> extends Input
     ? [data?: Input, options?: Repeatable]
     : [data: Input, options?: Repeatable];
 
-/** One agent, which need not exist yet. */
+/** The client of one agent. The agent need not exist yet: its first signal or message creates it. */
 export class AgentClient<Heard extends Sendable = Sendable> {
   readonly memory: { global: Memory; local(user: string): Memory; sense: Clearable<Senses> };
-  /** What its policy has learnt. */
+  /** What the agent's policy has learnt. */
   readonly policy: Clearable<Learnt>;
   readonly heartbeat: Record<"beat" | "pause" | "resume", () => Promise<SignalResult>>;
   readonly deadLetters: DeadLetters;
@@ -107,7 +107,7 @@ export class AgentClient<Heard extends Sendable = Sendable> {
     return this.#post("signals", { ...options, type, data });
   }
 
-  /** Names the person whom it speaks to when no person caused it, as a user or a contact. Null takes that back. */
+  /** Sets the user or contact that the agent speaks to when no person prompted it. Null removes the owner. */
   setOwner(person: string | Contact | null): Promise<{ owner: string | null }> {
     const path = `${this.#path}/owner`;
     if (person === null) return this.#transport.send("DELETE", path);
@@ -116,6 +116,7 @@ export class AgentClient<Heard extends Sendable = Sendable> {
     });
   }
 
+  /** Sends a chat message, and resolves with the turn's answer. */
   async chat(text: string, { onText, signal, ...options }: ChatOptions = {}): Promise<Answer> {
     const answer = await this.#transport.send<ChatAnswer>("POST", `${this.#path}/chat`, {
       body: withId({ ...options, text }),
@@ -196,7 +197,7 @@ export class AgentClient<Heard extends Sendable = Sendable> {
     return this.#get("events", page);
   }
 
-  /** `facts<typeof Profile>({ type: "profile" })` types their data. */
+  /** Lists the agent's facts. Write `facts<typeof Profile>({ type: "profile" })` to type their data. */
   facts<Type extends FactType = FactType>(
     page?: Paging & { type?: string },
   ): Promise<Page<FactItem & { data: Type extends FactType<infer Data, unknown> ? Data : never }>> {
@@ -218,18 +219,21 @@ export class AgentClient<Heard extends Sendable = Sendable> {
     );
   }
 
-  /** Why a rule does not fire, perhaps supposing a signal with this data. */
+  /** Explains why a rule does not fire. For a rule on a signal, `signal` is the data to try it with. */
   whyNot(rule: string, signal?: unknown): Promise<WhyNot> {
     const path = this.#path + route`/rules/${rule}/why-not`;
     return signal === undefined ? this.#transport.get(path) : this.#transport.post(path, { signal });
   }
 
-  /** Its log, newest first. */
+  /** Lists the commits in the agent's log, newest first. */
   cycles(page?: Paging<number>): Promise<Page<CycleItem, number>> {
     return this.#get("cycles", page);
   }
 
-  /** What `systole check` rehearses a deploy on. It takes the admin token, and its shape may change between versions. */
+  /**
+   * Fetches the copy of the agent that `systole check` tests a deploy on. It needs the admin token, and its shape may
+   * change.
+   */
   copy(): Promise<unknown> {
     return this.#get("copy");
   }

@@ -26,13 +26,15 @@ export function answerFrom<Result>(
   const triggeredSkills = answer.triggeredSkills.map((skill) => {
     const path =
       agentPath + route`/sessions/${answer.session}/turns/${skill.turn as number}/skills/${skill.name}`;
-    // It is not enumerable, so an answer can still be cloned and compared.
+    // `execute` is not enumerable, so an answer can still be cloned and compared.
     return Object.defineProperty({ ...skill }, "execute", { value: () => transport.post(`${path}/execute`) });
   });
   return { ...answer, triggeredSkills } as Answer<Result>;
 }
 
-/** Reads a streamed turn. A stream that breaks off is an error that may pass, so the request is sent again. */
+/**
+ * Reads a streamed turn. A stream that breaks off throws a transient error, so the transport sends the request again.
+ */
 export async function readTurn(response: Response, onText: (text: string) => void): Promise<ChatAnswer> {
   let [said, text] = ["", ""];
   for await (const { event, data } of readServerSent(response)) {

@@ -93,7 +93,7 @@ export interface TypeClient extends Sweeps {
 
 type SessionFilter = Paging & { type?: string; id?: string };
 
-/** One space of an app. */
+/** The client of one space of an app. Make one with `createClient`. */
 export class Client<App extends AnyApp = AnyApp> {
   readonly models: Entries<typeof ModelEntry>;
   readonly actions: Entries<typeof ActionEntry>;
@@ -118,7 +118,7 @@ export class Client<App extends AnyApp = AnyApp> {
     return new AgentClient(this.#transport, address);
   }
 
-  /** The directory. */
+  /** Lists the agents of the space, from the directory in D1. */
   agents(page?: Paging & { type?: TypesOf<App>; search?: string }): Promise<Page<ListedAgent>> {
     return this.#transport.get("/v1/agents", page);
   }
@@ -196,6 +196,13 @@ export class Client<App extends AnyApp = AnyApp> {
 const TAKES_ID =
   /^\/?(signals|chat|self-chat|opener|personalise|sense|act|lines|acknowledge|reward|memory\/.+|sessions\/[^/]+\/(apply|correct|messages))$/;
 
-/** `createClient<typeof app>` knows the app's agent types and their signals. Import the app with `import type`. */
+/**
+ * Makes a client of an app's HTTP API. With `typeof app` as its type argument, it knows the app's agent types and their
+ * signals. Import the app with `import type`, so that none of its code is bundled.
+ *
+ * @example
+ * const client = createClient<typeof app>({ url: "https://agents.example.com", token });
+ * const { reply } = await client.agent("guide/museum").chat("When do you open?", { user: "ana" });
+ */
 export const createClient = <App extends AnyApp = AnyApp>(options: ClientOptions): Client<App> =>
   new Client(options);

@@ -10,7 +10,7 @@ import { route, type Transport, withId } from "./transport.ts";
 import { Watch } from "./watch.ts";
 
 export interface CallContext {
-  /** The same if the call is handed over again, after your process has restarted. */
+  /** An idempotency key. It is the same if the call is delivered again after your process has restarted. */
   key: string;
   /** Aborts when the call has timed out or been unbound. */
   signal: AbortSignal;
@@ -24,7 +24,7 @@ export interface BindOptions {
   actions?: readonly string[];
   /** 30 s by default. */
   timeout?: Duration;
-  /** Gets errors that no caller is there for, such as a lost acknowledgement. By default they are logged. */
+  /** Receives errors that cannot be thrown to a caller, such as a lost acknowledgement. By default they are logged. */
   onError?: (error: unknown) => void;
 }
 
@@ -50,8 +50,10 @@ interface Local {
   report: (error: unknown) => void;
 }
 
-/** A call can come both as an event and in a listing, so this many are remembered. */
-const REMEMBERED = 1000;
+/**
+ * A call can arrive both as an event and in a listing, so the latest ids are remembered in order to run each only once.
+ */
+const MAX_REMEMBERED_CALLS = 1000;
 
 /** The functions that are bound to one agent. They share a socket, which is open while there are any. */
 export class Handlers {
@@ -93,7 +95,10 @@ export class Handlers {
     return { close, unbind: () => this.#transport.delete(path).finally(close) };
   }
 
-  /** A backlog also has calls that have ended since. So after a break, the agent is asked which are open. */
+  /**
+   * Opens the socket. Events that were missed may be calls that have since ended, so after a reconnection the agent is
+   * asked which calls are still open.
+   */
   #listen(): Watch {
     let connections = 0;
     const watch: Watch = new Watch(
@@ -130,7 +135,8 @@ export class Handlers {
     if (!local || this.#calls.has(call.id)) return;
     const controller = new AbortController();
     this.#calls.set(call.id, controller);
-    if (this.#calls.size > REMEMBERED) this.#calls.delete(this.#calls.keys().next().value as string);
+    if (this.#calls.size > MAX_REMEMBERED_CALLS)
+      this.#calls.delete(this.#calls.keys().next().value as string);
     this.#answer(local, call, controller.signal).catch(local.report);
   }
 

@@ -7,7 +7,10 @@ import type { Paging } from "./pages.ts";
 import { route, type Transport, withId } from "./transport.ts";
 
 export interface Repeatable {
-  /** Makes it safe to repeat from another process. The client's own retries need none. */
+  /**
+   * An idempotency key, which makes the request safe to repeat from another process. The client's own retries need
+   * none.
+   */
   id?: string;
 }
 

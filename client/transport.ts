@@ -16,7 +16,7 @@ export interface ClientOptions {
   url: string;
   /** A token, or a function that gets one. The function is called again when its token has expired. */
   token: string | (() => string | Promise<string>);
-  /** For the admin token. Any other is bound to its space. */
+  /** The space to work in, with the admin token. Any other token is bound to its own space. */
   space?: string;
   /** How often a request is tried in all. 5 by default. */
   attempts?: number;
@@ -24,7 +24,7 @@ export interface ClientOptions {
   pause?: number;
   /** How long one try may take, in milliseconds. Two minutes by default. */
   timeout?: number;
-  /** Such as a service binding's, or the simulator's. */
+  /** Replaces the global `fetch`, for example with a service binding's or the simulator's. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   WebSocket?: new (url: string, protocols: string[]) => SocketLike;
 }
@@ -33,7 +33,10 @@ export interface Sending<Result> {
   query?: object | undefined;
   body?: unknown;
   headers?: Record<string, string>;
-  /** A repeat would act twice, so it is sent again only after a refusal. */
+  /**
+   * Set this if a repeat would act twice. The request is then retried only after a 429, which means that it was not
+   * applied.
+   */
   once?: boolean;
   signal?: AbortSignal | undefined;
   read?: (response: Response) => Promise<Result>;
@@ -54,7 +57,7 @@ export function route(parts: TemplateStringsArray, ...values: Array<string | num
 
 /** Gives a request the id by which the server recognises a repeat. */
 export function withId<Body extends object>(body: Body & { id?: string | undefined }): Body {
-  // A page that is not served over HTTPS has no randomUUID.
+  // This avoids `crypto.randomUUID`, which a page that is not served over HTTPS lacks.
   return {
     ...body,
     id: body.id ?? [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-"),
@@ -84,7 +87,7 @@ function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** The error of a header that cannot be sent would quote it. */
+/** Rejects a token that cannot go in a header, since the error that `Headers` would throw quotes the token. */
 function checkToken(token: string): string {
   if (typeof token === "string" && /^[ -~]+$/.test(token.trim())) return token.trim();
   throw new SystoleError("unauthorized", "That is no token: one is a line of ASCII text. Copy it again.");
@@ -92,7 +95,7 @@ function checkToken(token: string): string {
 
 const isRefusal = ({ code }: SystoleError): boolean => code === "rate_limited" || code === "overloaded";
 
-export const mayPass = (error: SystoleError): boolean => isRefusal(error) || isTransient(error);
+export const isRetryable = (error: SystoleError): boolean => isRefusal(error) || isTransient(error);
 
 /** Sends requests, and sends them again where that is safe. */
 export class Transport {
@@ -128,7 +131,7 @@ export class Transport {
     return `${this.#url}${path}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
   }
 
-  /** Waits before the next try, by a random share less so that clients do not come back all at once. */
+  /** Waits before the next try. The wait is shortened at random, so that clients do not all come back at once. */
   pause(failures: number, least = 0, signal?: AbortSignal): Promise<void> {
     const backoff = Math.min(MAX_PAUSE_MS, (this.options.pause ?? 250) * 2 ** (failures - 1));
     return sleep(Math.max(least, backoff * (1 - Math.random() / 2)), signal);
@@ -181,11 +184,11 @@ export class Transport {
         if (this.#token === token) this.#token = undefined;
         continue;
       }
-      // The try whose answer was lost has deleted it.
+      // If a retried DELETE finds nothing, the earlier try whose answer was lost has succeeded.
       if (method === "DELETE" && mayHaveArrived && /^(not_found|unknown_agent)$/.test(error.code))
         return undefined as Result;
       const { retryAfter = 0 } = error;
-      if (!(once ? isRefusal : mayPass)(error) || attempt >= this.attempts || retryAfter > MAX_PAUSE_MS)
+      if (!(once ? isRefusal : isRetryable)(error) || attempt >= this.attempts || retryAfter > MAX_PAUSE_MS)
         throw error;
       mayHaveArrived ||= !isRefusal(error);
       await this.pause(attempt, retryAfter, signal);

@@ -2,7 +2,7 @@ import { SystoleError } from "../shared/base/errors.ts";
 import type { AgentEvent } from "../shared/define/envelope.ts";
 import { CLOSE, SOCKET_PROTOCOL } from "../shared/live/frames.ts";
 import type { ServerFrame } from "../workers/live/wire.ts";
-import { mayPass, type SocketLike, type Transport } from "./transport.ts";
+import { isRetryable, type SocketLike, type Transport } from "./transport.ts";
 
 export interface WatchOptions {
   /** The last event that you have. By default the watch starts at the present; 0 gives all that are kept. */
@@ -18,7 +18,7 @@ export interface WatchOptions {
 }
 
 /** A socket that stays silent from one ping to the next is taken for dead. */
-const PING_EVERY = 20_000;
+const PING_INTERVAL_MS = 20_000;
 
 /** A subprotocol may hold only the characters of an HTTP token. */
 const asProtocol = (name: string, value: string): string =>
@@ -26,7 +26,7 @@ const asProtocol = (name: string, value: string): string =>
 
 /** An agent's events, live. It reconnects by itself, and goes on after the last event that it had. */
 export class Watch {
-  /** How far it has got. Pass it as `after` to go on in another process. */
+  /** The `seq` that the watch has reached. Pass it as `after` to resume in another process. */
   seq: number | undefined;
   /** Whether it is connected and has caught up. */
   connected = false;
@@ -95,7 +95,7 @@ export class Watch {
     }
   }
 
-  /** A refused socket does not say why. A plain request to its route does, and renews an expired token. */
+  /** Finds out why a socket was refused, by a plain request to its route. That request also renews an expired token. */
   async #diagnose(): Promise<void> {
     try {
       await this.#transport.send("GET", this.#path, {
@@ -105,11 +105,11 @@ export class Watch {
     } catch (error) {
       const known = error instanceof SystoleError;
       if (known && error.code === "upgrade_required") return;
-      if (!this.#wasReady || (known && !mayPass(error))) throw error;
+      if (!this.#wasReady || (known && !isRetryable(error))) throw error;
     }
   }
 
-  /** One socket's life. It gives the code that the server closed it with. */
+  /** Opens one socket, and resolves with its close code when it closes. */
   #connect(token: string, ready: () => void): Promise<number | undefined> | undefined {
     if (this.closed) return undefined;
     const { space, WebSocket: Socket = WebSocket } = this.#transport.options;
@@ -135,7 +135,7 @@ export class Watch {
         if (!heard) return drop();
         heard = false;
         if (this.connected) socket.send("ping");
-      }, PING_EVERY);
+      }, PING_INTERVAL_MS);
       this.#life.signal.addEventListener("abort", drop);
       socket.addEventListener("error", drop);
       socket.addEventListener("close", ({ code }) => end(code));

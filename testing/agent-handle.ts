@@ -31,7 +31,10 @@ export interface ChatOptions {
   private?: boolean;
 }
 
-/** The client takes names, so it is easy to pass one here. */
+/**
+ * Returns a definition's name. It explains the mistake of passing a name, which is easy since the HTTP client takes
+ * names.
+ */
 function nameOf(definition: { name: string }, maker: string): string {
   return definition?.name ?? invalid(`The simulator takes what ${maker}() made, and not its name.`);
 }
@@ -53,7 +56,7 @@ export class AgentHandle {
     return { ...this.#object.counts };
   }
 
-  /** What it holds now. Reading this does not wake it. */
+  /** The timers, alarm and rows that the agent's object has now. Reading this does not wake it. */
   get footprint(): Footprint {
     return this.#object.footprint;
   }
@@ -135,7 +138,7 @@ export class AgentHandle {
     return this.request("GET", `/facts/${newest.id}/why`);
   }
 
-  /** For a rule on a signal, `signal` is the data to suppose. */
+  /** Explains why a rule does not fire. For a rule on a signal, `signal` is the data to try it with. */
   whyNot(rule: Rule | string, signal?: unknown): Promise<WhyNot> {
     const path = `/rules/${encodeURIComponent(typeof rule === "string" ? rule : rule.name)}/why-not`;
     return signal === undefined ? this.request("GET", path) : this.request("POST", path, { signal });

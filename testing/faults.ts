@@ -3,7 +3,7 @@ import type { Clock } from "../shared/base/time.ts";
 
 export type Service = "agent" | "d1" | "queue";
 
-/** What becomes of one request. Times are milliseconds. */
+/** The delays and losses that one request meets. Times are in milliseconds. */
 export interface Trip {
   /** How long the request takes to arrive, and the answer to return. */
   there?: number;
@@ -12,13 +12,16 @@ export interface Trip {
   lost?: "request" | "answer" | undefined;
 }
 
-/** The platform asks these what should go wrong. Without one, or without an answer, nothing does. */
+/**
+ * Hooks for injecting faults. The simulated platform calls each at its moment, and nothing goes wrong if it returns
+ * undefined.
+ */
 export interface Faults {
   /** Whether to kill the agent just before this commit, or just after it. */
   commit?(agent: AgentPath): "before" | "after" | undefined;
   /** How late an alarm that is being set will go off, and how long after that it goes off again. */
   alarm?(agent: AgentPath): { late?: number; again?: number | undefined } | undefined;
-  /** A request to an agent, from the Worker or from another agent, or one to D1 or the queue. */
+  /** Decides the fate of a request to an agent, to D1 or to the queue. */
   request?(to: Service): Trip | undefined;
   /** One delay for each time that a queued message is to be delivered. */
   delivery?(): readonly [number, ...number[]] | undefined;

@@ -1,4 +1,4 @@
-// A saved world is SQL, in parts. Each part starts with a comment that holds the rest of its facts as JSON.
+// A saved world is an SQL dump in several parts. Each starts with a comment that holds the part's other fields as JSON.
 
 export interface SavedD1 {
   /** The files that have been applied. */

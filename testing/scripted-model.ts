@@ -41,7 +41,7 @@ export class ScriptedModel {
     this.#queued.push(...answers);
   }
 
-  /** The model as one object sees it. */
+  /** Returns the model for one object, which waits on that object's clock and reports each call. */
   on(clock: Clock, onCall: () => void): ProviderModel {
     return textModel("scripted", async ({ messages, signal, shape }) => {
       onCall();

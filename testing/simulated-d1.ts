@@ -24,7 +24,7 @@ interface Statement {
   raw(): Promise<unknown[][]>;
 }
 
-/** Carries a query to the database, or fails to. */
+/** Runs a query, and may inject a delay or a failure. */
 type Runner = <T>(query: () => T) => Promise<T>;
 
 /** The D1 binding, on the real migrations. */
@@ -32,7 +32,7 @@ export class SimulatedD1 {
   readonly #sqlite = new Sqlite();
   readonly #run: Runner;
 
-  /** What was saved gets the migrations that have been added since. */
+  /** A saved database is loaded, and then gets the migrations that have been added since. */
   constructor(run: Runner, saved?: SavedD1) {
     this.#run = run;
     if (saved) this.#sqlite.db.exec(`pragma foreign_keys = off; ${saved.sql} pragma foreign_keys = on;`);

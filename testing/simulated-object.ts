@@ -41,7 +41,7 @@ export interface Platform {
   crashesAtCommit(agent: AgentPath): "before" | "after" | undefined;
 }
 
-/** What an object holds of the platform's. */
+/** The resources that an object is using on the platform. */
 export interface Footprint {
   /** Whether a request or a job keeps it awake. */
   working: boolean;
@@ -52,7 +52,7 @@ export interface Footprint {
   rows(table: string): number;
 }
 
-/** One life of an object in memory. */
+/** An object's in-memory state, from when it wakes until it is evicted or crashes. */
 interface Instance extends ObjectCore {
   readonly life: AbortController;
   /** When its alarm last went off. */
@@ -60,7 +60,7 @@ interface Instance extends ObjectCore {
 }
 
 /** The platform puts an object to sleep after this long without an event, so cold is the usual case. */
-const HIBERNATION = 10_000;
+const HIBERNATION_MS = 10_000;
 const ALARM_RETRIES = 6;
 /** How deep the platform lets requests nest. */
 const MAX_DEPTH = 16;
@@ -85,7 +85,7 @@ export class SimulatedObject {
   #alarmAt: number | undefined;
   /** The alarm is set, but does not go off until the object is next called. */
   #alarmStuck = false;
-  /** The depth of the newest incoming request. The platform counts every outgoing call under that one. */
+  /** The depth of the newest incoming request. The platform counts every outgoing call as nested in that one. */
   #depth = 1;
 
   constructor(platform: Platform, name: string) {
@@ -98,7 +98,7 @@ export class SimulatedObject {
     return { working: this.#open > 0, timers: this.#timers.size, alarm: !!this.#cancelAlarm, rows };
   }
 
-  /** Undefined if it has stored nothing. */
+  /** Dumps the object's storage and alarm. It returns undefined if the object has stored nothing. */
   save(): Omit<SavedObject, "name"> | undefined {
     const sql = this.#sqlite?.dump();
     return sql ? { alarm: this.#cancelAlarm && this.#alarmAt, sql } : undefined;
@@ -137,7 +137,7 @@ export class SimulatedObject {
     return this.#holding(life, answerOpening(this.#platform.env, sockets, request, socket, upgrade));
   }
 
-  /** Sockets stay open, as they do when an object hibernates. */
+  /** Drops the object's memory unless it is at work. Sockets stay open, as they do when an object hibernates. */
   evict(): void {
     if (this.#open === 0) this.#forget();
   }
@@ -159,7 +159,7 @@ export class SimulatedObject {
     for (const cancel of this.#timers) cancel();
   }
 
-  /** As with a request, the clock moves as far as the answer needs. */
+  /** Handles a frame from a socket. As with a request, the clock moves as far as the answer needs. */
   #receive(socket: ServerEnd, text: string): void {
     const { sockets, life } = this.#called(1);
     const { time } = this.#platform;
@@ -213,7 +213,7 @@ export class SimulatedObject {
 
   #awake(): Instance {
     const { time, env, catalog } = this.#platform;
-    if (time.now() - this.#lastActive >= HIBERNATION) this.evict();
+    if (time.now() - this.#lastActive >= HIBERNATION_MS) this.evict();
     if (!this.#instance) {
       const life = new AbortController();
       setMaxListeners(0, life.signal);
@@ -227,7 +227,7 @@ export class SimulatedObject {
     return this.#instance;
   }
 
-  /** The other objects, as this one reaches them. */
+  /** Returns the binding through which this object calls others, one level deeper than its own request. */
   #others(env: Env): Bindings["SYSTOLE_AGENTS"] {
     return {
       getByName: (name) => {
@@ -240,7 +240,10 @@ export class SimulatedObject {
     };
   }
 
-  /** Code from a life that has ended may still be scheduled. It must find that it can do nothing. */
+  /**
+   * Makes one instance's clock and I/O. Its code may still be scheduled after a crash, so its timers and sleeps then
+   * throw.
+   */
   #surroundingsFor({ signal: life }: AbortController): Surroundings {
     const { time, env, model } = this.#platform;
     const shared = surroundingsOf(env);
@@ -276,7 +279,7 @@ export class SimulatedObject {
   }
 
   #stateFor(life: AbortController): ObjectState {
-    const living =
+    const ifAlive =
       <A extends unknown[], R>(action: (...args: A) => R) =>
       (...args: A): R => {
         life.signal.throwIfAborted();
@@ -284,11 +287,11 @@ export class SimulatedObject {
       };
     return {
       storage: {
-        sql: { exec: living((query, ...values) => this.#exec(query, values)) },
-        transactionSync: (work) => living(() => this.#transaction(work))(),
-        setAlarm: living(async (at) => this.#writeAlarm(at)),
-        deleteAlarm: living(async () => this.#writeAlarm(undefined)),
-        deleteAll: living(async () => this.#dropStorage()),
+        sql: { exec: ifAlive((query, ...values) => this.#exec(query, values)) },
+        transactionSync: (work) => ifAlive(() => this.#transaction(work))(),
+        setAlarm: ifAlive(async (at) => this.#writeAlarm(at)),
+        deleteAlarm: ifAlive(async () => this.#writeAlarm(undefined)),
+        deleteAll: ifAlive(async () => this.#dropStorage()),
       },
       acceptWebSocket: (socket, tags) => this.#sockets.push(Object.assign(socket as ServerEnd, { tags })),
       getWebSockets: (tag) => {
@@ -317,7 +320,7 @@ export class SimulatedObject {
     const result = this.#storage.transaction(() => {
       const value = guardingPurity(() => time.now(), work);
       const crash = this.#written > 0 ? crashesAtCommit(this.#path) : undefined;
-      // A microtask later, because the alarm that is set next belongs to the same commit.
+      // The crash waits for a microtask, because the alarm that is set next belongs to the same commit.
       if (crash === "after") queueMicrotask(() => this.crash());
       if (crash !== "before") return value;
       this.crash();
@@ -351,7 +354,8 @@ export class SimulatedObject {
       this.#arm(undefined, 0);
       [this.#alarmAt, this.#alarmStuck] = [at, true];
     } else if (at === now + 1 && this.#instance?.isBehind()) {
-      // Work takes no virtual time, so neither does the millisecond that parts two wakes for the same work.
+      // The runtime sets the alarm a millisecond ahead to go on with overdue work. Work takes no virtual time, so it
+      // runs at once.
       this.#arm(now, 0);
     } else this.#arm(at, 0);
   }
@@ -366,12 +370,12 @@ export class SimulatedObject {
     const { late = 0, again } = faults.alarm?.(this.#path) ?? {};
     this.#cancelAlarm = time.timer(Math.max(0, at - time.now()) + late, () => {
       this.#cancelAlarm = undefined;
-      if (again !== undefined) time.timer(again, () => this.#ring(0));
-      this.#ring(retries);
+      if (again !== undefined) time.timer(again, () => this.#fireAlarm(0));
+      this.#fireAlarm(retries);
     });
   }
 
-  #ring(retries: number): void {
+  #fireAlarm(retries: number): void {
     this.#tally("wakes");
     const instance = this.#awake();
     this.#depth = 1;

@@ -9,7 +9,7 @@ const RETRIES = 20;
 
 type Producer = Bindings["SYSTOLE_QUEUE"];
 
-/** Carries so many messages to the queue, or fails to. */
+/** Sends a number of messages to the queue, and may inject a delay or a failure. */
 type Sender = (messages: number, arrive: () => void) => Promise<void>;
 
 /** A queue and its dead-letter queue, with the platform's limits. */

@@ -9,8 +9,8 @@ export class ServerEnd implements Socket {
   tags: readonly string[] = [];
   /** Hands a frame to the object. */
   readonly receive: (text: string) => void;
-  #seat: SocketState | undefined;
-  /** What is sent before the client has its response waits for it. */
+  #state: SocketState | undefined;
+  /** Resolves when the client has its response. Frames that are sent earlier wait for this. */
   readonly #client = Promise.withResolvers<(event: Event) => void>();
 
   constructor(receive: (text: string) => void) {
@@ -30,12 +30,12 @@ export class ServerEnd implements Socket {
     this.readyState = CLOSED;
   }
 
-  serializeAttachment(seat: SocketState): void {
-    this.#seat = structuredClone(seat);
+  serializeAttachment(state: SocketState): void {
+    this.#state = structuredClone(state);
   }
 
   deserializeAttachment(): SocketState {
-    return this.#seat as SocketState;
+    return this.#state as SocketState;
   }
 
   #tell(event: Event): void {

@@ -6,7 +6,7 @@ const MAX_PARAMETERS = 100;
 const MAX_STATEMENT_LENGTH = 100_000;
 const LARGEST_ROW = 2_000_000;
 
-/** On one line, whatever it holds. */
+/** Writes a value as an SQL literal on one line, even if it holds line breaks. */
 function literalOf(value: unknown): string {
   if (typeof value !== "string") return String(value);
   return `'${value.replaceAll("'", "''").replace(/\p{Cc}/gu, (control) => `'||char(${control.charCodeAt(0)})||'`)}'`;
@@ -16,7 +16,10 @@ type SchemaRow = [type: string, name: string, table: string, sql: string];
 
 type RowsCallback = (rows: number, table: string) => void;
 
-/** Node holds a database's functions until it is closed. One that led back to it would keep a whole world alive. */
+/**
+ * Calls back through a weak reference. Node holds a database's functions until it is closed, so a strong one would keep
+ * a whole simulation in memory.
+ */
 const weaklyCalling =
   (callback: WeakRef<RowsCallback>) =>
   (rows: unknown, table: unknown): null => {
@@ -80,7 +83,7 @@ export class Sqlite {
     this.#unmetered = true;
   }
 
-  /** Statements that make it again, with a line for each row. */
+  /** Returns the SQL statements that recreate the database, with a line for each row. */
   dump(): string {
     return this.#schema()
       .flatMap(([type, name, , sql]) => [
@@ -90,13 +93,16 @@ export class Sqlite {
       .join("");
   }
 
-  /** The rows of a table, which need not exist. */
+  /** Counts the rows of a table, which need not exist. */
   count(table: string): number {
     if (this.rows("select 1 from sqlite_master where name = ?", [table]).length === 0) return 0;
     return this.rows(`select count(*) from "${table}"`)[0]?.[0] as number;
   }
 
-  /** It leaves out the shadow tables, in which a virtual table keeps its data, since SQLite makes and fills those. */
+  /**
+   * Reads the schema without the shadow tables, in which a virtual table keeps its data, since SQLite makes and fills
+   * those.
+   */
   #schema(): SchemaRow[] {
     return this.rows(`select coalesce(list.type, master.type), master.name, tbl_name, sql
       from sqlite_master as master left join pragma_table_list as list on list.name = master.name and schema = 'main'

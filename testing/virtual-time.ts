@@ -2,7 +2,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { Heap } from "../shared/base/collections.ts";
 import { type Clock, sleepOn } from "../shared/base/time.ts";
 
-interface Appointment {
+interface Timer {
   readonly at: number;
   readonly order: number;
   callback: (() => void) | undefined;
@@ -14,27 +14,27 @@ interface Goal {
 }
 
 /** A request that is still unanswered after this much virtual time never will be. */
-const MAX_REQUEST_LENGTH = 3_600_000;
+const REQUEST_TIMEOUT_MS = 3_600_000;
 
 /**
  * The simulator's clock. It moves only while a test waits for it, and only once all work has come
  * to rest, so a month takes as long as the work in it.
  */
 export class VirtualTime implements Clock {
-  /** Work under way, less the work that is known to be waiting for this clock. */
+  /** Counts the work under way, less the work that is known to be waiting for this clock. */
   busy = 0;
-  readonly #patience: number;
-  readonly #appointments = new Heap<Appointment>((a, b) => a.at - b.at || a.order - b.order);
+  readonly #realTimeoutMs: number;
+  readonly #timers = new Heap<Timer>((a, b) => a.at - b.at || a.order - b.order);
   readonly #goals = new Set<Goal>();
   #now: number;
   #order = 0;
-  /** Work that has been waited for in vain. */
+  /** How much of `busy` has already outlasted the real-time wait, and so is not waited for again. */
   #stuck = 0;
   #driving = false;
 
-  constructor(start: number, patience: number) {
+  constructor(start: number, realTimeoutMs: number) {
     this.#now = start;
-    this.#patience = patience;
+    this.#realTimeoutMs = realTimeoutMs;
   }
 
   now(): number {
@@ -42,14 +42,14 @@ export class VirtualTime implements Clock {
   }
 
   readonly timer = (milliseconds: number, callback: () => void): (() => void) => {
-    const appointment: Appointment = {
+    const timer: Timer = {
       at: this.#now + Math.max(0, milliseconds),
       order: this.#order++,
       callback,
     };
-    if (milliseconds !== Infinity) this.#appointments.push(appointment);
+    if (milliseconds !== Infinity) this.#timers.push(timer);
     return () => {
-      appointment.callback = undefined;
+      timer.callback = undefined;
     };
   };
 
@@ -73,33 +73,33 @@ export class VirtualTime implements Clock {
   }
 
   advance(milliseconds: number): Promise<void> {
-    return new Promise((reached) => this.#pursue({ until: this.#now + milliseconds, reached }));
+    return new Promise((reached) => this.#addGoal({ until: this.#now + milliseconds, reached }));
   }
 
   /** Moves the clock for as long as the work needs it to. */
   until<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const reached = (): void => reject(new Error("The request got no answer in an hour of virtual time."));
-      const goal = { until: this.#now + MAX_REQUEST_LENGTH, reached };
+      const goal = { until: this.#now + REQUEST_TIMEOUT_MS, reached };
       work.finally(() => this.#goals.delete(goal)).then(resolve, reject);
-      this.#pursue(goal);
+      this.#addGoal(goal);
     });
   }
 
-  #pursue(goal: Goal): void {
+  #addGoal(goal: Goal): void {
     this.#goals.add(goal);
     if (!this.#driving) void this.#drive();
   }
 
   async #drive(): Promise<void> {
     this.#driving = true;
-    for (await this.#rest(); this.#goals.size > 0; await this.#rest()) {
+    for (await this.#waitUntilIdle(); this.#goals.size > 0; await this.#waitUntilIdle()) {
       const goal = [...this.#goals].reduce((a, b) => (b.until < a.until ? b : a));
       const next = this.#next();
       const due = next !== undefined && next.at <= goal.until;
       this.#now = Math.max(this.#now, due ? next.at : goal.until);
       if (due) {
-        this.#appointments.pop();
+        this.#timers.pop();
         next.callback?.();
       } else {
         this.#goals.delete(goal);
@@ -109,17 +109,21 @@ export class VirtualTime implements Clock {
     this.#driving = false;
   }
 
-  #next(): Appointment | undefined {
-    while (this.#appointments.top && !this.#appointments.top.callback) this.#appointments.pop();
-    return this.#appointments.top;
+  #next(): Timer | undefined {
+    while (this.#timers.top && !this.#timers.top.callback) this.#timers.pop();
+    return this.#timers.top;
   }
 
-  /** Work that is busy without running is doing real I/O, or hangs. It is given some real time. */
-  async #rest(): Promise<void> {
+  /**
+   * Waits until no work is busy. Work that stays busy is doing real I/O or has hung, so it gets a limited amount of
+   * real time.
+   */
+  async #waitUntilIdle(): Promise<void> {
     await setImmediate();
     const started = performance.now();
-    while (this.busy > this.#stuck && performance.now() - started < this.#patience) {
-      // The work may be waiting for just this, as a flow does before it rests, and it takes no time to run.
+    while (this.busy > this.#stuck && performance.now() - started < this.#realTimeoutMs) {
+      // A timer that is already due runs first, since the busy work may be waiting for just that, and it moves the
+      // clock no further.
       if ((this.#next()?.at ?? Infinity) <= this.#now) return;
       await (performance.now() - started < 2 ? setImmediate() : setTimeout(1));
     }

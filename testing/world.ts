@@ -40,7 +40,7 @@ export class World {
   readonly model: ScriptedModel = new ScriptedModel();
   /** Set one to true, and each use of that service fails. */
   readonly outage: { d1: boolean; queue: boolean } = { d1: false, queue: false };
-  /** Set one, and it is asked each time what should go wrong. */
+  /** Set a hook here to inject faults, such as crashes, lost requests and late alarms. */
   readonly faults: Faults = {};
   /** What the runtime has logged: errors that no caller was told of, and rules that failed. */
   readonly errors: string[] = [];
@@ -127,7 +127,7 @@ export class World {
     return this.advance(0);
   }
 
-  /** Queues a signal that goes by its routes. One that is routed to all agents sets out two seconds later. */
+  /** Queues a signal that goes by its routes. One that is routed to all agents is delivered two seconds later. */
   async publish<Input>(
     type: SignalType<unknown, Input>,
     data: NoInfer<Input>,
@@ -265,7 +265,16 @@ export class World {
   }
 }
 
-/** Runs an app in this process, with no network and no real waiting. */
+/**
+ * Runs an app in this process, with no network and no real waiting.
+ *
+ * @example
+ * const world = simulate(app);
+ * const fern = world.agent("plant/fern");
+ * await fern.send(Watered, {});
+ * await world.advance("30d");
+ * assert.deepEqual(fern.said, ["I am thirsty."]);
+ */
 export function simulate(app: App, options: SimulationOptions = {}): World {
   checkOptions("simulate()", options, ["start", "env", "realModels", "patience", "saved"]);
   return new World(app, options);

@@ -10,11 +10,17 @@ export type AgentObjectClass = new (
   env: Env,
 ) => DurableObject<Env> & { call(call: Call): Promise<Reply>; alarm(): Promise<void> };
 
-/** The Durable Object class that holds the app's agents. Export it from the Worker as `AgentObject`. */
+/**
+ * Makes the Durable Object class that holds the app's agents. Export it from the Worker as `AgentObject`.
+ *
+ * @example
+ * export const AgentObject = agentObject(app);
+ * export default app;
+ */
 export function agentObject(app: App): AgentObjectClass {
   const catalog = catalogOf(app);
   return class AgentObject extends DurableObject<Env> {
-    /** How `systole check` finds the app among the Worker's exports. */
+    /** `systole check` reads this property to find the app among the Worker's exports. */
     static readonly systoleApp = app;
     readonly #core: ObjectCore;
 
@@ -29,7 +35,7 @@ export function agentObject(app: App): AgentObjectClass {
 
     override fetch(request: Request): Promise<Response> {
       const { 0: client, 1: server } = new WebSocketPair();
-      // The platform answers these itself, without waking the object.
+      // The platform answers a client's "ping" itself, so an idle socket does not wake the object.
       this.ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair("ping", "pong"));
       return answerOpening(
         this.env,
@@ -44,7 +50,7 @@ export function agentObject(app: App): AgentObjectClass {
       return this.#core.sockets.receive(socket, message).arrived;
     }
 
-    /** Unless the close is returned, the client waits for it until it times out. */
+    /** Closes the server's end too. Otherwise the client would wait for the closing handshake until it timed out. */
     override webSocketClose(socket: WebSocket): void {
       socket.close(1000, "");
     }

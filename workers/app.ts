@@ -42,7 +42,7 @@ import { WEBHOOK_ROUTES } from "./webhooks/receive.ts";
 /** A Hono app that is also the consumer of its queues. Export it as the Worker, or mount it in your own. */
 export type App<Agent extends AgentDefinition = AgentDefinition> = Hono<{ Bindings: Env }> & {
   queue(batch: QueueBatch, env: Env): Promise<void>;
-  /** Carries types only, for `createClient`. */
+  /** This is never set. It carries the agents' types, from which `createClient<typeof app>` infers its own. */
   readonly types?: { agent: Agent };
 };
 
@@ -133,7 +133,7 @@ export function createAppWith<Agent extends AgentDefinition>(
     const refuse = (): never => {
       throw noRoute(context);
     };
-    // Under /v1, even the absence of a route is told only to a caller with a token.
+    // An unknown path under /v1 still needs a token, so that a stranger cannot probe which routes exist.
     return context.req.path.startsWith("/v1/")
       ? serve(catalog, {
           method: "get",
@@ -154,10 +154,23 @@ export function createAppWith<Agent extends AgentDefinition>(
   return app;
 }
 
-/** Opens a serialized session, or a new one, in memory. It runs the type's flows and model, and stores nothing. */
+/**
+ * Opens a serialized session, or a new one, in memory. It runs the type's flows and model, and stores nothing.
+ *
+ * @example
+ * const session = openSession(app, "guide", { env });
+ * const answer = await session.reply("Hello");
+ * const saved = session.serialize();
+ */
 export const openSession = (app: App, type: string, options: OpenOptions = {}): DetachedSession =>
   openIn(catalogOf(app), type, options);
 
-/** Answers without an agent: text and a serialized session in, the reply and the new session out. */
+/**
+ * Answers one message without an agent. Pass the answer's `session` to the next call to go on with the conversation.
+ *
+ * @example
+ * const first = await reply(app, "guide", { text: "Hello", env });
+ * const second = await reply(app, "guide", { text: "Where can I eat?", session: first.session, env });
+ */
 export const reply = (app: App, type: string, options: ReplyOptions = {}): Promise<StatelessAnswer> =>
   replyIn(catalogOf(app), type, options);

@@ -18,6 +18,7 @@ export interface Bindings {
   SYSTOLE_VERSION: { id: string };
 }
 
+/** Returns a binding, or throws an error that says how to add it. */
 export function binding<Name extends keyof Bindings>(env: Env, name: Name): Bindings[Name] {
   const found = (env as Partial<Bindings> | undefined)?.[name];
   if (found) return found;
@@ -27,7 +28,7 @@ export function binding<Name extends keyof Bindings>(env: Env, name: Name): Bind
   );
 }
 
-/** The parts of the world that no binding stands for. */
+/** The sources of time, randomness and I/O that are not bindings. The simulator replaces them with its own. */
 export interface Surroundings {
   clock: Clock;
   fetch: typeof fetch;
@@ -49,10 +50,11 @@ const REAL: Surroundings = {
   log: (message) => console.error(message),
 };
 
+/** Returns the simulator's surroundings if `env` has them, and otherwise the real ones. */
 export const surroundingsOf = (env: Env): Surroundings =>
   (env as { [SURROUNDINGS]?: Surroundings } | undefined)?.[SURROUNDINGS] ?? REAL;
 
-/** An env whose pauses between tries end with the work, so that none is left to keep an object awake. */
+/** Returns a copy of `env` whose sleeps end when `ended` aborts, so that a retry delay cannot keep an object awake. */
 export function endingWith(env: Env, ended: AbortSignal): Env {
   const surroundings = surroundingsOf(env);
   const { clock } = surroundings;

@@ -5,19 +5,13 @@ import { untilAborted } from "../shared/base/time.ts";
 import type { Operation, Reply, RequestOf, ResultOf } from "../shared/core/agent/protocol.ts";
 import { type Bindings, binding, surroundingsOf } from "./bindings.ts";
 
-const RETRY_PAUSES = [50, 250];
-
-export function noAnswer(address: Address, cause: unknown): SystoleError {
-  const message = `Agent ${quote(pathOf(address))} did not answer: ${messageOf(cause)}`;
-  return new SystoleError(Object(cause).overloaded ? "overloaded" : "unavailable", message, {
-    cause,
-    retryAfter: 1000,
-  });
-}
+const RETRY_DELAYS_MS = [50, 250];
 
 /**
- * The one way from an address to an object. Every request that changes something carries an id
- * or sets a value, so it is safe to send again when the platform says that a retry may help.
+ * Runs an operation in the agent's Durable Object, and throws its failure as a `SystoleError`.
+ *
+ * Every request that changes something carries an id or sets a value, so it is safe to send again when the platform
+ * says that a retry may help. If `user` is given, the agent lets the call touch only that user's sessions.
  */
 export async function callAgent<K extends Operation>(
   env: Env,
@@ -36,7 +30,7 @@ export async function callAgent<K extends Operation>(
         .call({ address, operation, request, user })) as Reply<K>;
     } catch (cause) {
       const { retryable, overloaded } = Object(cause) as { retryable?: boolean; overloaded?: boolean };
-      const pause = RETRY_PAUSES[attempt];
+      const pause = RETRY_DELAYS_MS[attempt];
       if (overloaded || !retryable || pause === undefined) throw noAnswer(address, cause);
       await surroundingsOf(env).clock.sleep(pause);
       continue;
@@ -46,7 +40,16 @@ export async function callAgent<K extends Operation>(
   }
 }
 
-/** The platform allows about 16. The rest is left for D1, for `fetch`, and for Workers in front of the app. */
+/** Makes the error for an object that could not be reached. */
+export function noAnswer(address: Address, cause: unknown): SystoleError {
+  const message = `Agent ${quote(pathOf(address))} did not answer: ${messageOf(cause)}`;
+  return new SystoleError(Object(cause).overloaded ? "overloaded" : "unavailable", message, {
+    cause,
+    retryAfter: 1000,
+  });
+}
+
+/** The platform lets requests nest about 16 deep. Half is left for D1, `fetch`, and Workers in front of the app. */
 const MAX_DEPTH = 8;
 
 /**
@@ -59,7 +62,7 @@ const MAX_DEPTH = 8;
 export class CallDepth {
   readonly #requestAlarm: () => void;
   #depth = 1;
-  #room: PromiseWithResolvers<void> | undefined;
+  #belowLimit: PromiseWithResolvers<void> | undefined;
 
   constructor(requestAlarm: () => void) {
     this.#requestAlarm = requestAlarm;
@@ -67,18 +70,21 @@ export class CallDepth {
 
   /** Whether a call waits for the alarm. */
   get waiting(): boolean {
-    return this.#room !== undefined;
+    return this.#belowLimit !== undefined;
   }
 
-  /** Notes the object's newest request. An alarm, like a call from the Worker, has a depth of 1. */
+  /** Records the depth of the object's newest request. An alarm, like a call from the Worker, has a depth of 1. */
   enter(depth = 1): void {
     this.#depth = depth;
     if (depth >= MAX_DEPTH) return;
-    this.#room?.resolve();
-    this.#room = undefined;
+    this.#belowLimit?.resolve();
+    this.#belowLimit = undefined;
   }
 
-  /** An env in which each call to an object waits for room, unless `ended` aborts, and states its depth. */
+  /**
+   * Returns a copy of `env` in which a call to an object waits until the depth is below the limit, and then passes its
+   * own depth on. The wait ends early if `ended` aborts.
+   */
   limit(env: Env, ended: AbortSignal): Env {
     const agents = binding(env, "SYSTOLE_AGENTS");
     const SYSTOLE_AGENTS: Bindings["SYSTOLE_AGENTS"] = {
@@ -87,9 +93,9 @@ export class CallDepth {
         call: async (call) => {
           while (this.#depth >= MAX_DEPTH) {
             ended.throwIfAborted();
-            this.#room ??= Promise.withResolvers();
+            this.#belowLimit ??= Promise.withResolvers();
             this.#requestAlarm();
-            await untilAborted(this.#room.promise, ended);
+            await untilAborted(this.#belowLimit.promise, ended);
           }
           return agents.getByName(name).call({ ...call, depth: this.#depth + 1 });
         },

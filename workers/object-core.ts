@@ -6,7 +6,7 @@ import { AgentRuntime } from "../shared/core/runtime/runtime.ts";
 import { binding, endingWith, surroundingsOf } from "./bindings.ts";
 import { CallDepth, callAgent } from "./call-agent.ts";
 import { applyChanges } from "./directory/agents.ts";
-import { recentPauseOf } from "./directory/pauses.ts";
+import { readCachedPause } from "./directory/pauses.ts";
 import { archivedSession, archivedSessions } from "./directory/sessions.ts";
 import { broadcast, CHANGES_TAG, tellChanged } from "./live/broadcast.ts";
 import { Sockets } from "./live/sockets.ts";
@@ -16,47 +16,12 @@ import { agentsAt, routeSignal } from "./queue/routing.ts";
 import { resolveCharacter } from "./registry/entries.ts";
 import { openCopiedKey } from "./registry/model-keys.ts";
 
-export function objectHost(state: ObjectState, env: Env, catalog: Catalog, depth: CallDepth): Host {
-  const { storage } = state;
-  const outgoing = (ended: AbortSignal): Env => depth.limit(endingWith(env, ended), ended);
-  return {
-    ...modelHost(env),
-    storage,
-    get version() {
-      return binding(env, "SYSTOLE_VERSION").id;
-    },
-    fleet: {
-      call: (address, operation, request, ended) => callAgent(outgoing(ended), address, operation, request),
-      route: (space, signal, ended) => routeSignal(outgoing(ended), catalog, space, signal),
-      agentsAt: (contact, text, create) => agentsAt(env, catalog, contact, text, create),
-      record: (address, changes) => applyChanges(env, address, changes),
-      archivedSessions: (address) => archivedSessions(env, address),
-      archivedSession: (address, name) => archivedSession(env, address, name),
-      character: (space, name) => resolveCharacter(env, space, name),
-      modelKey: (space, model, ended) => openCopiedKey(outgoing(ended), space, model),
-      pauseOf: (address) => recentPauseOf(env, address),
-    },
-    // A write that fails resets the object and withholds its replies, so there is nothing to await.
-    setAlarm: (at) => void (at === null ? storage.deleteAlarm() : storage.setAlarm(at)),
-    broadcast(events) {
-      const sockets = state.getWebSockets();
-      if (sockets.length > 0) broadcast(sockets, events, surroundingsOf(env).clock.now());
-    },
-    changed() {
-      const sockets = state.getWebSockets(CHANGES_TAG);
-      if (sockets.length > 0) tellChanged(sockets, surroundingsOf(env).clock.now());
-    },
-    background: (work) => state.waitUntil(work),
-    wipe: () => storage.deleteAll(),
-  };
-}
-
-/** What one object holds in memory, on the platform or in the simulator. */
+/** The logic of a Durable Object, apart from its class, so that the platform and the simulator run the same code. */
 export interface ObjectCore {
   readonly sockets: Sockets;
   call(call: Call): Promise<Reply>;
   alarm(): Promise<void>;
-  /** Whether work that is due already waits for the alarm. */
+  /** Whether some work is already due and is only waiting for the alarm. */
   isBehind(): boolean;
 }
 
@@ -74,5 +39,41 @@ export function objectCore(state: ObjectState, env: Env, catalog: Catalog): Obje
       return runtime.alarm();
     },
     isBehind: () => depth.waiting || runtime.isBehind,
+  };
+}
+
+/** Gives the runtime its access to the platform: storage, the alarm, sockets, D1 and other agents. */
+function objectHost(state: ObjectState, env: Env, catalog: Catalog, depth: CallDepth): Host {
+  const { storage } = state;
+  const outgoing = (ended: AbortSignal): Env => depth.limit(endingWith(env, ended), ended);
+  return {
+    ...modelHost(env),
+    storage,
+    get version() {
+      return binding(env, "SYSTOLE_VERSION").id;
+    },
+    fleet: {
+      call: (address, operation, request, ended) => callAgent(outgoing(ended), address, operation, request),
+      route: (space, signal, ended) => routeSignal(outgoing(ended), catalog, space, signal),
+      agentsAt: (contact, text, create) => agentsAt(env, catalog, contact, text, create),
+      record: (address, changes) => applyChanges(env, address, changes),
+      archivedSessions: (address) => archivedSessions(env, address),
+      archivedSession: (address, name) => archivedSession(env, address, name),
+      character: (space, name) => resolveCharacter(env, space, name),
+      modelKey: (space, model, ended) => openCopiedKey(outgoing(ended), space, model),
+      pauseOf: (address) => readCachedPause(env, address),
+    },
+    // These need no await. If the write fails, the platform resets the object and withholds its responses.
+    setAlarm: (at) => void (at === null ? storage.deleteAlarm() : storage.setAlarm(at)),
+    broadcast(events) {
+      const sockets = state.getWebSockets();
+      if (sockets.length > 0) broadcast(sockets, events, surroundingsOf(env).clock.now());
+    },
+    changed() {
+      const sockets = state.getWebSockets(CHANGES_TAG);
+      if (sockets.length > 0) tellChanged(sockets, surroundingsOf(env).clock.now());
+    },
+    background: (work) => state.waitUntil(work),
+    wipe: () => storage.deleteAll(),
   };
 }

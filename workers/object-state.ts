@@ -1,7 +1,7 @@
 import type { SqlStorage } from "../shared/core/store/statement.ts";
 import type { Socket } from "./live/broadcast.ts";
 
-/** What is used of a Durable Object's state. */
+/** The part of `DurableObjectState` that Systole uses, and that the simulator therefore implements. */
 export interface ObjectState {
   readonly storage: SqlStorage & {
     setAlarm(at: number): Promise<void>;

@@ -8,7 +8,7 @@ const ID_BYTES = 8;
 
 const keyOf = (secret: string): Promise<Uint8Array> => hmac(secret, ["systole seal key"]);
 
-/** Tells one secret from another, and does not reveal it. */
+/** Returns a fingerprint that tells one secret from another without revealing it. */
 export const secretId = async (secret: string): Promise<string> =>
   toHex((await hmac(secret, ["systole seal id"])).slice(0, ID_BYTES));
 
@@ -28,7 +28,7 @@ export async function seal(secret: string, text: string): Promise<string> {
     .encrypt(await keyOf(secret));
 }
 
-/** Undefined if another secret sealed the value, or if it is damaged. */
+/** Decrypts a sealed value. It returns undefined if another secret sealed the value, or if it is damaged. */
 export async function unseal(secret: string, sealed: string): Promise<string | undefined> {
   const allowed = { keyManagementAlgorithms: ["dir"], contentEncryptionAlgorithms: ["A256GCM"] };
   return compactDecrypt(sealed, await keyOf(secret), allowed).then(

@@ -42,7 +42,7 @@ export async function replyIn(
   options: ReplyOptions,
 ): Promise<StatelessAnswer> {
   const session = openIn(catalog, type, options);
-  // Once the turn has had its effects, it is too late to refuse these.
+  // These options are checked before the turn, since afterwards its effects would already have happened.
   checkSerializing(options.format, options.turns);
   const answer = await session.reply(options.text, options);
   return { ...answer, session: session.serialize(options.format, options) };

@@ -2,7 +2,7 @@ import { type Client, everyItem } from "../../client/index.ts";
 import type { AgentPath } from "../../shared/base/address.ts";
 import { hashFraction } from "../../shared/base/hash.ts";
 
-/** A sample is drawn from the first so many agents of each type, which bounds what the directory has to read. */
+/** The sample is drawn from at most this many agents of each type, which limits the rows that D1 has to read. */
 const MAX_LISTED = 20_000;
 
 /** Every agent of these types, a page at a time. */

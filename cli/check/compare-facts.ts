@@ -5,7 +5,10 @@ import { listOf } from "../../shared/base/errors.ts";
 
 const expiryText = (expiry: number | null): string => (expiry === null ? "never" : formatTime(expiry));
 
-/** A field that goes while another comes looks like a rename, after which the new field has no value. */
+/**
+ * Reports a field that disappears while another appears. That looks like a rename, after which the new field has no
+ * value.
+ */
 function compareFields(before: SurveyedType, after: SurveyedType): Finding[] {
   const unread = after.unread.filter((field) => !before.unread.includes(field));
   const unset = after.unset.filter((field) => !before.unset.includes(field));
@@ -25,7 +28,7 @@ export function* compareFacts(before: Survey, after: Survey, acted: boolean): Ge
   for (const old of before.types) {
     const about = { part: "fact", name: old.name };
     const type = old.facts.map(([id]) => kept.get(id)?.type).find((found) => found);
-    // The deploy raises a dead letter for facts that have no type.
+    // Facts whose type is gone are skipped here, since the deploy reports them as a dead letter.
     if (type?.known === false) continue;
     if (type) yield* compareFields(old, type);
     for (const [id, was] of old.facts.filter(([id]) => !unfit.has(id))) {

@@ -9,15 +9,15 @@ import type { Manifest } from "../../shared/core/store/manifest.ts";
 export type Fired = Pick<MatchState, "rule" | "ids">;
 
 export interface RuleChange {
-  /** The new code. */
+  /** The agent type as the new code defines it. */
   type: AgentType;
-  /** What the copy knows of its rules after the deploy, the renames that it has detected included. */
+  /** What the copy has stored about its rules after the deploy, including the renames that it detected. */
   manifest: Manifest;
   before: Survey;
   after: Survey;
-  /** What the deploy itself made fire. */
+  /** The rules that the deploy itself made fire. */
   atOnce: readonly Fired[];
-  /** What fired from then until `end`. */
+  /** The rules that fired after the deploy, until `end`. */
   later: readonly Fired[];
   /** When the copy was taken, and when its rehearsal ended. */
   now: number;
@@ -26,7 +26,7 @@ export interface RuleChange {
 
 const keyOf = ({ rule, ids }: Fired): string => JSON.stringify([rule, ...ids]);
 
-/** Which rules of the deployed code the rules of the new code stand for. */
+/** Maps the rules of the new code to the rules of the deployed code that they continue. */
 interface Lineage {
   /** The names that a rule has had. */
   namesOf(rule: string): string[];
@@ -45,17 +45,21 @@ function lineage({ type, manifest, before }: RuleChange): Lineage {
   const added = rules.filter((rule) => !namesOf(rule).some((name) => before.rules.includes(name)));
   const removed = before.rules.filter((rule) => !claimed.has(rule));
   const actionOf = (rule: string): string | undefined => known.get(rule)?.print?.action;
-  // A removed rule whose action lives on in an added one is that rule. Any other could have become any of them.
-  const heirs = removed.map((old) => {
+  // An added rule with the same action as a removed one is taken to be that rule, renamed. Any other removed rule could
+  // have become any of the added ones.
+  const renames = removed.map((old) => {
     const alike = added.filter((rule) => actionOf(rule) === actionOf(old));
     return { old, rules: alike.length > 0 ? alike : added };
   });
   const guessesFor = (rule: string): string[] =>
-    heirs.flatMap(({ old, rules }) => (rules.includes(rule) ? old : []));
+    renames.flatMap(({ old, rules }) => (rules.includes(rule) ? old : []));
   return { namesOf, guessesFor, added: new Set(added), removed };
 }
 
-/** Finds the rules that fire at once, and those that fire, or are set to, for a match that has fired. */
+/**
+ * Finds the rules that the deploy makes fire at once, and those that would fire again for facts that they have fired
+ * for.
+ */
 function* compareFirings(change: RuleChange): Generator<Finding> {
   const { before, after, atOnce, later, end } = change;
   const { namesOf, guessesFor, added } = lineage(change);

@@ -7,7 +7,9 @@ function refuse(): never {
   throw new Error("systole check gives the app no network.");
 }
 
-/** Node's permission model keeps this process from files and other programs. It does not cover the network in all versions. */
+/**
+ * Blocks all connections. Node's permission model blocks files and other programs, but not the network in all versions.
+ */
 export function cutOffNetwork(): void {
   // HTTP, TLS and WebSockets all connect through this one method.
   net.Socket.prototype.connect = refuse;
@@ -20,7 +22,7 @@ export function cutOffNetwork(): void {
   syncBuiltinESMExports();
 }
 
-/** Has `Date` tell the virtual time, as it would tell the real one to an action. */
+/** Makes `Date` report the rehearsal's virtual time, since an action may read it. */
 export function useVirtualDate(time: { now: number }): void {
   globalThis.Date = new Proxy(Date, {
     construct: (target, args, subclass) =>

@@ -17,11 +17,11 @@ import type { SqlStorage } from "../../shared/core/store/statement.ts";
 import { compareFacts } from "./compare-facts.ts";
 import { compareRules, type Fired } from "./compare-rules.ts";
 
-/** Where a copy is rehearsed. */
+/** The new code, and the storage and clock on which an agent's copy tries it out. */
 export interface Setting {
   catalog: Catalog;
   env: Env;
-  /** Empty, and for this copy alone. */
+  /** An empty database that only this copy uses. */
   storage: SqlStorage;
   /** The virtual time, which the rehearsal moves. */
   time: { now: number };
@@ -34,8 +34,11 @@ interface BeforeDeploy {
 }
 
 const MAX_WAKES = 5000;
-/** After so many wakes, heartbeats run only along with a timer, where one beat stands for those that were missed. */
-const BEATING_WAKES = 50;
+/**
+ * After this many wakes, a heartbeat no longer causes one. It runs along with the next timer, once for all that were
+ * missed.
+ */
+const MAX_HEARTBEAT_WAKES = 50;
 
 const hostFor = ({ env, storage, time }: Setting): Host => ({
   env,
@@ -76,16 +79,16 @@ function passTime(agent: Agent, time: Setting["time"], end: number): Fired[] {
   const fired: Fired[][] = [];
   for (let wakes = 0; wakes < MAX_WAKES && time.now < end; wakes++) {
     const { timers, record, jobs } = agent.store;
-    // Nothing takes these jobs, and a full lane would make the next rule fail.
+    // No job runs in a rehearsal, so they are dropped. Otherwise a lane would fill up and make the next rule fail.
     for (const lane of jobs.lanes()) jobs.removeLane(lane);
-    const beat = wakes < BEATING_WAKES ? record.beat?.next : undefined;
+    const beat = wakes < MAX_HEARTBEAT_WAKES ? record.beat?.next : undefined;
     time.now = Math.max(time.now, Math.min(timers.earliest?.due ?? end, beat ?? end, end));
     fired.push(wake(agent));
   }
   return fired.flat();
 }
 
-/** The problems that the deployed code does not have. A fact keeps its id when its type is renamed. */
+/** Returns the problems that only the new code has. A fact is compared by id, which stays when its type is renamed. */
 function newProblems(before: Survey, after: Survey): Finding[] {
   const keyOf = ({ kind, part, name, step, item }: StandingFinding): string =>
     JSON.stringify([kind, part, part === "fact" ? "" : name, step ?? "", item]);
@@ -96,15 +99,18 @@ function newProblems(before: Survey, after: Survey): Finding[] {
 }
 
 /**
- * Whether a rule's own conditions and action are those that the agent last ran. What they call may still differ.
- * It gives undefined if the agent has kept no print of the rule, as for one on a signal.
+ * Whether a rule's own conditions and action are those that the agent last ran. The functions that they call may still
+ * differ. It returns undefined if the agent has no fingerprint of the rule, as for a rule on a signal.
  */
 function isUnchanged(rule: string, ...manifests: Manifest[]): boolean | undefined {
   const [was, is] = manifests.map(({ known }) => known?.find(({ name }) => name === rule)?.print);
   return was && sameValue(was, is);
 }
 
-/** The dead letters that the rehearsal has raised, but for those that are told otherwise or would come anyway. */
+/**
+ * Reports the dead letters that the rehearsal raised, except those that another finding covers or that would arise
+ * anyway.
+ */
 function newFailures(agent: Agent, had: BeforeDeploy, before: Survey, after: Survey): Finding[] {
   const { store, type } = agent;
   const told = new Set([...before.problems, ...after.problems].map(({ name }) => name));
@@ -133,8 +139,8 @@ function newFailures(agent: Agent, had: BeforeDeploy, before: Survey, after: Sur
 }
 
 /**
- * Deploys the setting's code on a copy, and lets `length` milliseconds pass. The deploy comes before any work
- * that is overdue, so that whatever happens at that instant is the doing of the new code.
+ * Deploys the new code on a copy of an agent, and lets `length` milliseconds pass. The deploy comes before any overdue
+ * work, so whatever happens at that instant is caused by the new code.
  */
 export async function rehearseDeploy(setting: Setting, copy: AgentCopy, length: number): Promise<Finding[]> {
   const { catalog, storage, time } = setting;
@@ -162,7 +168,7 @@ export async function rehearseDeploy(setting: Setting, copy: AgentCopy, length: 
       end: time.now,
     }),
   ];
-  // What an earlier deploy still owed the agent has fired too, and its consequences are not the new code's.
+  // Firings that were still pending from an earlier deploy have run too. Their effects are not blamed on the new code.
   const owing = new Set(before.matches.flatMap(({ rule, state }) => (state === "owed" ? rule : [])));
   if (atOnce.some(({ rule }) => owing.has(rule)))
     compared = compared.filter(

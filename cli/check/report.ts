@@ -41,7 +41,7 @@ export class Report {
     }
   }
 
-  /** The worst first. */
+  /** The findings, worst first. */
   get items(): Item[] {
     return [...this.#items]
       .sort(

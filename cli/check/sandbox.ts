@@ -14,7 +14,9 @@ import type { Answer, Request, Start } from "./sandbox-process.ts";
 const ANSWER_TIMEOUT_MS = 60_000;
 const NODE_FLAGS = ["--permission", "--max-old-space-size=512", "--input-type=module"];
 
-/** Whatever is imported from the platform does nothing. A CommonJS module need not list its exports. */
+/**
+ * Replaces the platform's modules with stubs that do nothing. They are CommonJS, so they need not list their exports.
+ */
 const platformModules: Plugin = {
   name: "platform-modules",
   setup(bundler) {
@@ -91,7 +93,9 @@ export class Sandbox {
     this.#child.kill("SIGKILL");
   }
 
-  /** Without a request, it waits for the process to say that it is ready. */
+  /**
+   * Sends a request to the process and waits for its answer. Without a request, it waits until the process is ready.
+   */
   async #ask(request: Request | undefined): Promise<string[] | Finding[]> {
     const child = this.#child;
     const { promise, resolve, reject } = Promise.withResolvers<Answer>();

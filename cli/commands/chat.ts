@@ -29,7 +29,7 @@ class Conversation {
   async say(text: string): Promise<void> {
     const { user, session, id, json, run } = this.options;
     const view = new AnswerView();
-    // What is streamed may be taken back, which a pipe's reader could not follow.
+    // Text is streamed only to a terminal, since a draft may be withdrawn, and a pipe cannot take output back.
     const onText = process.stdout.isTTY && !json ? (soFar: string): void => view.grow(soFar) : undefined;
     this.answer = await this.agent.chat(text, { user, session, id, onText }).catch((error) => {
       view.reset();
@@ -56,7 +56,10 @@ class Conversation {
   }
 }
 
-/** Shows what the agent says by itself. During a turn that waits, since the answer may have it too. */
+/**
+ * Runs the interactive chat, which also shows the messages that the agent sends unprompted. One that arrives during a
+ * turn is held back, since the turn's answer may include it.
+ */
 async function converse(conversation: Conversation): Promise<void> {
   const { agent, options } = conversation;
   const session = options.session ?? options.user ?? DEFAULT_USER;
@@ -109,7 +112,7 @@ export async function chat(agent: string, words: string[], options: ChatOptions)
   const conversation = new Conversation(agent, options);
   const { stdin: input, stdout: output } = process;
   if (words.length === 0 && input.isTTY && output.isTTY && !options.json) return converse(conversation);
-  // A failure ends a script, whose later lines would answer the wrong questions.
+  // A failure ends the loop, since the later lines of a script would answer the wrong questions.
   for await (const line of words.length > 0 ? [words.join(" ")] : createInterface({ input })) {
     if (words.length === 0 && !line.trim()) continue;
     await conversation.say(line.replace(/^\uFEFF/, ""));

@@ -23,7 +23,7 @@ interface CheckOptions extends TargetOptions {
 type Paths = Iterable<AgentPath> | AsyncIterable<AgentPath>;
 
 const DAY = 86_400_000;
-/** So many copies are in memory at once. */
+/** How many copies of agents are in memory at once. */
 const AT_ONCE = 4;
 
 async function chooseAgents(

@@ -34,7 +34,7 @@ export async function dev({ port, watch, json, ...paths }: DevOptions): Promise<
   mkdirSync(data, { recursive: true });
   lockData(data);
 
-  /** Loads and the stop take turns. */
+  /** The latest load or stop. Each waits for the one before, so they never overlap. */
   let latest: Promise<void>;
   let stopping = false;
   const watcher = new SourceWatcher(() => {
@@ -60,7 +60,7 @@ export async function dev({ port, watch, json, ...paths }: DevOptions): Promise<
       watcher.broken = true;
       note(`${messageOf(error)}\nThe change is not served. Mend it and save again.`);
     }
-    takeSignals();
+    installSignalHandlers();
   }
 
   function stop(): void {
@@ -68,14 +68,16 @@ export async function dev({ port, watch, json, ...paths }: DevOptions): Promise<
     latest = latest.then(() => server.stop()).finally(() => process.exit(0));
   }
 
-  /** Each Miniflare adds handlers of its own, which exit without waiting for workerd to be gone. */
-  function takeSignals(): void {
+  /**
+   * Replaces the signal handlers that each new Miniflare adds, since those exit without waiting for workerd to stop.
+   */
+  function installSignalHandlers(): void {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(signal).on(signal, stop);
   }
 
   latest = server.load();
   await latest;
-  takeSignals();
+  installSignalHandlers();
   // The other commands find the server by this file.
   const urlFile = join(data, "url");
   writeFileSync(urlFile, `${server.url}\n`);

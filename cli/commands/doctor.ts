@@ -8,7 +8,7 @@ import { configFile, withDevTools } from "../project.ts";
 import type { TargetOptions } from "../target.ts";
 import { printJson, printTable } from "../terminal.ts";
 
-/** A check that cannot be made has failed, and the others go on. */
+/** Runs a check. If it throws, it is reported as failed, and the other checks still run. */
 const attempt = (name: string, check: () => Promise<Check[]>): Promise<Check[]> =>
   check().catch((error) => [{ name, status: "failed", detail: messageOf(error).replace(/\s*\n\s*/g, " ") }]);
 

@@ -7,17 +7,26 @@ import { note, print, printJson } from "../terminal.ts";
 
 const TEMPLATE = join(PACKAGE_ROOT, "cli", "template");
 
-/** npm leaves a .gitignore out of a package, and git leaves out a .dev.vars. */
+/**
+ * The template stores these without their leading dot, since npm would not pack a .gitignore, and git ignores a
+ * .dev.vars.
+ */
 const DOTTED = ["gitignore", "dev.vars"];
 
-/** What a new repository, an install of Systole or an earlier try leaves in a folder. */
+/**
+ * A folder counts as empty if it has only these, which a new repository, an install of Systole or an earlier try
+ * leaves.
+ */
 const HARMLESS = /^(\..*|package(-lock)?\.json|node_modules|vendor|.*\.tgz|(readme|licen[cs]e)(\..*)?)$/i;
 
 const TOOLS = ["@cloudflare/workers-types", "@types/node", "esbuild", "miniflare", "typescript", "wrangler"];
 
 const SCRIPTS = { start: "exec systole dev", test: "tsc && systole test" };
 
-/** Cloudflare takes only such names, and a queue's name must fit in 63 characters with its ending. */
+/**
+ * Makes a Worker name that Cloudflare accepts. It is cut short, since a queue's name must fit 63 characters with its
+ * suffix.
+ */
 const workerName = (folder: string): string =>
   basename(folder)
     .normalize("NFKD")
@@ -37,7 +46,10 @@ function checkEmpty(folder: string): void {
     throw new SystoleError("conflict", `${folder} already holds ${listOf(present)}. ${advice}`);
 }
 
-/** Systole is on no registry, so a project keeps its own copy, and installs on any machine. */
+/**
+ * Packs Systole into the project's vendor/ folder. It is on no registry, so the project needs a copy to install
+ * elsewhere.
+ */
 function vendored(folder: string): string {
   note("Packing Systole into vendor/ ...");
   mkdirSync(join(folder, "vendor"), { recursive: true });
@@ -73,7 +85,10 @@ function manifestFor(name: string, systole: string, present: Manifest): object {
   };
 }
 
-/** A file that is there is kept. A .gitignore gains the lines that it lacks. */
+/**
+ * Copies the template, and returns the files written. An existing file is kept, but a .gitignore gains the lines that
+ * it lacks.
+ */
 function copyTemplate(folder: string, name: string): string[] {
   const written: string[] = [];
   for (const source of readdirSync(TEMPLATE, { recursive: true, encoding: "utf8" }).sort()) {

@@ -5,7 +5,10 @@ import { SystoleError } from "../../shared/base/errors.ts";
 import { EXIT } from "../exit-codes.ts";
 import { projectRoot, typedPath } from "../project.ts";
 
-/** `node --test` would do, but for a Node that is too old to read TypeScript, and a run of no tests, which passes. */
+/**
+ * Runs the project's tests. Plain `node --test` fails on a Node too old to read TypeScript, and passes when it finds no
+ * tests.
+ */
 export function test(given: string[]): void {
   const cwd = projectRoot();
   const files = given.length > 0 ? given.map(typedPath) : globSync("{src,test}/**/*.test.ts", { cwd });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 
 const SQLITE_BUSY = 5;
-/** Long enough for a server that is stopping to let go. */
+/** This is long enough for a server that is stopping to release the lock. */
 const LOCK_TIMEOUT_MS = 3000;
 
 /**

@@ -4,7 +4,10 @@ import type { V4WorkerOptions } from "miniflare";
 import { bundle } from "./bundle.ts";
 
 const NAME = "systole-local-queue";
-/** A second name for the app's default export. It leads past the router of assets, which takes no batches. */
+/**
+ * A second name for the app's default export. Batches are sent to it to bypass the assets router, which cannot take
+ * them.
+ */
 const CONSUMER = "SystoleQueueConsumer";
 const ENTRY = fileURLToPath(
   new URL(`../../workers/local-queue/index${extname(import.meta.url)}`, import.meta.url),

@@ -15,7 +15,10 @@ import { studioWorker } from "./studio.ts";
 /** The environment's settings that are passed on. Others belong in .dev.vars. */
 const PASSED_ON = /^(SYSTOLE|TELEGRAM|SLACK|DISCORD|WHATSAPP|TWILIO)_|_WEBHOOK_(URL|SECRET|SECRET_PREVIOUS)$/;
 
-/** When the code throws at start-up, workerd logs it with places in the bundle, and then misses the class. */
+/**
+ * Matches what workerd logs when the code throws at start-up. Those lines are hidden, since the error is reported
+ * better.
+ */
 const ECHO_OF_FAILURE = /^(service \S+: Uncaught |A DurableObjectNamespace in the config )/;
 
 export interface ServerOptions {
@@ -34,7 +37,7 @@ function keptToken(file: string): string {
   return token;
 }
 
-/** Miniflare blames its own configuration for whatever keeps workerd from starting. */
+/** Finds the real reason why workerd did not start, since Miniflare blames its own configuration for every failure. */
 async function explained(error: unknown, entry: string, port: number): Promise<unknown> {
   const message = messageOf(error);
   if (/address already in use/i.test(message) || (error as { code?: string }).code === "ERR_ADDRESS_IN_USE")

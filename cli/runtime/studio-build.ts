@@ -5,7 +5,7 @@ import { PACKAGE_ROOT } from "../project.ts";
 
 const SOURCE = join(PACKAGE_ROOT, "studio");
 
-/** The page's own policy, in its HTML, cannot forbid framing. */
+/** These are sent as headers, since the Content-Security-Policy in the page's HTML cannot forbid framing. */
 const HEADERS = `/studio/*
   Content-Security-Policy: frame-ancestors 'none'
   X-Content-Type-Options: nosniff
@@ -25,8 +25,10 @@ function licencesOf(inputs: readonly string[]): string {
     .join("\n\n");
 }
 
-/** Another server may be reading the folder, or building the same files. */
-function place(folder: string, name: string, contents: Uint8Array | string): void {
+/**
+ * Writes a file by renaming a temporary one, since another server may be reading the folder or building the same files.
+ */
+function writeAtomically(folder: string, name: string, contents: Uint8Array | string): void {
   const file = join(folder, name);
   if (existsSync(file) && readFileSync(file).equals(Buffer.from(contents))) return;
   const draft = `${folder}.${process.pid}`;
@@ -52,9 +54,9 @@ export async function buildStudio(folder: string): Promise<string[]> {
   });
   const inputs = Object.keys(metafile.inputs);
   const copied = readdirSync(join(SOURCE, "public")).map((name) => join(SOURCE, "public", name));
-  for (const { path, contents } of outputFiles) place(folder, `studio/${basename(path)}`, contents);
-  for (const path of copied) place(folder, `studio/${basename(path)}`, readFileSync(path));
-  place(folder, "studio/licences.txt", licencesOf(inputs));
-  place(folder, "_headers", HEADERS);
+  for (const { path, contents } of outputFiles) writeAtomically(folder, `studio/${basename(path)}`, contents);
+  for (const path of copied) writeAtomically(folder, `studio/${basename(path)}`, readFileSync(path));
+  writeAtomically(folder, "studio/licences.txt", licencesOf(inputs));
+  writeAtomically(folder, "_headers", HEADERS);
   return [...inputs.map((path) => resolve(path)), ...copied];
 }

@@ -14,7 +14,10 @@ const real = (path: string): string => (existsSync(path) ? realpathSync(path) : 
 
 export const isStudioFolder = (folder: string): boolean => real(folder) === real(STUDIO_ASSETS);
 
-/** Stands in a printed link for a token that may be a real secret. It works only as long as this process. */
+/**
+ * The printed sign-in link has this in place of a token that may be a real secret. It works only while this process
+ * runs.
+ */
 const KEY = randomBytes(24).toString("hex");
 
 const SCRIPT = `export default {
@@ -26,11 +29,14 @@ const SCRIPT = `export default {
   },
 };`;
 
-/** Without a token, the link has the key in its place. */
+/** Makes the link that signs in to the Studio. Without a token, it uses this process's key. */
 export const signInLink = (url: string, token: string | undefined): string =>
   token ? `${url}/studio/#token=${encodeURIComponent(token)}` : `${url}/studio/enter?key=${KEY}`;
 
-/** A Worker of its own, since Miniflare would send every call of the API through its router of assets. */
+/**
+ * Makes a separate Worker for the Studio. In the app's own, Miniflare would send every API call through its assets
+ * router.
+ */
 export async function studioWorker(
   { compatibilityDate, bindings }: V4WorkerOptions,
   onSources?: (files: string[]) => void,

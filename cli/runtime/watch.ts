@@ -1,8 +1,8 @@
 import { existsSync, type FSWatcher, watch } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** An editor's save is often several writes. */
-const SETTLE = 100;
+/** A change is reported after this much quiet, since an editor's save is often several writes. */
+const DEBOUNCE_MS = 100;
 const CODE = /\.([cm]?[jt]sx?|json)$/;
 
 /** Watches files by their folders, since many editors save by putting a new file in the old one's place. */
@@ -37,6 +37,6 @@ export class SourceWatcher {
     const newFolder = this.broken && !/\.\w+$/.test(path);
     if (!this.#files.has(path) && !newFolder && !(this.broken && CODE.test(path))) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(this.#onChange, SETTLE);
+    this.#timer = setTimeout(this.#onChange, DEBOUNCE_MS);
   }
 }

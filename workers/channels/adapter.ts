@@ -7,7 +7,7 @@ import type { Attachment } from "../../shared/define/message.ts";
 
 export interface ChannelOptions extends Destination {
   /**
-   * By default the platform's. It names the path, and starts the settings:
+   * The channel's name, which is the platform's by default. It sets the path and the prefix of the settings:
    * "support-bot" is served at `/channels/support-bot` and reads `SUPPORT_BOT_…`.
    */
   readonly name?: string;
@@ -18,19 +18,20 @@ export interface GroupOptions {
   readonly groups?: "mentions" | "all" | "none";
 }
 
-/** What every adapter starts from. */
+/** The fields and helpers that all five channel adapters share. */
 export interface Setup {
   readonly base: {
     readonly name: string;
     readonly secrets: readonly string[];
     readonly leadsTo: Destination;
   };
-  /** A setting, by the end of its name. "" if it is not set. */
+  /** Reads a setting by its suffix, such as "BOT_TOKEN". It returns "" if the setting is missing. */
   read(env: Env, ending: string): string;
   /** Where the platform's API is, without a slash at the end. */
   apiUrl(env: Env): string;
 }
 
+/** Checks a channel's options, and derives the names of its settings from the channel's name. */
 export function setUp(
   platform: { name: string; secrets: readonly string[]; apiUrl: string; options?: readonly string[] },
   options: ChannelOptions & GroupOptions,
@@ -65,7 +66,7 @@ export const isHeardInGroup = ({ groups = "mentions" }: GroupOptions, addressed:
 export const kindOf = (mediaType = ""): Attachment["kind"] =>
   (["image", "audio", "video"] as const).find((kind) => mediaType.startsWith(`${kind}/`)) ?? "file";
 
-/** A phone number as "+" and digits. Anything else, such as a short code or a user id, stays as it is. */
+/** Writes a phone number as "+" and digits. Anything else, such as a short code or a user id, stays as it is. */
 export function canonicalPhone(recipient: string): string {
   const digits = recipient.replace(/[\s().-]/g, "").replace(/^(\+|00)/, "");
   return /^\d{8,15}$/.test(digits) ? `+${digits}` : recipient;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Parsed } from "../../shared/define/channel.ts";
 import { IGNORED, kindOf } from "./adapter.ts";
 
-/** What it takes to answer an interaction. */
+/** The credentials for answering a Discord interaction, which is a slash command or a button press. */
 export interface Interaction {
   application: string;
   token: string;
@@ -13,7 +13,10 @@ export interface Interaction {
 const [PING, COMMAND, PRESS, AUTOCOMPLETE] = [1, 2, 3, 4];
 const [PONG, THINKING, SEEN, SUGGESTIONS] = [1, 5, 6, 8];
 const ATTACHMENT_OPTION = 11;
-/** An app that a person has installed can be used where they talk with others outside any server. */
+/**
+ * These mark a conversation with other people outside any server, where a person can use an app that they have
+ * installed.
+ */
 const [CONTEXT_WITH_OTHERS, GROUP_DM] = [2, 3];
 
 const User = z.object({ id: z.string(), bot: z.boolean().optional() });
@@ -100,7 +103,7 @@ export async function readDiscord(
   const inGroup =
     payload.guild_id || payload.context === CONTEXT_WITH_OTHERS || payload.channel?.type === GROUP_DM;
   const thread = inGroup ? (payload.channel?.id ?? payload.channel_id) : undefined;
-  // Without a thread it would pass for a direct message, whose answer the whole group would read.
+  // A group message with no thread would be taken for a direct one, and the whole group would read a private answer.
   if (inGroup && !thread) return IGNORED;
   const from = { recipient: user.id, thread };
   const source = { id, at: now, handle: await seal({ application: payload.application_id, token, thinks }) };

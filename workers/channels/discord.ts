@@ -24,12 +24,17 @@ const API: Api<Answer> = {
 };
 
 const USER_AGENT = { "user-agent": "DiscordBot (systole, 1)" };
-/** An interaction's token lasts 15 minutes. */
-const TOKEN_LIFE = 14 * 60_000;
-/** For this long an unknown token may mean that our answer has outrun the acknowledgement. */
-const SETTLING = 15_000;
+/** An interaction's token lasts 15 minutes. It is used for only 14, to leave a margin. */
+const TOKEN_LIFETIME_MS = 14 * 60_000;
+/**
+ * Within this time, an "unknown token" error may only mean that our answer reached Discord before our acknowledgement
+ * did.
+ */
+const ACK_GRACE_MS = 15_000;
 const UNKNOWN_TOKEN: unknown[] = [10015, 10062];
-/** Also: the token is invalid, has had its most follow-ups, or its message has been deleted. */
+/**
+ * These codes mean that the token is unknown, is invalid, has used all its follow-ups, or that its message was deleted.
+ */
 const SPENT_TOKEN: unknown[] = [...UNKNOWN_TOKEN, 50027, 40094, 10008];
 
 function bodyOf({
@@ -50,7 +55,13 @@ function bodyOf({
   return { ...content, components, allowed_mentions: { parse: [] } };
 }
 
-/** A Discord app's commands and buttons. It needs `DISCORD_BOT_TOKEN` and `DISCORD_PUBLIC_KEY`. */
+/**
+ * Connects an agent to a Discord app's slash commands and buttons, at `/channels/discord`. It needs the settings
+ * `DISCORD_BOT_TOKEN` and `DISCORD_PUBLIC_KEY`.
+ *
+ * @example
+ * const app = createApp({ agents: [guide], channels: [discord({ agent: guide })] });
+ */
 export function discord(options: ChannelOptions): Channel {
   const { base, read, apiUrl } = setUp(
     { name: "discord", secrets: ["BOT_TOKEN", "PUBLIC_KEY"], apiUrl: "https://discord.com/api/v10" },
@@ -79,11 +90,11 @@ export function discord(options: ChannelOptions): Channel {
     return text ? (JSON.parse(text) as Interaction) : undefined;
   }
 
-  /** Says whether the interaction could still be answered. */
+  /** Sends the part as the answer to an interaction. It returns false if there is none that can still be answered. */
   async function answer(part: OutgoingMessage, context: ChannelContext): Promise<boolean> {
     const { answers } = part;
     const age = context.now - (answers?.at ?? -Infinity);
-    const interaction = age < TOKEN_LIFE && (await interactionIn(answers?.handle, context));
+    const interaction = age < TOKEN_LIFETIME_MS && (await interactionIn(answers?.handle, context));
     if (!interaction) return false;
     const path = `/webhooks/${interaction.application}/${interaction.token}`;
     const body = bodyOf(part);
@@ -94,7 +105,7 @@ export function discord(options: ChannelOptions): Channel {
       return true;
     } catch (error) {
       if (!(error instanceof PlatformError) || !SPENT_TOKEN.includes(error.code)) throw error;
-      if (age < SETTLING && UNKNOWN_TOKEN.includes(error.code))
+      if (age < ACK_GRACE_MS && UNKNOWN_TOKEN.includes(error.code))
         throw new SystoleError("unavailable", error.message);
       return false;
     }
@@ -116,7 +127,7 @@ export function discord(options: ChannelOptions): Channel {
     render: (message) => partsOf(message, DISCORD, { text: 2000 }),
     async send(part, context) {
       if (await answer(part, context)) return;
-      // With the nonce, Discord drops the repeat of a part whose answer was lost.
+      // The nonce lets Discord drop a duplicate, in case we send this part again because its response was lost.
       const nonce = toHex(await sha256(part.id)).slice(0, 25);
       await asBot(
         `${await channelPath(part.to, context)}/messages`,

@@ -4,11 +4,13 @@ import type { Dialect } from "./markup/dialect.ts";
 
 export interface PartLimits {
   readonly text: number;
-  /** Of the text that carries buttons, where that is less. */
+  /** The limit for a text that carries buttons, if that is lower. */
   readonly withButtons?: number;
 }
 
-/** One part for each file, then the text. The buttons go with the end of it. */
+/**
+ * Splits a message into what is sent separately: one part for each file, then the text. The last part gets the buttons.
+ */
 export function partsOf(
   { id, to, answers, text, buttons, buttonIds, attachments = [] }: OutgoingMessage,
   dialect: Dialect,
@@ -28,7 +30,7 @@ export function partsOf(
   }));
 }
 
-/** The message with its files as links before its text. */
+/** Replaces a message's attachments with links to them, before its text. */
 export function withLinkedFiles({ attachments = [], ...message }: OutgoingMessage): OutgoingMessage {
   const links = attachments.map(({ url }) => `<${new URL(url as string).href}>\n\n`);
   return { ...message, text: links.join("") + message.text };

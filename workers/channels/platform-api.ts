@@ -2,7 +2,7 @@ import { SystoleError } from "../../shared/base/errors.ts";
 import { isPlainObject } from "../../shared/base/json.ts";
 import type { ChannelContext, Verdict } from "../../shared/define/channel.ts";
 
-/** The platform was reached, and said no. */
+/** The error for a request that reached a chat platform and was rejected. */
 export class PlatformError extends Error {
   override readonly name: string = "PlatformError";
   readonly status: number;
@@ -40,7 +40,7 @@ export interface ApiRequest {
   body?: object | URLSearchParams;
 }
 
-/** The address may hold a token, so no error names it. */
+/** Sends a request to a chat platform. The URL may hold a token, so no error includes it. */
 export async function reach(
   platform: string,
   url: string,
@@ -96,8 +96,8 @@ export async function fetchFile(
   throw new PlatformError(platform, response, {});
 }
 
-/** What a status alone says. `passing` overrules it. */
-export function verdictOn({ status, retryAfter }: PlatformError, passing = false): Verdict {
-  if (!passing && status !== 408 && status !== 429 && status < 500) return "refused";
+/** Decides by the HTTP status whether to retry a failed send. With `transient`, it is retried whatever the status. */
+export function verdictOn({ status, retryAfter }: PlatformError, transient = false): Verdict {
+  if (!transient && status !== 408 && status !== 429 && status < 500) return "refused";
   return retryAfter === undefined ? "retry" : { retryAfter };
 }

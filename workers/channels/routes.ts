@@ -15,14 +15,17 @@ import { Delivered, Edited, Message } from "../../shared/define/signal.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { readBytes } from "../http/body.ts";
 import { type Endpoint, endpoint, envelopeOf, type SignedRoute } from "../http/endpoint.ts";
-import { handOver, tryAgain } from "../queue/hand-over.ts";
+import { deliverSignal, tryAgain } from "../queue/deliver.ts";
 import { visitAll } from "../queue/visits.ts";
 import { download } from "./download.ts";
 
 const PEOPLE_AT_ONCE = 25;
 
-/** What no rule would hear wakes no agent. */
-async function passOn(env: Env, catalog: Catalog, channel: Channel, update: Update): Promise<void> {
+/**
+ * Delivers one update as a signal. A delivery receipt or an edit that no rule listens to is dropped, so it wakes no
+ * agent.
+ */
+async function deliverUpdate(env: Env, catalog: Catalog, channel: Channel, update: Update): Promise<void> {
   const origin = { env, sender: { kind: "channel", name: channel.name } } as const;
   if ("receipt" in update) {
     const receipt = decodeReceipt(update.receipt);
@@ -47,18 +50,19 @@ async function passOn(env: Env, catalog: Catalog, channel: Channel, update: Upda
     pressed: button === undefined ? undefined : readButtonId(button),
     source,
   };
-  // Without its undefined fields, it is the same whether or not it has been stored on the way.
+  // The round trip through JSON drops undefined fields, so the signal is the same whether or not it was queued on the
+  // way.
   const signal = envelopeOf(
     origin,
     (kind === "edit" ? Edited : Message).name,
     JSON.parse(JSON.stringify(data)),
     id,
   );
-  await handOver(env, catalog, channel.leadsTo?.space ?? DEFAULT_SPACE, signal);
+  await deliverSignal(env, catalog, channel.leadsTo?.space ?? DEFAULT_SPACE, signal);
 }
 
-/** One person's updates go in order, and one who cannot be reached holds up nobody else. */
-async function passAllOn(
+/** Delivers each person's updates in order, and different people's in parallel, so one failure holds up nobody else. */
+async function deliverUpdates(
   env: Env,
   catalog: Catalog,
   channel: Channel,
@@ -69,7 +73,7 @@ async function passAllOn(
   );
   const errors: unknown[] = [];
   async function inOrder(theirs: readonly Update[]): Promise<void> {
-    for (const update of theirs) await passOn(env, catalog, channel, update);
+    for (const update of theirs) await deliverUpdate(env, catalog, channel, update);
   }
   for (const people of chunksOf([...byPerson.values()], PEOPLE_AT_ONCE))
     await Promise.all(people.map((theirs) => inOrder(theirs).catch((error) => errors.push(error))));
@@ -89,7 +93,7 @@ async function handle(env: Env, catalog: Catalog, name: string, raw: Request): P
       "The signature is missing or does not match. Give both sides the same secret, and pass the request on unchanged.";
     throw new SystoleError("unauthorized", message);
   }
-  await passAllOn(env, catalog, channel, parsed.updates);
+  await deliverUpdates(env, catalog, channel, parsed.updates);
   return parsed.answer ?? new Response(null);
 }
 
@@ -114,7 +118,7 @@ export const CHANNEL_ENDPOINTS: Endpoint[] = [
         { id: param("file") },
         env,
       );
-      // A stranger has sent it, so no browser may run it as a page of this site.
+      // The file comes from a stranger, so these headers stop a browser from running it as a page of this site.
       return new Response(body, {
         headers: {
           "content-type": headers.get("content-type") ?? "application/octet-stream",

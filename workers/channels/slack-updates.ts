@@ -88,7 +88,7 @@ function readEvent(
   if (!posted?.user || posted.bot_id || posted.user === bot || !WRITTEN.includes(posted.subtype))
     return IGNORED;
   const { ts, user, text = "", files = [] } = posted;
-  // Unfurling a link changes a message too.
+  // Slack also reports a change when it unfurls a link, so an edit that leaves the text as it was is ignored.
   if (changed ? event.previous_message?.text === text : text === "" && files.length === 0) return IGNORED;
   const direct = event.channel_type ? event.channel_type === "im" : channel.startsWith("D");
   const rest = text.replace(/<@(\w+)(?:\|[^<>]*)?>/g, (mention, id) => (id === bot ? "" : mention));
@@ -99,7 +99,7 @@ function readEvent(
   const edit = changed ? (posted.edited?.ts ?? event.ts) : posted.edited?.ts;
   const update = {
     kind: edit ? "edit" : "message",
-    // One mention comes as two events, under two event ids.
+    // Slack sends one mention as two events with different ids, so the id is made from the message itself.
     id: [channel, ts, edit].filter(Boolean).join(":"),
     from: contactOf(user, channel, direct ? threadOf(posted) : root, direct),
     text: typed(rest.trim() || text),
@@ -136,7 +136,7 @@ function readForm(form: URLSearchParams, now: number): Parsed {
   };
 }
 
-/** Events are JSON. Presses and commands are forms. */
+/** Reads a request from Slack. Events come as JSON, and button presses and commands as forms. */
 export function readSlack(body: string, options: GroupOptions, now: number): Parsed {
   if (/^\w+=/.test(body)) return readForm(new URLSearchParams(body), now);
   const json = parseJson(body);

@@ -14,13 +14,13 @@ interface Answer {
   file?: { url_private?: string; is_external?: boolean };
 }
 
-/** Most of Slack's failures have the status 200. */
+/** Most of Slack's failures have the status 200, so the body's `ok` decides. */
 const API: Api<Answer> = {
   platform: "Slack",
   refusalIn: ({ ok, error }) => (ok ? undefined : { code: error }),
 };
 
-const PASSING: unknown[] = [
+const TRANSIENT_CODES: unknown[] = [
   "ratelimited",
   "rate_limited",
   "internal_error",
@@ -56,7 +56,13 @@ function bodyOf({ text, markup, buttons, buttonIds = [] }: OutgoingMessage): obj
   };
 }
 
-/** A Slack app. It needs `SLACK_BOT_TOKEN` and `SLACK_SIGNING_SECRET`. */
+/**
+ * Connects an agent to a Slack app, at `/channels/slack`. It needs the settings `SLACK_BOT_TOKEN` and
+ * `SLACK_SIGNING_SECRET`.
+ *
+ * @example
+ * const app = createApp({ agents: [guide], channels: [slack({ agent: guide, groups: "mentions" })] });
+ */
 export function slack(options: ChannelOptions & GroupOptions): Channel {
   const { base, read, apiUrl } = setUp(
     {
@@ -82,7 +88,7 @@ export function slack(options: ChannelOptions & GroupOptions): Channel {
   return {
     ...base,
     buttons: { count: 25, length: 75 },
-    // A direct conversation has threads too, and only its id starts with "D".
+    // A direct conversation can have threads too. It is told from a group by its id, which starts with "D".
     isGroup: (thread) => !thread.startsWith("D"),
     async verify({ headers, body }, { env, now }) {
       const timestamp = headers.get("x-slack-request-timestamp");
@@ -91,19 +97,19 @@ export function slack(options: ChannelOptions & GroupOptions): Channel {
       return sameSecret(headers.get("x-slack-signature"), `v0=${toHex(expected)}`);
     },
     parse: (request, { now }) => readSlack(textIn(request), options, now),
-    // Slack takes no file by its address, and unfurls a link to one.
+    // Slack cannot attach a file by its URL, but it shows a preview of a link, so files are sent as links.
     render: (message) => partsOf(withLinkedFiles(message), SLACK, { text: 4000, withButtons: 3000 }),
     send: (part, context) => call("chat.postMessage", { ...placeOf(part.to), ...bodyOf(part) }, context),
     classify(error) {
       if (!(error instanceof PlatformError)) return undefined;
       return String(error.code).startsWith("invalid_blocks")
         ? "plain"
-        : verdictOn(error, PASSING.includes(error.code));
+        : verdictOn(error, TRANSIENT_CODES.includes(error.code));
     },
     typing: { every: 600_000, show: setStatus("processing"), hide: setStatus("active") },
     async download(id, context) {
       const { file } = await call("files.info", new URLSearchParams({ file: id }), context);
-      // The address of an external file is someone else's, and must not get the token.
+      // An external file is on someone else's server, which must not be sent the bot's token.
       if (!file?.url_private || file.is_external)
         throw new SystoleError("not_found", "Slack does not hold that file.");
       return fetchFile(API.platform, file.url_private, credentials(context), context);

@@ -108,7 +108,8 @@ export async function readTelegram(
     if (!message || !data) return { updates: [], answer };
     const keys = message.reply_markup?.inline_keyboard.flat();
     const label = keys?.find(({ callback_data }) => callback_data === data)?.text;
-    // A message that the bot can no longer read comes without its buttons. Only old ones have a label as data.
+    // A message that the bot can no longer read comes without its buttons, so the label is unknown. Only buttons of the
+    // older format have their label as their data.
     const text = label ?? (readButtonId(data).question ? "" : data);
     const source = { id: String(message.message_id), at: now };
     return {

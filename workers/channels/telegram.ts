@@ -72,7 +72,13 @@ function requestOf({
   ];
 }
 
-/** A Telegram bot. It needs `TELEGRAM_BOT_TOKEN` and `TELEGRAM_WEBHOOK_SECRET`. */
+/**
+ * Connects an agent to a Telegram bot, at `/channels/telegram`. It needs the settings `TELEGRAM_BOT_TOKEN` and
+ * `TELEGRAM_WEBHOOK_SECRET`.
+ *
+ * @example
+ * const app = createApp({ agents: [guide], channels: [telegram({ agent: guide })] });
+ */
 export function telegram(options: ChannelOptions & GroupOptions): Channel {
   const { base, read, apiUrl } = setUp(
     {

@@ -3,7 +3,7 @@ import { hmac, sameSecret, sha256, toBase64, toHex } from "../../shared/base/sig
 import type { ChannelRequest } from "../../shared/define/channel.ts";
 import { textIn } from "./adapter.ts";
 
-/** Each is "" if it is not set. */
+/** The settings that a signature is checked with. Each is "" if it is not set. */
 interface Settings {
   readonly authToken: string;
   readonly sharedKey: string;
@@ -39,7 +39,7 @@ export async function isFromTwilio(
     throw new SystoleError("unauthorized", message);
   }
   const hash = scheme?.includes("HMAC_SHA256") ? "SHA-256" : "SHA-1";
-  // A body that is no form is signed by way of its hash in the address.
+  // Twilio signs a body that is not a form by putting its hash into the signed URL.
   const bodyHash = new URL(url).searchParams.get("bodySHA256");
   if (bodyHash !== null && bodyHash !== toHex(await sha256(body))) return false;
   const fields = bodyHash === null ? signedFields(new URLSearchParams(textIn(request))) : "";

@@ -13,7 +13,10 @@ const API: Api<{ sid?: string; code?: number; message?: string }> = {
 };
 
 const MEDIA = /\/Messages\/(\w+)\/Media\/(\w+)$/;
-/** Twilio by itself retries only a failed connection. It reads this, and leaves it out of what it signs. */
+/**
+ * By default Twilio retries only a failed connection. This URL fragment makes it retry timeouts and 5xx responses too.
+ * Twilio leaves the fragment out of what it signs.
+ */
 const RETRIES = "#rc=3&rp=ct,rt,5xx";
 
 function attachmentsIn(form: URLSearchParams): Attachment[] {
@@ -52,7 +55,7 @@ function updatesIn(form: URLSearchParams, receipt: string | null, own: string, n
         detail: `Twilio could not deliver it (${ErrorCode ?? status}).`,
       },
     ];
-  // What is written in a group text would pass for a direct message, and could answer a private question.
+  // Group texts are ignored, since one would be taken for a direct message and could answer a private question.
   if (form.get("OtherRecipients0")) return [];
   const attachments = attachmentsIn(form);
   if (
@@ -63,14 +66,20 @@ function updatesIn(form: URLSearchParams, receipt: string | null, own: string, n
     (text === "" && attachments.length === 0)
   )
     return [];
-  // A messaging service picks the number that answers by itself.
+  // A messaging service, whose id starts with "MG", picks the sending number itself, so no account is recorded.
   const account = To === own || own.startsWith("MG") ? undefined : To;
   return [
     { kind: "message", id, from: { account, recipient: From }, text, attachments, source: { id, at: now } },
   ];
 }
 
-/** SMS through Twilio. It needs `TWILIO_ACCOUNT_SID`, `TWILIO_AUTH_TOKEN` and `TWILIO_FROM`. */
+/**
+ * Connects an agent to SMS and MMS through Twilio, at `/channels/twilio`. It needs the settings `TWILIO_ACCOUNT_SID`,
+ * `TWILIO_AUTH_TOKEN` and `TWILIO_FROM`.
+ *
+ * @example
+ * const app = createApp({ agents: [guide], channels: [twilio({ agent: guide })] });
+ */
 export function twilio(options: ChannelOptions): Channel {
   const { base, read, apiUrl } = setUp(
     { name: "twilio", secrets: ["ACCOUNT_SID", "AUTH_TOKEN", "FROM"], apiUrl: "https://api.twilio.com" },

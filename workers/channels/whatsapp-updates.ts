@@ -68,7 +68,7 @@ function updatesOf(message: z.infer<typeof Message>, account: string | undefined
     message.button?.text ??
     (location && `geo:${location.latitude},${location.longitude}`) ??
     file?.caption;
-  // What is written in a group would pass for a direct message, and could answer a private question.
+  // Group messages are ignored, since one would be taken for a direct message and could answer a private question.
   if (!recipient || message.group_id || !(text || file)) return [];
   const attachments = file && [
     { kind: kindOf(file.mime_type), id: file.id, name: file.filename, mediaType: file.mime_type },
@@ -94,7 +94,7 @@ function receiptOf({
   errors: [error],
   biz_opaque_callback_data: receipt,
 }: z.infer<typeof Status>): Update {
-  // A message that is read at once is never reported as delivered.
+  // Any status but "failed" counts as delivery, since a message that is read at once is never reported as delivered.
   if (status !== "failed") return { kind: "delivered", id: `${id}:delivered`, receipt };
   const detail = `WhatsApp could not deliver it (${[error?.code, error?.title].filter(Boolean).join(": ")}).`;
   return { kind: "failed", id: `${id}:failed`, receipt, detail };

@@ -12,8 +12,8 @@ import { readWhatsApp } from "./whatsapp-updates.ts";
 
 export interface WhatsAppOptions extends ChannelOptions {
   /**
-   * An approved template with one parameter, which carries any message that finds the reply window shut.
-   * By default the one that `WHATSAPP_TEMPLATE` names, as "name/language".
+   * An approved template with one parameter. A message is sent inside it when the 24-hour reply window has closed. By
+   * default it is the one that `WHATSAPP_TEMPLATE` names, as "name/language".
    */
   readonly template?: Omit<Template, "parameters">;
   /** The label of the button that opens a list of more than three choices. "Options" by default. */
@@ -30,13 +30,15 @@ const API: Api<Answer> = {
   refusalIn: ({ error }) => error && { code: error.code, detail: error.error_data?.details ?? error.message },
 };
 
-/** Throttling can have the status 400, so the code decides. */
-const PASSING: unknown[] = [1, 2, 4, 80007, 130429, 131000, 131016, 131056, 131057, 133004];
+/** The error codes that are worth a retry. The status is not enough to tell, since throttling can come as a 400. */
+const TRANSIENT_CODES: unknown[] = [1, 2, 4, 80007, 130429, 131000, 131016, 131056, 131057, 133004];
 const TOO_FAST_FOR_PERSON = 131056;
-/** Five minutes short of a day, so that a message does not set out as the window shuts. */
-const WINDOW = 86_100_000;
+/**
+ * WhatsApp allows free text for a day after the person's last message. Five minutes are left as a margin for sending.
+ */
+const REPLY_WINDOW_MS = 86_100_000;
 /** A template holds 1,024 characters, its own text included. */
-const TEMPLATE_TEXT = 800;
+const MAX_TEMPLATE_TEXT = 800;
 const MAX_RECEIPT_LENGTH = 512;
 
 function interactiveOf(
@@ -77,18 +79,22 @@ function contentOf(
   return { type: "text", text: { body: markup } };
 }
 
-/** All of a message as the one parameter of a template, its files as links. */
+/** Wraps a message in a template, as its one parameter. Files become links, and buttons become a list. */
 function inTemplate(message: OutgoingMessage, template: Template): OutgoingMessage[] {
   const listed = withListedButtons(withLinkedFiles(message));
-  return partsOf(listed, WHATSAPP_PARAMETER, { text: TEMPLATE_TEXT }).map((part) => ({
+  return partsOf(listed, WHATSAPP_PARAMETER, { text: MAX_TEMPLATE_TEXT }).map((part) => ({
     ...part,
     template: { ...template, parameters: [part.markup ?? part.text] },
   }));
 }
 
 /**
- * A number on the WhatsApp Cloud API. It needs `WHATSAPP_ACCESS_TOKEN`, `WHATSAPP_APP_SECRET`,
- * `WHATSAPP_VERIFY_TOKEN` and `WHATSAPP_PHONE_NUMBER_ID`.
+ * Connects an agent to a number on the WhatsApp Cloud API, at `/channels/whatsapp`. It needs the settings
+ * `WHATSAPP_ACCESS_TOKEN`, `WHATSAPP_APP_SECRET`, `WHATSAPP_VERIFY_TOKEN` and `WHATSAPP_PHONE_NUMBER_ID`.
+ *
+ * @example
+ * const channel = whatsapp({ agent: guide, template: { name: "reminder", language: "en_US" } });
+ * const app = createApp({ agents: [guide], channels: [channel] });
  */
 export function whatsapp(options: WhatsAppOptions): Channel {
   const { base, read, apiUrl } = setUp(
@@ -116,7 +122,7 @@ export function whatsapp(options: WhatsAppOptions): Channel {
       context,
     );
   }
-  function carrierIn(env: Env): Template | undefined {
+  function wrapperTemplateIn(env: Env): Template | undefined {
     const [name, language = "en_US"] = read(env, "TEMPLATE").split("/");
     return options.template ?? (name ? { name, language } : undefined);
   }
@@ -124,7 +130,7 @@ export function whatsapp(options: WhatsAppOptions): Channel {
   return {
     ...base,
     buttons: { count: 10, length: 24 },
-    window: WINDOW,
+    window: REPLY_WINDOW_MS,
     canonical: canonicalPhone,
     async verify({ method, url, headers, body }, { env }) {
       if (method === "GET")
@@ -142,10 +148,11 @@ export function whatsapp(options: WhatsAppOptions): Channel {
     },
     render(message, { env, windowOpen }) {
       if (!windowOpen && message.template) return [message];
-      const carrier = windowOpen ? undefined : carrierIn(env);
-      // Without a template the text is tried, since the person may have written to another agent.
-      return carrier
-        ? inTemplate(message, carrier)
+      const wrapper = windowOpen ? undefined : wrapperTemplateIn(env);
+      // Without a template the text is sent anyway. The window may in fact be open, if the person has written to
+      // another agent.
+      return wrapper
+        ? inTemplate(message, wrapper)
         : partsOf(message, WHATSAPP, { text: 4096, withButtons: 1024 });
     },
     send(part, context) {
@@ -158,7 +165,7 @@ export function whatsapp(options: WhatsAppOptions): Channel {
       if (!(error instanceof PlatformError)) return undefined;
       return error.code === TOO_FAST_FOR_PERSON
         ? { retryAfter: 6000 }
-        : verdictOn(error, PASSING.includes(error.code));
+        : verdictOn(error, TRANSIENT_CODES.includes(error.code));
     },
     typing: {
       every: 20_000,

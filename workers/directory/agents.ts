@@ -16,7 +16,9 @@ import { forgetSession, removeSessionsOf, writeSession } from "./sessions.ts";
 type Statement = BatchItem<"sqlite">;
 type Listing = Omit<typeof agents.$inferInsert, keyof Address>;
 
-/** A write that arrives late loses to any later incarnation or revision. */
+/**
+ * Writes an agent's row, unless D1 already has a later incarnation or revision of it. Writes can arrive out of order.
+ */
 const upsert = (db: Database, address: Address, listing: Listing): Statement =>
   db
     .insert(agents)
@@ -30,11 +32,14 @@ const upsert = (db: Database, address: Address, listing: Listing): Statement =>
 const theAgent = ({ space, type, id }: Address): SQL | undefined =>
   and(eq(agents.space, space), eq(agents.type, type), eq(agents.id, id));
 
-/** Holds unless D1 has taken a later change of this agent's. */
+/** An SQL condition that is true unless D1 already has a later change from this agent. */
 const isCurrent = (address: Address, { incarnation, revision }: ListingVersion): SQL =>
   sql`not exists (select 1 from ${agents} where ${theAgent(address)} and (${agents.incarnation}, ${agents.revision}) > (${incarnation}, ${revision}))`;
 
-/** Notes how far a batch has come, unless its last change does that itself. */
+/**
+ * Raises the agent's revision to that of the batch's last change, so that an older batch which arrives late is ignored.
+ * A "list" or "erase" change writes the revision itself.
+ */
 function advance(db: Database, address: Address, changes: readonly DirectoryChange[]): Statement[] {
   const last = changes.findLast(({ change }) => change !== "archive" && change !== "forget");
   if (!last || last.change === "list" || last.change === "erase") return [];
@@ -75,6 +80,7 @@ function statementsFor(db: Database, address: Address, item: DirectoryChange): S
   }
 }
 
+/** Writes an agent's changes to D1 in one batch, and returns whether its type or space is paused. */
 export function applyChanges(
   env: Env,
   address: Address,
@@ -92,8 +98,8 @@ export function applyChanges(
 }
 
 /**
- * For an object that has lost its storage, and so cannot erase what D1 has of it. Says whether there was any.
- * D1 may answer late, so an agent that was created since the order is left alone.
+ * Erases an agent from D1 when its object has lost its storage and cannot do so itself. It returns whether D1 had the
+ * agent. D1 may answer late, so an agent that was created after `orderedAt` is left alone.
  */
 export async function eraseListed(env: Env, address: Address, orderedAt: number): Promise<boolean> {
   const listed = and(theAgent(address), eq(agents.deleted, false), lt(agents.createdAt, orderedAt));
@@ -107,13 +113,13 @@ export async function eraseListed(env: Env, address: Address, orderedAt: number)
 
 export interface AgentRange extends Paging<string> {
   type?: string | undefined;
-  /** Like `after`, a `type/id`. It is the last one wanted. */
+  /** The last agent to include, as `type/id`. */
   through?: string | undefined;
   /** Text that `type/id` contains. No index serves it, so rows are read until the page is full. */
   search?: string | undefined;
 }
 
-/** The living agents of a space, by type and then id. */
+/** Lists the agents of a space that have not been deleted, by type and then id. */
 export async function listAgents(
   env: Env,
   space: string,

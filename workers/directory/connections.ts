@@ -43,10 +43,10 @@ async function digestOf({ name, value }: Connection): Promise<string> {
 }
 
 /**
- * The ids of the agents that hold a connection. With `claim`, one insert that only an empty place
- * admits picks an id, so that two first messages at once agree on it.
+ * Returns the ids of the agents that hold a connection. With `claim`, a connection that nobody holds is given to a new
+ * id. That is one conditional insert, so two first messages that arrive at once agree on the id.
  */
-export async function holdersOf(
+export async function readConnectionHolders(
   env: Env,
   kind: AgentKind,
   connection: Connection,
@@ -57,8 +57,9 @@ export async function holdersOf(
   const select = (db: Database) => db.select({ id: connections.id }).from(connections).where(held);
   let rows = await withDatabase(env, select);
   if (rows.length === 0 && claim) {
-    // The id follows from the connection, so a redelivery after a delete meets the tombstone that knows
-    // its signal. Only if a living agent has that id, having given the connection up, is a fresh one used.
+    // The id is a hash of the connection. So a message that is redelivered after its agent was deleted reaches the same
+    // object, which remembers its id. A random id is used only if an existing agent has that one and has given the
+    // connection up.
     const usual = await digestOf(connection);
     const taken = and(
       eq(agents.space, space),

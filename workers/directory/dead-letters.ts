@@ -45,7 +45,7 @@ export const removeDeadLettersOf = (db: Database, address: Address, onlyIf: SQL)
     .delete(deadLetters)
     .where(and(eq(deadLetters.space, address.space), eq(deadLetters.agent, pathOf(address)), onlyIf));
 
-/** Keeps a queue message that was given up, and prunes those that have expired. */
+/** Stores a queue message as a dead letter, and prunes those that have expired. */
 export async function keepQueueMessage(
   env: Env,
   space: string,
@@ -80,7 +80,7 @@ export async function findDeadLetter(
   throw new SystoleError("not_found", `There is no dead letter ${quote(id)}. It may be settled.`);
 }
 
-/** Oldest first. */
+/** Lists the dead letters of a space, oldest first. */
 export async function listDeadLetters(
   env: Env,
   space: string,

@@ -15,7 +15,7 @@ export const WHOLE_SPACE = "";
 export const selectPauses = (db: Database, space: string) =>
   db.select().from(pauses).where(eq(pauses.space, space));
 
-export const pausesIn = (env: Env, space: string): Promise<PauseRow[]> =>
+export const readPauses = (env: Env, space: string): Promise<PauseRow[]> =>
   withDatabase(env, (db) => selectPauses(db, space));
 
 export function pauseAmong(rows: readonly PauseRow[], type: string): FleetPause {
@@ -39,14 +39,14 @@ export async function savePause(env: Env, space: string, type: string, paused: b
 const LOOKUP_TIMEOUT_MS = 500;
 const MAX_SPACES = 1000;
 
-/** By D1 binding, then by space. It is shared by all the objects of an isolate. */
+/** Caches the pauses by D1 binding and then by space. All the objects of an isolate share it. */
 const recent = new WeakMap<object, SmallCache<{ at: number; rows: PauseRow[] }>>();
 
 /**
- * For agents being created. One D1 read serves an isolate for a second. If D1 is slow or down the last
- * answer stands, and the agent learns the truth when it is listed.
+ * Tells an agent that is being created whether its type or space is paused. The answer is cached for a second. If D1 is
+ * slow or down the last answer is used, and the agent is corrected when it adds itself to the directory.
  */
-export async function recentPauseOf(env: Env, { space, type }: Address): Promise<FleetPause> {
+export async function readCachedPause(env: Env, { space, type }: Address): Promise<FleetPause> {
   const { clock } = surroundingsOf(env);
   const db = binding(env, "SYSTOLE_DB");
   const spaces = entryOf(recent, db, () => new SmallCache(MAX_SPACES));
@@ -55,7 +55,7 @@ export async function recentPauseOf(env: Env, { space, type }: Address): Promise
   if (!known || at - known.at >= DIRECTORY_DELAY_MS) {
     const last = known?.rows ?? [];
     const deadline = { clock, milliseconds: LOOKUP_TIMEOUT_MS, error: () => new Error("D1 is slow.") };
-    known = { at, rows: await withDeadline(deadline, () => pausesIn(env, space)).catch(() => last) };
+    known = { at, rows: await withDeadline(deadline, () => readPauses(env, space)).catch(() => last) };
     spaces.set(space, known);
   }
   return pauseAmong(known.rows, type);

@@ -72,7 +72,10 @@ const ofSession = () => ({
   name: text().notNull(),
 });
 
-/** The archive: each session's head, with what lists show of it. A deleted session keeps its row, with no head. */
+/**
+ * The session archive. `head` is a session without its transcript, and the other columns are what lists show. A deleted
+ * session keeps its row, with a null head.
+ */
 export const sessions = sqliteTable(
   "sessions",
   {
@@ -107,7 +110,10 @@ export const registry = sqliteTable(
     kind: text({ enum: ["model", "action", "character", "interactor"] }).notNull(),
     name: text().notNull(),
     version: integer().notNull(),
-    /** Stays when the entry is replaced, and differs once it has been removed and put again. */
+    /**
+     * Identifies the entry across versions. It stays when the entry is replaced, and changes if it is removed and put
+     * again.
+     */
     origin: text().notNull(),
     data: text().notNull(),
   },

@@ -31,9 +31,12 @@ const rowsOf = (table: Table, { space, type, id }: Address, name?: string): SQL 
     name === undefined ? undefined : eq(table.name, name),
   );
 
-const isLiving = sql`${sessions.head} is not null`;
+const isNotDeleted = sql`${sessions.head} is not null`;
 
-/** A write that arrives late loses to a later one, and to the end of its incarnation. A null head is a tombstone. */
+/**
+ * Writes a session's row, unless D1 has a later revision or the agent has been deleted since. Writes can arrive out of
+ * order. A null head marks the session as deleted.
+ */
 function upsertHead(
   db: Database,
   { space, type, id }: Address,
@@ -87,13 +90,14 @@ function upsertHead(
     });
 }
 
-/** True if the head that this write has just put is the one that stands. */
-const hasWon = (address: Address, { name, incarnation, revision }: SessionStamp): SQL =>
+/** An SQL condition that is true if the session's row holds this write, and not a later one. */
+const isCurrentWrite = (address: Address, { name, incarnation, revision }: SessionStamp): SQL =>
   sql`exists (select 1 from ${sessions} where ${and(rowsOf(sessions, address, name), eq(sessions.incarnation, incarnation), eq(sessions.revision, revision))})`;
 
 /**
- * It goes before the head, and acts only if that is older. A long transcript takes several writes with one
- * stamp, and a repeat of the first must not void the others.
+ * Deletes a transcript that is being replaced. It must run before the head is written, and acts only if the stored head
+ * is older. A long transcript takes several writes with one revision, and a repeat of the first must not delete the
+ * turns of the others.
  */
 function deleteTurns(
   db: Database,
@@ -113,7 +117,7 @@ export function writeSession(db: Database, address: Address, write: SessionWrite
   ];
   if (write.turns.length === 0) return statements;
   // One parameter carries all the turns, since a statement may bind only a hundred.
-  const rows = sql`select ${space}, ${type}, ${id}, ${write.name}, ${write.incarnation}, value ->> 'id', value -> 'content' from json_each(${JSON.stringify(write.turns)}) where ${hasWon(address, write)}`;
+  const rows = sql`select ${space}, ${type}, ${id}, ${write.name}, ${write.incarnation}, value ->> 'id', value -> 'content' from json_each(${JSON.stringify(write.turns)}) where ${isCurrentWrite(address, write)}`;
   const target = [turns.space, turns.type, turns.id, turns.name, turns.incarnation, turns.turn];
   return [
     ...statements,
@@ -137,7 +141,7 @@ export const removeSessionsOf = (db: Database, address: Address, incarnation: nu
 export async function archivedSessions(env: Env, address: Address): Promise<ArchivedName[]> {
   const names: ArchivedName[] = [];
   for (let read = NAMES_PER_READ; read === NAMES_PER_READ; ) {
-    const where = and(rowsOf(sessions, address), gt(sessions.name, names.at(-1)?.name ?? ""), isLiving);
+    const where = and(rowsOf(sessions, address), gt(sessions.name, names.at(-1)?.name ?? ""), isNotDeleted);
     const page = await withDatabase(env, (db) =>
       db
         .select({ name: sessions.name, pending: sessions.pending })
@@ -168,7 +172,9 @@ export async function archivedHead(
 
 const NEWEST_FIRST = [desc(turns.incarnation), desc(turns.turn)];
 
-/** How many of the latest turns are within the limits. A transcript in D1 can outgrow an object's memory. */
+/**
+ * Counts how many of the latest turns fit the limits for a restore. A transcript in D1 can outgrow an object's memory.
+ */
 async function restorableTurns(env: Env, ofSession: SQL | undefined): Promise<number> {
   const sizes = await withDatabase(env, (db) =>
     db
@@ -235,7 +241,7 @@ export async function listSessions(
   const after = filter.after ? placeIn(filter.after) : undefined;
   const where = and(
     eq(sessions.space, space),
-    isLiving,
+    isNotDeleted,
     filter.type === undefined ? undefined : eq(type, filter.type),
     filter.id === undefined ? undefined : eq(id, filter.id),
     filter.open ? sql`${flow} is not null` : undefined,

@@ -10,57 +10,16 @@ import { surroundingsOf } from "../bindings.ts";
 import { callAgent } from "../call-agent.ts";
 import { verifyToken } from "./tokens.ts";
 
-export function percentDecoded(text: string, what: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch (cause) {
-    throw new SystoleError(
-      "unreadable",
-      `${what} is not percent-encoded UTF-8. Write a "%" itself as "%25".`,
-      { cause },
-    );
-  }
-}
-
-export const bearerIn = (headers: Headers): string | undefined =>
-  /^bearer\s+(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
-
-/** The subprotocols that a socket's client offers. */
-export const protocolsIn = (headers: Headers): string[] =>
-  headers.get("sec-websocket-protocol")?.split(/\s*,\s*/) ?? [];
-
 /** Who is calling, as verified, and in which space. */
 export interface Caller {
   readonly sender: Sender;
   readonly space: string;
   readonly grant: Grant;
-  /** Set for a call within a sync request. */
+  /** The id of the sync feed, if the call is part of a sync request. */
   readonly feed?: string | undefined;
 }
 
-export const callerOf = (grant: Grant): Caller => ({ sender: senderOf(grant), space: grant.space, grant });
-
-export function adminSecret(env: Env): string {
-  const secret = setting(env, "SYSTOLE_TOKEN");
-  if (secret) return secret;
-  throw new SystoleError(
-    "not_configured",
-    "The API is closed until a token is set: wrangler secret put SYSTOLE_TOKEN",
-  );
-}
-
-/** A browser cannot set a socket's headers, but it can offer subprotocols, which stay out of logged addresses. */
-function offered(headers: Headers, name: "bearer" | "space"): string | undefined {
-  const found = protocolsIn(headers).find((protocol) => protocol.startsWith(`${name}.`));
-  return found && percentDecoded(found.slice(name.length + 1), `The subprotocol "${name}"`);
-}
-
-function spaceIn(headers: Headers): string | undefined {
-  const header = headers.get("x-space");
-  const space = header ? percentDecoded(header, "X-Space") : offered(headers, "space");
-  return space ? checkName(space, "X-Space") : undefined;
-}
-
+/** Verifies the request's token, which is the admin secret or a token signed with it, and returns who is calling. */
 export async function authenticate(env: Env, headers: Headers): Promise<Caller> {
   const secret = adminSecret(env);
   const given = bearerIn(headers) ?? offered(headers, "bearer");
@@ -74,26 +33,79 @@ export async function authenticate(env: Env, headers: Headers): Promise<Caller> 
   return callerOf(grant);
 }
 
-/** Applies a route's rule, and counts a user's request against their rate. Every door passes through here. */
+/**
+ * Checks a token against a route's access rule, and counts a user's request against their rate limit. Calls by HTTP, by
+ * socket and in a sync request all pass through here.
+ */
 export async function admitCaller(env: Env, grant: Grant, rule: AccessRule, path?: AgentPath): Promise<void> {
   permit(grant, rule, path);
   const { space, agent, user, rate } = grant;
   if (user === undefined || rate === undefined) return;
-  // The one agent that a token reaches is about to be woken anyway, so it keeps the count.
+  // If the token reaches only one agent, that agent keeps the count, since the request will wake it anyway.
   const counter = agent === undefined ? hubAddress(space, "user", user) : addressAt(space, agent);
   await callAgent(env, counter, "spend", { user, rate });
 }
 
-/** What has been established about a request that did not come from outside. */
+export const callerOf = (grant: Grant): Caller => ({ sender: senderOf(grant), space: grant.space, grant });
+
+/** Returns the admin token, which also signs all other tokens. */
+export function adminSecret(env: Env): string {
+  const secret = setting(env, "SYSTOLE_TOKEN");
+  if (secret) return secret;
+  throw new SystoleError(
+    "not_configured",
+    "The API is closed until a token is set: wrangler secret put SYSTOLE_TOKEN",
+  );
+}
+
+function spaceIn(headers: Headers): string | undefined {
+  const header = headers.get("x-space");
+  const space = header ? percentDecoded(header, "X-Space") : offered(headers, "space");
+  return space ? checkName(space, "X-Space") : undefined;
+}
+
+/**
+ * Reads the token or the space from a subprotocol such as "bearer.<token>". A browser cannot set a socket's headers,
+ * and subprotocols, unlike a query string, stay out of logs.
+ */
+function offered(headers: Headers, name: "bearer" | "space"): string | undefined {
+  const found = protocolsIn(headers).find((protocol) => protocol.startsWith(`${name}.`));
+  return found && percentDecoded(found.slice(name.length + 1), `The subprotocol "${name}"`);
+}
+
+export const bearerIn = (headers: Headers): string | undefined =>
+  /^bearer\s+(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+
+/** Returns the subprotocols that a WebSocket client offers. */
+export const protocolsIn = (headers: Headers): string[] =>
+  headers.get("sec-websocket-protocol")?.split(/\s*,\s*/) ?? [];
+
+/** Decodes percent-encoded text. `what` names the text in the error. */
+export function percentDecoded(text: string, what: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch (cause) {
+    throw new SystoleError(
+      "unreadable",
+      `${what} is not percent-encoded UTF-8. Write a "%" itself as "%25".`,
+      { cause },
+    );
+  }
+}
+
+/** What is already known about a request that a socket or a sync request makes for its caller. */
 export interface Relayed {
   grant: Grant;
   /** Where the app is served, for links in answers. */
   base: string;
-  /** The feed that takes the outcome, so that the request need not wait for a model. */
+  /** The sync feed in which the caller reads the outcome, so that the request need not wait for a model. */
   feed?: string | undefined;
 }
 
+/** The placeholder origin in the URL of a relayed request. */
 export const RELAY_ORIGIN = "http://relay";
 
-/** The requests that a socket or a sync request has made on behalf of a caller who is verified already. */
+/**
+ * Marks the requests whose caller is already verified. The key is the request object, so no header can forge an entry.
+ */
 export const relayedRequests = new WeakMap<Request, Relayed>();

@@ -20,7 +20,7 @@ const Filter = Paged.extend({
   id: Name.optional(),
 });
 
-/** Each session checked is a D1 query, and an invocation may make only so many. */
+/** Checking a session takes a D1 query, and the platform limits the queries of one request. */
 const MAX_CHECKED = 40;
 
 async function changesTo(

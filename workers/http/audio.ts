@@ -8,20 +8,20 @@ import { surroundingsOf } from "../bindings.ts";
 import { callAgent } from "../call-agent.ts";
 import type { SignedRoute } from "./endpoint.ts";
 
-/** Whoever has a link is told no more of a fault than a user is. The rest goes to the log. */
-function forListener(env: Env, error: unknown): SystoleError {
+/** Hides an error's details as they are hidden from a user, since anyone may hold the link. The details are logged. */
+function errorForListener(env: Env, error: unknown): SystoleError {
   const failure = failureOf(env, error);
   const told = failureFor(DEFAULT_USER, failure);
   if (told !== failure) surroundingsOf(env).log(`A reply could not be spoken: ${failure.detail}`);
   return errorFrom(told);
 }
 
-/** The link is its own proof, since an audio element cannot send a token. */
+/** Serves a spoken reply. The link carries its own authorization, since an audio element cannot send a token. */
 async function serveAudio(env: Env, link: string): Promise<Response> {
   const now = surroundingsOf(env).clock.now();
   const { address, spoken } = await readAudioLink(env, link, now);
   const { mediaType, base64 } = await callAgent(env, address, "speak", spoken).catch((error) => {
-    throw forListener(env, error);
+    throw errorForListener(env, error);
   });
   return new Response(fromBase64(base64), {
     headers: {

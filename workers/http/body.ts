@@ -47,10 +47,12 @@ export async function readJson(request: Request, limit: number = LIMITS.body): P
   return text.trim() === "" ? undefined : parseJson(text);
 }
 
-/** So much of a refused body is read, and no more. */
+/** The most bytes of a refused body that are read and thrown away. */
 const MAX_DISCARDED = 2 * LIMITS.session;
 
-/** A client that is still sending when the connection closes sees a reset, and never the reason. */
+/**
+ * Reads a refused body to its end. Otherwise a client that is still sending would see a reset and never get the error.
+ */
 export async function discardBody({ body }: Request): Promise<void> {
   if (!body || body.locked) return;
   let size = 0;
@@ -60,6 +62,6 @@ export async function discardBody({ body }: Request): Promise<void> {
       if (size > MAX_DISCARDED) return;
     }
   } catch {
-    // The client has gone, which is all that this was waiting for.
+    // The client has disconnected, so there is nothing left to read.
   }
 }

@@ -15,7 +15,7 @@ import { SignalResultSchema } from "../../shared/core/agent/answers.ts";
 import { BindingFields } from "../../shared/define/handler.ts";
 import { SensesSchema } from "../../shared/define/senses.ts";
 import { pageSchema } from "./answers.ts";
-import { TAKES_TURN, turnAnswer, turnSignal } from "./chat-routes.ts";
+import { TURN_ROUTE, turnAnswer, turnSignal } from "./chat-routes.ts";
 import { AGENT, ask, type Endpoint, type Exchange, endpoint, envelopeOf, PagedBySeq } from "./endpoint.ts";
 
 const id = Name.optional().describe("Makes the request safe to repeat");
@@ -99,7 +99,7 @@ export const CHARACTER_ENDPOINTS: Endpoint[] = [
   posting("acknowledge", "acknowledge", "act", "End a remote handler's call, as done or failed"),
   posting("reward", "reward", "act", "Reward an agent's latest action"),
   endpoint({
-    ...TAKES_TURN,
+    ...TURN_ROUTE,
     path: `${AGENT}/self-chat`,
     summary: "Have an agent speak and act with nobody talking to it",
     access: "chat",

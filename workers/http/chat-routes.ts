@@ -26,7 +26,8 @@ import {
 } from "./endpoint.ts";
 import { eventStream } from "./server-sent.ts";
 
-// What the routes that open a turn have in common.
+/** The fields that all routes which start a turn have in common. */
+export const TURN_ROUTE = { method: "post", answer: ChatAnswerSchema, statuses: [200, 202] } as const;
 
 export const ChatText = z.string().describe(`At most ${LIMITS.messageCharacters} characters`);
 
@@ -34,46 +35,11 @@ export const Language = Name.optional().describe(
   "Which of the agent's languages the session uses from now on",
 );
 
-export const TAKES_TURN = { method: "post", answer: ChatAnswerSchema, statuses: [200, 202] } as const;
-
-/** Who speaks, and in which session. Each stands in for the other, and a user's token fixes the user. */
-export function speakerOf(
-  { grant }: Exchange,
-  named: { user?: string | undefined; session?: string | undefined },
-): Pick<ChatMessage, "user" | "session" | "unnamed"> {
-  if (grant.user !== undefined && (named.user ?? grant.user) !== grant.user)
-    forbidden(`The token is for the user ${quote(grant.user)}. Leave user out.`);
-  const user = grant.user ?? named.user ?? named.session ?? DEFAULT_USER;
-  const unnamed = grant.user === undefined && named.user === undefined && named.session !== undefined;
-  if (!unnamed) checkUser(user, "The user");
-  return { user, session: checkSession(named.session ?? user), ...(unnamed && { unnamed }) };
-}
-
-/** An agent with a voice is also told where the app is served, for the link in its answer. */
-export function turnSignal(
-  exchange: Exchange,
-  type: string,
-  message: object,
-  id?: string,
-  to: AgentType = typeIn(exchange),
-): Envelope {
-  const speaks = to.definition.speech ?? exchange.catalog.options.speech;
-  return envelopeOf(exchange, type, { ...message, base: speaks && baseOf(exchange) }, id);
-}
-
-export const turnAnswer = (answer: ChatAnswer): ChatAnswer | Response =>
-  answer.held ? accepted(answer) : answer;
-
 const Forced = z
   .array(z.strictObject({ name: Name, input: z.unknown().optional() }))
   .max(16)
   .optional()
   .describe("Skills to trigger, whatever the text says");
-
-function forcedSkills(exchange: Exchange, forced: z.infer<typeof Forced>): SkillUse[] | undefined {
-  if (forced && exchange.grant.user !== undefined) forbidden("A user's token may not force a skill.");
-  return forced?.map(({ name, input }) => forcedUse(typeIn(exchange), name, input));
-}
 
 const ChatBody = z.strictObject({
   text: ChatText,
@@ -92,9 +58,10 @@ const ChatBody = z.strictObject({
   private: z.boolean().optional().describe("Keeps the exchange out of global memory"),
 });
 
+/** The route that a chat message takes. It checks the message, wraps it in a signal and calls the agent's object. */
 export const CHAT_ENDPOINTS: Endpoint[] = [
   endpoint({
-    ...TAKES_TURN,
+    ...TURN_ROUTE,
     path: `${AGENT}/chat`,
     access: "user",
     summary: "Send a chat message and get the turn's answer",
@@ -120,3 +87,42 @@ export const CHAT_ENDPOINTS: Endpoint[] = [
     },
   }),
 ];
+
+/**
+ * Works out the user and the session. If only one is named, the other takes its name. A user's token fixes the user.
+ */
+export function speakerOf(
+  { grant }: Exchange,
+  named: { user?: string | undefined; session?: string | undefined },
+): Pick<ChatMessage, "user" | "session" | "unnamed"> {
+  if (grant.user !== undefined && (named.user ?? grant.user) !== grant.user)
+    forbidden(`The token is for the user ${quote(grant.user)}. Leave user out.`);
+  const user = grant.user ?? named.user ?? named.session ?? DEFAULT_USER;
+  const unnamed = grant.user === undefined && named.user === undefined && named.session !== undefined;
+  if (!unnamed) checkUser(user, "The user");
+  return { user, session: checkSession(named.session ?? user), ...(unnamed && { unnamed }) };
+}
+
+function forcedSkills(exchange: Exchange, forced: z.infer<typeof Forced>): SkillUse[] | undefined {
+  if (forced && exchange.grant.user !== undefined) forbidden("A user's token may not force a skill.");
+  return forced?.map(({ name, input }) => forcedUse(typeIn(exchange), name, input));
+}
+
+/**
+ * Makes the signal that starts a turn. An agent with speech is also told the app's URL, for the audio link in its
+ * answer.
+ */
+export function turnSignal(
+  exchange: Exchange,
+  type: string,
+  message: object,
+  id?: string,
+  to: AgentType = typeIn(exchange),
+): Envelope {
+  const speaks = to.definition.speech ?? exchange.catalog.options.speech;
+  return envelopeOf(exchange, type, { ...message, base: speaks && baseOf(exchange) }, id);
+}
+
+/** Answers with status 202 if the message was only stored, because the agent is paused. */
+export const turnAnswer = (answer: ChatAnswer): ChatAnswer | Response =>
+  answer.held ? accepted(answer) : answer;

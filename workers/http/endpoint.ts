@@ -22,7 +22,7 @@ export interface Exchange<Body = unknown, Query = unknown> extends Caller {
   readonly headers: Headers;
   readonly body: Body;
   readonly query: Query;
-  /** A part of the path. */
+  /** Returns a path parameter, such as "id" for `{id}`. */
   param(name: string): string;
 }
 
@@ -33,11 +33,11 @@ export interface Endpoint<Body = unknown, Query = unknown, Answer = unknown> {
   readonly summary: string;
   readonly access: AccessRule;
   readonly body?: z.ZodType<Body>;
-  /** In bytes, where the usual limit is too small. */
+  /** The largest body in bytes, for a route that needs more than the usual limit. */
   readonly bodyLimit?: number;
   readonly query?: z.ZodType<Query>;
   readonly answer: z.ZodType<Answer>;
-  /** The shape of its errors, where they are not problems. */
+  /** The schema of the route's errors, if they are not RFC 9457 problems. */
   readonly error?: z.ZodType;
   /** The statuses of success, the usual one first. 200 by default. */
   readonly statuses?: readonly number[];
@@ -47,7 +47,9 @@ export interface Endpoint<Body = unknown, Query = unknown, Answer = unknown> {
   handle(exchange: Exchange<Body, Query>): Promise<NoInfer<Answer> | Response> | NoInfer<Answer>;
 }
 
-/** A route that takes no token, because what its `{name}` leads to checks the sender's signature. */
+/**
+ * A route that takes no token. The channel, webhook or audio link that `{name}` refers to verifies the request itself.
+ */
 export interface SignedRoute {
   readonly method: "get" | "post" | "options";
   readonly path: string;
@@ -55,6 +57,7 @@ export interface SignedRoute {
   handle(env: Env, catalog: Catalog, name: string, request: Request): Promise<Response>;
 }
 
+/** Returns the definition as it is, after the compiler has checked `handle` against the schemas. */
 export const endpoint = <Answer, Body = undefined, Query = undefined>(
   definition: Endpoint<Body, Query, Answer>,
 ): Endpoint => definition;
@@ -64,7 +67,7 @@ const limit = z.coerce.number().int().min(1).max(LIMITS.page).default(100);
 export const Paged = z.object({ after: z.string().max(4096).optional(), limit });
 export const PagedBySeq = z.object({ after: z.coerce.number().int().min(0).optional(), limit });
 
-/** Where the app is served. */
+/** Returns the URL at which the app is served, which has a path of its own if the app is mounted in another. */
 export const baseOf = ({ url }: Exchange): string =>
   url.slice(0, url.search(/\/v1\/(agents\/|sync)|\/openai\/v1\/chat\//));
 
@@ -88,6 +91,7 @@ export const ask = <K extends Operation>(
 ): Promise<ResultOf<K>> =>
   callAgent(exchange.env, addressOf(exchange), operation, request, exchange.grant.user);
 
+/** Wraps data as a signal from the caller. Without `id` it gets a new one, so a repeat of the request counts as new. */
 export function envelopeOf(
   { env, sender, feed }: Pick<Exchange, "env" | "sender" | "feed">,
   type: string,

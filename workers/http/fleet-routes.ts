@@ -3,7 +3,7 @@ import { Name } from "../../shared/base/validate.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import { typeNamed } from "../../shared/core/catalog/catalog.ts";
 import { listAgents } from "../directory/agents.ts";
-import { pausesIn, savePause, WHOLE_SPACE } from "../directory/pauses.ts";
+import { readPauses, savePause, WHOLE_SPACE } from "../directory/pauses.ts";
 import { wakeAll } from "../queue/sweeps.ts";
 import { resealAll } from "../registry/reseal.ts";
 import { ListedAgentSchema, pageSchema, SpaceStatusSchema } from "./answers.ts";
@@ -58,7 +58,7 @@ export const FLEET_ENDPOINTS: Endpoint[] = [
     summary: "What is paused in the space",
     answer: SpaceStatusSchema,
     async handle({ env, space }) {
-      const paused = (await pausesIn(env, space)).filter((row) => row.paused).map(({ type }) => type);
+      const paused = (await readPauses(env, space)).filter((row) => row.paused).map(({ type }) => type);
       return {
         name: space,
         paused: paused.includes(WHOLE_SPACE),

@@ -21,7 +21,7 @@ const PROBLEM = {
 
 const UPGRADED = { description: "The WebSocket is open" };
 
-/** Registers each signal's schema, and gives the body that is any one of them. */
+/** Registers each signal's schema, and returns the schema of a request body that holds any one of them. */
 function signalBodyOf(registry: Registry, catalog: Catalog): object {
   const signals = new Set([...catalog.types.values()].flatMap(publicSignalsOf));
   const taken = new Set<string>();

@@ -23,42 +23,24 @@ import { AGENT, type Endpoint, type SignedRoute } from "./endpoint.ts";
 
 export type HonoContext = Context<{ Bindings: Env }>;
 
-/** What a caller is told of an error. One that nobody foresaw is logged as well. */
-export function toldFailure(env: Env, error: unknown, user: string | undefined): Failure {
-  const failure = failureOf(env, error);
-  if (!(error instanceof SystoleError)) surroundingsOf(env).log(`A request failed: ${failure.detail}`);
-  return failureFor(user, failure);
-}
+type Handler = (context: HonoContext) => Promise<Response>;
 
-export async function problemResponse(
-  env: Env,
-  request: Request,
-  error: unknown,
-  user?: string,
-): Promise<Response> {
-  const failure = toldFailure(env, error, user);
-  const problem = problemOf(failure);
-  const headers = new Headers({ "content-type": "application/problem+json" });
-  if (problem.status === 401) headers.set("www-authenticate", "Bearer");
-  if (failure.retryAfter) headers.set("retry-after", String(Math.ceil(failure.retryAfter / 1000)));
-  await discardBody(request);
-  return new Response(JSON.stringify(problem), { status: problem.status, headers });
-}
+/** Makes the Hono handler for an endpoint. Every endpoint is served through here, so none can skip authentication. */
+export const serve = (catalog: Catalog, endpoint: Endpoint): Handler =>
+  observed(catalog, endpoint.path, async (context) =>
+    withCors(context, await handleRequest(catalog, endpoint, context)),
+  );
 
-async function bodyOf({ body: schema, bodyLimit }: Endpoint, request: Request): Promise<unknown> {
-  const json = request.method === "GET" ? undefined : await readJson(request, bodyLimit);
-  if (!schema) return undefined;
-  if (json === undefined && !(schema instanceof z.ZodOptional)) {
-    throw new SystoleError("unreadable", "The body is empty. Send a JSON object.");
-  }
-  return validate(schema, json, "The body");
-}
+/** Makes the Hono handler for a route that verifies requests itself and takes no token. */
+export const serveSigned = (catalog: Catalog, { path, handle }: SignedRoute): Handler =>
+  observed(catalog, path, ({ env, req }) =>
+    handle(env, catalog, req.param("name") as string, req.raw).catch((error) =>
+      problemResponse(env, req.raw, error),
+    ),
+  );
 
-/** An empty value, as in `?after=`, counts as absent. */
-const queryOf = (context: HonoContext): object =>
-  Object.fromEntries(Object.entries(context.req.query()).filter(([, value]) => value !== ""));
-
-async function answer(catalog: Catalog, endpoint: Endpoint, context: HonoContext): Promise<Response> {
+/** Authenticates the caller, checks their access, validates the body and the query, and runs the endpoint. */
+async function handleRequest(catalog: Catalog, endpoint: Endpoint, context: HonoContext): Promise<Response> {
   const { env } = context;
   const { raw } = context.req;
   const { headers } = raw;
@@ -67,7 +49,8 @@ async function answer(catalog: Catalog, endpoint: Endpoint, context: HonoContext
   let caller: Caller | undefined;
   try {
     caller = relayed ? { ...callerOf(relayed.grant), feed: relayed.feed } : await authenticate(env, headers);
-    // Hono leaves a broken escape as it stands, where it would collide with the id that is written so.
+    // Hono leaves a broken escape undecoded, so "%zz" and "%25zz" would name the same agent. This rejects the broken
+    // one.
     if (url.includes("%")) percentDecoded(url.split("?", 1)[0] as string, "The path");
     const param = (name: string): string => context.req.param(name) as string;
     const agent = endpoint.path.startsWith(AGENT) ? (`${param("type")}/${param("id")}` as const) : undefined;
@@ -81,8 +64,43 @@ async function answer(catalog: Catalog, endpoint: Endpoint, context: HonoContext
   }
 }
 
-type Handler = (context: HonoContext) => Promise<Response>;
+async function bodyOf({ body: schema, bodyLimit }: Endpoint, request: Request): Promise<unknown> {
+  const json = request.method === "GET" ? undefined : await readJson(request, bodyLimit);
+  if (!schema) return undefined;
+  if (json === undefined && !(schema instanceof z.ZodOptional)) {
+    throw new SystoleError("unreadable", "The body is empty. Send a JSON object.");
+  }
+  return validate(schema, json, "The body");
+}
 
+/** Reads the query string. An empty value, as in `?after=`, counts as absent. */
+const queryOf = (context: HonoContext): object =>
+  Object.fromEntries(Object.entries(context.req.query()).filter(([, value]) => value !== ""));
+
+/** Turns an error into an RFC 9457 problem response. */
+export async function problemResponse(
+  env: Env,
+  request: Request,
+  error: unknown,
+  user?: string,
+): Promise<Response> {
+  const failure = failureForCaller(env, error, user);
+  const problem = problemOf(failure);
+  const headers = new Headers({ "content-type": "application/problem+json" });
+  if (problem.status === 401) headers.set("www-authenticate", "Bearer");
+  if (failure.retryAfter) headers.set("retry-after", String(Math.ceil(failure.retryAfter / 1000)));
+  await discardBody(request);
+  return new Response(JSON.stringify(problem), { status: problem.status, headers });
+}
+
+/** Turns an error into what the caller may be told. An unexpected error is logged as well. */
+export function failureForCaller(env: Env, error: unknown, user: string | undefined): Failure {
+  const failure = failureOf(env, error);
+  if (!(error instanceof SystoleError)) surroundingsOf(env).log(`A request failed: ${failure.detail}`);
+  return failureFor(user, failure);
+}
+
+/** Wraps a handler so that each request is reported to the app's `observe` function. */
 function observed(catalog: Catalog, route: string, handler: Handler): Handler {
   const { observe } = catalog.options;
   return async (context) => {
@@ -107,28 +125,19 @@ function observed(catalog: Catalog, route: string, handler: Handler): Handler {
   };
 }
 
-/** Every endpoint is served through here, so none can be open by accident. */
-export const serve = (catalog: Catalog, endpoint: Endpoint): Handler =>
-  observed(catalog, endpoint.path, async (context) =>
-    withCors(context, await answer(catalog, endpoint, context)),
-  );
+/**
+ * Lets a page read the response, if `SYSTOLE_ORIGINS` lists its origin. It is called for each endpoint, because
+ * middleware on `/v1/*` would also open the routes of an app that mounts this one at its root.
+ */
+async function withCors(context: HonoContext, response: Response): Promise<Response> {
+  if (!isAllowed(context)) return response;
+  context.res = response;
+  return (await allowOrigin(context, async () => {})) ?? context.res;
+}
 
-export const serveSigned = (catalog: Catalog, { path, handle }: SignedRoute): Handler =>
-  observed(catalog, path, ({ env, req }) =>
-    handle(env, catalog, req.param("name") as string, req.raw).catch((error) =>
-      problemResponse(env, req.raw, error),
-    ),
-  );
-
-/** Hono sets most of these headers for any origin, so this runs only for one that `isAllowed`. */
-const allowOrigin: MiddlewareHandler = cors({
-  origin: (origin) => origin,
-  allowMethods: ["GET", "POST", "PUT", "DELETE"],
-  exposeHeaders: ["retry-after"],
-  maxAge: 7200,
-});
-
-const normalized = (origin: string): string => origin.toLowerCase().replace(/\/$/, "");
+/** Answers a browser's CORS preflight. An origin that is not allowed gets the same status, without the CORS headers. */
+export const preflight = (context: HonoContext): Promise<Response> =>
+  withCors(context, new Response(null, { status: 204 }));
 
 function isAllowed({ env, req }: HonoContext): boolean {
   const listed = setting(env ?? {}, "SYSTOLE_ORIGINS")?.split(/[\s,]+/);
@@ -138,16 +147,12 @@ function isAllowed({ env, req }: HonoContext): boolean {
   return listed.some((entry) => entry === "*" || normalized(entry) === origin);
 }
 
-/**
- * Lets a page read the response, if `SYSTOLE_ORIGINS` lists its origin. It is called for each endpoint, because
- * middleware on `/v1/*` would also open the routes of an app that mounts this one at its root.
- */
-export async function withCors(context: HonoContext, response: Response): Promise<Response> {
-  if (!isAllowed(context)) return response;
-  context.res = response;
-  return (await allowOrigin(context, async () => {})) ?? context.res;
-}
+const normalized = (origin: string): string => origin.toLowerCase().replace(/\/$/, "");
 
-/** Answers what a browser asks before it sends a token. A refusal is an answer without the headers. */
-export const preflight = (context: HonoContext): Promise<Response> =>
-  withCors(context, new Response(null, { status: 204 }));
+/** Hono sets most of these headers for any origin, so this runs only for one that `isAllowed`. */
+const allowOrigin: MiddlewareHandler = cors({
+  origin: (origin) => origin,
+  allowMethods: ["GET", "POST", "PUT", "DELETE"],
+  exposeHeaders: ["retry-after"],
+  maxAge: 7200,
+});

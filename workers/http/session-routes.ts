@@ -9,7 +9,7 @@ import { deserialize } from "../../shared/chat/turn/document.ts";
 import type { RequestOf } from "../../shared/core/agent/protocol.ts";
 import { checkSession, UserName } from "../../shared/define/names.ts";
 import { DeletedSchema, pageSchema } from "./answers.ts";
-import { ChatText, TAKES_TURN, turnAnswer, turnSignal } from "./chat-routes.ts";
+import { ChatText, TURN_ROUTE, turnAnswer, turnSignal } from "./chat-routes.ts";
 import {
   AGENT,
   ask,
@@ -156,7 +156,7 @@ export const SESSION_ENDPOINTS: Endpoint[] = [
     },
   }),
   endpoint({
-    ...TAKES_TURN,
+    ...TURN_ROUTE,
     path: `${SESSION}/apply`,
     access: "chat",
     summary: "Start a named flow, or call a named external function",
@@ -174,7 +174,7 @@ export const SESSION_ENDPOINTS: Endpoint[] = [
     },
   }),
   endpoint({
-    ...TAKES_TURN,
+    ...TURN_ROUTE,
     path: `${SESSION}/correct`,
     access: "user",
     summary: "Change an earlier answer. Text is read as the person's message would be.",
@@ -189,7 +189,7 @@ export const SESSION_ENDPOINTS: Endpoint[] = [
       }),
   }),
   endpoint({
-    ...TAKES_TURN,
+    ...TURN_ROUTE,
     path: `${SESSION}/messages`,
     access: "chat",
     summary: "Add a message and run nothing: the user's, or with `author` one sent in the agent's place",

@@ -54,7 +54,10 @@ function models(env: Env, { types, options }: Catalog): Finding {
   return ok(listOf(new Set(chosen.map(({ name }) => name))));
 }
 
-/** With none of its settings, a channel or a webhook is closed on purpose. With only some, it is by mistake. */
+/**
+ * Checks a channel's or a webhook's settings. Having none is only a warning, since it may be unused. Having some is a
+ * failure.
+ */
 function secrets(env: Env, names: readonly string[]): Finding {
   const missing = names.filter((name) => !setting(env, name));
   if (missing.length === 0) return ok("Its settings are there");

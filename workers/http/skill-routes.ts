@@ -4,7 +4,7 @@ import { OPENER, PERSONALISE } from "../../shared/chat/flows/built-in.ts";
 import type { ChatAnswer } from "../../shared/chat/state/answer.ts";
 import { checkText } from "../../shared/chat/state/message.ts";
 import { SkillEntry } from "../../shared/chat/state/state.ts";
-import { ChatText, speakerOf, TAKES_TURN, turnAnswer, turnSignal } from "./chat-routes.ts";
+import { ChatText, speakerOf, TURN_ROUTE, turnAnswer, turnSignal } from "./chat-routes.ts";
 import {
   AGENT,
   accepted,
@@ -52,7 +52,7 @@ export const SKILL_ENDPOINTS: Endpoint[] = [
     },
   }),
   endpoint({
-    ...TAKES_TURN,
+    ...TURN_ROUTE,
     path: `${AGENT}/opener`,
     access: "user",
     summary: "Have the agent open a conversation",

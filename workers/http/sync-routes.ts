@@ -36,7 +36,8 @@ const SyncBody = z
       .describe("How long to wait for an event, in milliseconds"),
     poll: z.boolean().default(true).describe("False only makes the calls, and leaves the cursor where it is"),
   })
-  // If the answer were lost, the events of those calls would be in a feed that nobody knows.
+  // A request without a cursor starts a feed. If its answer were lost, the caller could never read the events of its
+  // calls.
   .refine(({ cursor, calls }) => cursor || calls.length === 0, {
     path: ["cursor"],
     message: "Calls need a cursor. Sync without calls to get one",
@@ -47,7 +48,7 @@ const notTried = (reason: string): SystoleError =>
     retryAfter: 1000,
   });
 
-/** One agent's calls are made in order, and agents side by side. */
+/** Makes the calls of a sync request: those to one agent in order, and different agents in parallel. */
 async function answerAll(exchange: Exchange, feed: string, calls: readonly Call[]): Promise<RoutedAnswer[]> {
   const { env, grant, space, url } = exchange;
   const answers: RoutedAnswer[] = [];
@@ -70,7 +71,8 @@ async function answerAll(exchange: Exchange, feed: string, calls: readonly Call[
       let mustWait = false;
       for (const [position, call] of theirs) {
         const answer = await answerOf(call, mustWait);
-        // A 429 is the limit of one queue. The next call may be the acknowledgement that frees it.
+        // Only a 503 stops the agent's later calls. A 429 means that one queue is full, and the next call may be what
+        // frees it.
         mustWait ||= answer.status === 503;
         size += JSON.stringify(answer.body).length;
         answers[position] = answer;
@@ -101,7 +103,7 @@ export const SYNC_ENDPOINTS: Endpoint[] = [
       const answers = await answerAll(exchange, feed, calls);
       if (!given || !poll) return { ...emptyPage(cursor), answers };
       const page = await readFeed(env, grant, cursor, wait).catch((error) => {
-        // The calls have been made, so their answers must not be lost with the poll.
+        // The calls have already been made, so their answers are returned even though reading the feed failed.
         if (calls.length === 0) throw error;
         return { ...emptyPage(cursor), more: true };
       });

@@ -6,7 +6,7 @@ import { expired, type Grant, hasExpired } from "../../shared/core/access/grant.
 
 const ALGORITHM = "HS256";
 
-/** So that nothing else that was signed with the same secret passes for a token. */
+/** The JWT audience. It keeps anything else that was signed with the same secret from being accepted as a token. */
 const AUDIENCE = "systole";
 
 const keyOf = (secret: string): Uint8Array => new TextEncoder().encode(secret);
@@ -29,7 +29,7 @@ export async function verifyToken(secret: string, token: string, now: number): P
       ? expired()
       : new SystoleError("unauthorized", "The bearer token is wrong.");
   });
-  // The standard claim counts whole seconds.
+  // The JWT's own expiry is rounded up to a whole second, so the exact time is checked here.
   if (hasExpired(payload.grant, now)) throw expired();
   return payload.grant;
 }

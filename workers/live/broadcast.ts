@@ -4,14 +4,14 @@ import type { AgentEvent } from "../../shared/define/envelope.ts";
 import { CLOSE } from "../../shared/live/frames.ts";
 import type { ServerFrame } from "./wire.ts";
 
-/** All that is known of a socket. It is kept with the socket, so the object can sleep. */
+/** All that is known about a socket. The platform stores it with the socket, so the object can hibernate. */
 export interface SocketState {
   address: Address;
   grant: Grant;
   /** Where the app is served. */
   base: string;
   openedAt: number;
-  /** It is told of every commit. */
+  /** Whether the socket gets a "changed" frame after every commit. */
   changes?: boolean | undefined;
 }
 
@@ -20,7 +20,7 @@ export interface Socket {
   readonly readyState: number;
   send(text: string): void;
   close(code: number, reason: string): void;
-  serializeAttachment(seat: SocketState): void;
+  serializeAttachment(state: SocketState): void;
   deserializeAttachment(): SocketState;
 }
 
@@ -28,11 +28,14 @@ const OPEN = 1;
 
 export const isOpen = ({ readyState }: Socket): boolean => readyState === OPEN;
 
-/** Expiry is noticed when something would cross the socket. A timer for it would wake an idle object. */
-export function usableSeat(socket: Socket, now: number): SocketState | undefined {
+/**
+ * Returns a socket's state, or undefined if it is closed. A socket whose token has expired is closed here, when it is
+ * next used, since a timer for that would wake an idle object.
+ */
+export function stateIfUsable(socket: Socket, now: number): SocketState | undefined {
   if (!isOpen(socket)) return undefined;
-  const seat = socket.deserializeAttachment();
-  if (!hasExpired(seat.grant, now)) return seat;
+  const state = socket.deserializeAttachment();
+  if (!hasExpired(state.grant, now)) return state;
   socket.close(CLOSE.expired, "The token has expired.");
   return undefined;
 }
@@ -51,14 +54,17 @@ export function broadcast(sockets: readonly Socket[], events: readonly AgentEven
     text: JSON.stringify({ kind: "event", event } satisfies ServerFrame),
   }));
   for (const socket of sockets) {
-    const seat = usableSeat(socket, now);
-    for (const { event, text } of frames) if (seat && sees(seat.grant, event)) send(socket, text);
+    const state = stateIfUsable(socket, now);
+    for (const { event, text } of frames) if (state && sees(state.grant, event)) send(socket, text);
   }
 }
 
-/** Finds the sockets that are told of every commit. The other tags are users' names, so a seat has the last word. */
+/**
+ * The tag of the sockets that get "changed" frames. A user could have the same name, so the socket's state is checked
+ * too.
+ */
 export const CHANGES_TAG = "$changes";
 
 export function tellChanged(sockets: readonly Socket[], now: number): void {
-  for (const socket of sockets) if (usableSeat(socket, now)?.changes) send(socket, { kind: "changed" });
+  for (const socket of sockets) if (stateIfUsable(socket, now)?.changes) send(socket, { kind: "changed" });
 }

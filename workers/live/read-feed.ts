@@ -22,8 +22,8 @@ export const emptyPage = ({ feed, after }: Cursor): FeedPage => ({
   more: false,
 });
 
-/** Events that follow one another in one agent, and so take one request to read. */
-interface Stretch {
+/** A range of consecutive events in one agent, which one request can read. */
+interface EventRange {
   agent: AgentPath;
   after: number;
   limit: number;
@@ -32,7 +32,7 @@ interface Stretch {
 async function eventsIn(
   env: Env,
   space: string,
-  { agent, ...paging }: Stretch,
+  { agent, ...paging }: EventRange,
 ): Promise<AgentEvent[] | Error> {
   try {
     return (await callAgent(env, addressAt(space, agent), "events", paging)).items;
@@ -41,12 +41,15 @@ async function eventsIn(
   }
 }
 
-/** Waits for notices, then reads their events from the agents. The page ends before an agent that does not answer. */
+/**
+ * Waits until the feed has notices of new events, then reads those events from the agents. If an agent does not answer,
+ * the page ends before its events, so the next request tries again.
+ */
 export async function readFeed(env: Env, grant: Grant, cursor: Cursor, wait: number): Promise<FeedPage> {
   const hub = hubAddress(grant.space, "feed", cursor.feed);
   const { notices, end } = await callAgent(env, hub, "readFeed", { after: cursor.after, wait });
-  const latest = new Map<AgentPath, Stretch>();
-  const stretches = notices.map(({ agent, after, count }) => {
+  const latest = new Map<AgentPath, EventRange>();
+  const ranges = notices.map(({ agent, after, count }) => {
     if (!reaches(grant, agent)) return undefined;
     const last = latest.get(agent);
     if (last && last.after + last.limit === after) last.limit += count;
@@ -54,22 +57,19 @@ export async function readFeed(env: Env, grant: Grant, cursor: Cursor, wait: num
     return latest.get(agent);
   });
   const reads = new Map(
-    [...new Set(stretches)].map((stretch) => [
-      stretch,
-      stretch?.limit ? eventsIn(env, grant.space, stretch) : [],
-    ]),
+    [...new Set(ranges)].map((range) => [range, range?.limit ? eventsIn(env, grant.space, range) : []]),
   );
 
   const events: FeedPage["events"] = [];
   const missed = new Set<AgentPath>();
   let { after: reached } = cursor;
   for (const [position, { agent, after, count }] of notices.entries()) {
-    const stretch = stretches[position];
-    const read = (await reads.get(stretch)) ?? [];
+    const range = ranges[position];
+    const read = (await reads.get(range)) ?? [];
     if (read instanceof Error && position === 0) throw read;
     if (read instanceof Error) break;
     const found = read.filter(({ seq }) => seq > after && seq <= after + count);
-    if (stretch && (count === 0 || found.length < count)) missed.add(agent);
+    if (range && (count === 0 || found.length < count)) missed.add(agent);
     events.push(...found.filter((event) => sees(grant, event)).map((event) => ({ agent, ...event })));
     reached++;
   }

@@ -33,8 +33,8 @@ function urlOf({ type, id }: Address, route: string): URL {
 }
 
 /**
- * Serves a call that came by socket or in a sync request. It takes the way of an HTTP request, so it meets
- * the same access rule, schema and limits, and a new route needs nothing more to work through either.
+ * Serves a call that came by socket or in a sync request. It goes through the app's router like an HTTP request, so the
+ * same access rule, schema and limits apply, and a new route works both ways with no extra code.
  */
 export async function relay(
   { env, catalog }: { env: Env; catalog: Catalog },

@@ -13,7 +13,7 @@ import type { Envelope } from "../../shared/define/envelope.ts";
 import { readBacklog } from "../../shared/live/backlog.ts";
 import { CLOSE } from "../../shared/live/frames.ts";
 import { type Bindings, binding, surroundingsOf } from "../bindings.ts";
-import { toldFailure } from "../http/serve.ts";
+import { failureForCaller } from "../http/serve.ts";
 import { readEvents } from "../http/server-sent.ts";
 import type { ObjectState } from "../object-state.ts";
 import {
@@ -23,7 +23,7 @@ import {
   type Socket,
   type SocketState,
   send,
-  usableSeat,
+  stateIfUsable,
 } from "./broadcast.ts";
 import { answerIn, RoutedCallSchema, relay } from "./relay.ts";
 import type { Ref, ServerFrame } from "./wire.ts";
@@ -55,10 +55,14 @@ export class Sockets {
     this.#runtime = runtime;
   }
 
-  /** Nothing is awaited between reading the backlog and joining the live feed, so no event can fall between. */
+  /**
+   * Accepts a socket and sends it the events that it has missed. Nothing is awaited between reading those and joining
+   * the live feed, so no event can be lost in between.
+   */
   accept(socket: Socket, { address, grant, base, changes, after }: Opening): void {
     const tags = grant.user === undefined ? [] : [grant.user];
-    // The oldest is the likeliest to be dead, and a refusal would lock its user out until the platform noticed.
+    // A user with too many sockets loses the oldest, which is the likeliest to be dead. Refusing the new one would lock
+    // them out until the platform noticed the dead ones.
     const others = tags
       .flatMap((user) => this.#state.getWebSockets(user))
       .filter((other) => isOpen(other) && !other.deserializeAttachment().changes);
@@ -79,7 +83,10 @@ export class Sockets {
     if (more) socket.close(CLOSE.behind, "Connect again for the rest of the feed.");
   }
 
-  /** Frames are committed in the order sent, and none waits for the model to answer the one before. */
+  /**
+   * Handles a frame from a client. Frames are committed in the order sent, but none waits for the model to answer the
+   * one before.
+   */
   receive(
     socket: Socket,
     message: string | ArrayBuffer,
@@ -97,22 +104,22 @@ export class Sockets {
   }
 
   async #answer(socket: Socket, message: string | ArrayBuffer, arrive: () => void): Promise<void> {
-    const seat = usableSeat(socket, this.#now);
-    if (!seat) return;
-    const reply = (frame: ServerFrame): void => usableSeat(socket, this.#now) && send(socket, frame);
+    const socketState = stateIfUsable(socket, this.#now);
+    if (!socketState) return;
+    const reply = (frame: ServerFrame): void => stateIfUsable(socket, this.#now) && send(socket, frame);
     let ref: Ref = null;
     try {
       const text = typeof message === "string" ? message : new TextDecoder().decode(message);
       const json = parseJson(checkSize(text, "The frame", LIMITS.body), "The frame");
       ref = RefSchema.safeParse(Object(json).ref).data ?? null;
-      const app = { env: this.#envFor(seat, arrive), catalog: this.#catalog };
-      const response = await relay(app, seat, seat.address, validate(Frame, json, "The frame"));
+      const app = { env: this.#envFor(socketState, arrive), catalog: this.#catalog };
+      const response = await relay(app, socketState, socketState.address, validate(Frame, json, "The frame"));
       if (!response.headers.get("content-type")?.startsWith("text/event-stream"))
         return reply({ kind: "answer", ref, ...(await answerIn(response)) });
       for await (const { event, data } of readEvents(response.body as ReadableStream<Uint8Array>))
         reply(frameOf(ref, event, data));
     } catch (error) {
-      const body = problemOf(toldFailure(this.#env, error, seat.grant.user));
+      const body = problemOf(failureForCaller(this.#env, error, socketState.grant.user));
       reply({ kind: "answer", ref, status: body.status, body });
     }
   }
@@ -126,7 +133,7 @@ export class Sockets {
     return this.#runtime.handle(call).finally(() => onWait.delete(trace));
   }
 
-  /** The routes run inside the object that they call, which saves a billed request. */
+  /** Returns an env in which calls to this agent stay inside this object, which saves a billed request. */
   #envFor({ address }: SocketState, arrive: () => void): Env {
     const agents = binding(this.#env, "SYSTOLE_AGENTS");
     const own = objectName(address);

@@ -36,7 +36,7 @@ export class QueueStore extends DurableObject<QueueEnv> {
       create index if not exists messages_due on messages (due)`);
   }
 
-  /** The answer waits until the rows are on disk. */
+  /** Stores messages. The platform holds back the response until the rows are on disk. */
   async add(messages: Messages): Promise<void> {
     const now = Date.now();
     for (const { body, delaySeconds = 0 } of messages)
@@ -68,7 +68,7 @@ export class QueueStore extends DurableObject<QueueEnv> {
   async #arm(): Promise<void> {
     const armed = (await this.ctx.storage.getAlarm()) ?? Infinity;
     const { due } = this.#sql.exec<{ due: number | null }>("select min(due) as due from messages").one();
-    // An alarm for the instant of the present wake would not run.
+    // The alarm is at least a millisecond ahead, since one set for the instant of the present alarm would not run.
     const at = Math.max(due ?? Infinity, Date.now() + 1);
     if (at < armed) await this.ctx.storage.setAlarm(at);
   }

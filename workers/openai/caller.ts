@@ -1,4 +1,4 @@
-// Who a request is from, and whether it is a person's message at all.
+// Works out who an OpenAI-style request is from, and whether a person wrote it or the front end did.
 
 import { invalid, quote } from "../../shared/base/errors.ts";
 import { checkName, isName } from "../../shared/base/validate.ts";
@@ -14,10 +14,13 @@ const FORWARDED_CHAT = "X-OpenWebUI-Chat-Id";
 const TASK_HEADERS = ["X-Task", "X-OpenWebUI-Task"];
 const HASHED_CHAT_LENGTH = 16;
 
-/** Open WebUI's tasks start like this. So does a person's message that it has wrapped in a file's contents. */
+/**
+ * Matches Open WebUI's own tasks. A person's message that it has wrapped in a file's contents starts alike, and is
+ * excluded.
+ */
 const TASK_PROMPT = /^\s*### Task:(?!\s*Respond to the user query)/;
 
-/** Other front ends word it as they like, with or without the history, but all ask for a title of the conversation. */
+/** Matches other front ends' requests for a title of the conversation, which each of them words differently. */
 const TITLE_PROMPT =
   /^(?=[\s\S]{0,400}\b(?:generate|create|write|provide|give|summari[sz]e|suggest)\b)(?=[\s\S]{0,400}\btitle\b)(?=[\s\S]{0,400}\b(?:this|the|our|following|above) (?:conversation|chat|dialog(?:ue)?)\b)/i;
 
@@ -34,7 +37,10 @@ function forwardedId(headers: Headers, header: string): string | undefined {
 
 export const forwardedChat = (headers: Headers): string | undefined => forwardedId(headers, FORWARDED_CHAT);
 
-/** An id with a slash is hashed too, or the chat "b/c" of "a" would be the chat "c" of "a/b". */
+/**
+ * Names the session for a front end's chat. A long id is hashed. So is one with a slash, or the chat "b/c" of the user
+ * "a" would be the chat "c" of the user "a/b".
+ */
 async function sessionForChat(user: string, chat: string): Promise<string> {
   if (!chat.includes("/") && isName(`${user}/${chat}`)) return `${user}/${chat}`;
   const hashed = `${user}/${(await digestOf(chat)).slice(0, HASHED_CHAT_LENGTH)}`;
@@ -44,7 +50,9 @@ async function sessionForChat(user: string, chat: string): Promise<string> {
   );
 }
 
-/** Undefined if the request names neither a user nor a session. A chat's id alone names nobody. */
+/**
+ * Reads the user and the session from a request. It returns undefined if neither is named, even if there is a chat id.
+ */
 export async function readSpeaker(
   exchange: Exchange,
   body: CompletionBody,
@@ -60,7 +68,7 @@ export async function readSpeaker(
 }
 
 /** Whether a request is a front end's own work, such as writing a title. */
-export const isTask = (headers: Headers, text: string, isLone: boolean): boolean =>
+export const isTask = (headers: Headers, text: string, isOnlyMessage: boolean): boolean =>
   TASK_HEADERS.some((header) => headers.get(header)) ||
-  (isLone && TASK_PROMPT.test(text)) ||
+  (isOnlyMessage && TASK_PROMPT.test(text)) ||
   TITLE_PROMPT.test(text);

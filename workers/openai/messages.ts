@@ -10,7 +10,10 @@ import type { CompletionBody } from "./wire.ts";
 
 type WireMessage = CompletionBody["messages"][number];
 
-/** A character may take two units, and a stream may have shown a draft before the reply. */
+/**
+ * These are twice the usual limits, since a character may take two UTF-16 units, and a streamed reply may include a
+ * draft.
+ */
 const MAX_TEXT_LENGTH = 2 * LIMITS.messageCharacters;
 const MAX_REPLY_LENGTH = 2 * LIMITS.replyCharacters;
 /** Older exchanges are left out once the later ones have so many characters. */
@@ -25,7 +28,10 @@ const textOf = ({ content }: WireMessage): string =>
     ? content.flatMap(({ type, text = "" }) => (type === "text" ? text : [])).join("\n")
     : (content ?? "");
 
-/** An assistant message that is empty counts as none, since some front ends keep those and others drop them. */
+/**
+ * Pairs each user message with its reply. An empty reply is skipped, since some front ends keep those and others drop
+ * them.
+ */
 function exchangesIn(messages: readonly WireMessage[]): PastExchange[] {
   const history: PastExchange[] = [];
   for (const message of messages) {
@@ -39,7 +45,10 @@ function exchangesIn(messages: readonly WireMessage[]): PastExchange[] {
   return history;
 }
 
-/** Some front ends put instructions of their own after the user's message. */
+/**
+ * Splits the messages into the new one and the history. Instructions that a front end has put after the new one are
+ * ignored.
+ */
 export function readMessages({ messages }: CompletionBody): { text: string; history: PastExchange[] } {
   const position = messages.findLastIndex(({ role }) => role !== "system" && role !== "developer");
   const last = messages[position];
@@ -49,7 +58,7 @@ export function readMessages({ messages }: CompletionBody): { text: string; hist
   return { text: textOf(last), history: exchangesIn(messages.slice(0, position)) };
 }
 
-/** The end of a history, which is all that the agent is sent. */
+/** Returns the latest exchanges that fit the limits. The agent is sent only these. */
 export function latestExchanges(history: readonly PastExchange[]): PastExchange[] {
   const kept: PastExchange[] = [];
   let length = 0;
@@ -63,7 +72,10 @@ export function latestExchanges(history: readonly PastExchange[]): PastExchange[
 
 export const digestOf = async (value: unknown): Promise<string> => toHex(await sha256(JSON.stringify(value)));
 
-/** Requests that differ in `chat` never meet, whatever their messages. */
+/**
+ * Hashes a request that names no user, so that the agent can find the conversation that it continues. The chat's id is
+ * part of each hash, so two chats with the same messages stay apart.
+ */
 export async function digestsOf(
   { stream, stream_options, ...body }: CompletionBody,
   { text, history }: { text: string; history: readonly PastExchange[] },

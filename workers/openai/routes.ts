@@ -31,7 +31,10 @@ import {
 /** The id under which each type is listed, so that a front end has something to pick before any agent exists. */
 const LISTED_ID = "default";
 
-/** The agent is not in the path, so the token's reach is checked here. */
+/**
+ * Finds the agent that `model` names. The route's access rule sees only the path, so the token is checked against it
+ * here.
+ */
 function agentNamed({ catalog, grant, space }: Exchange, model: string): Address {
   if (!model.includes("/")) {
     const example = `${[...catalog.types.keys()].find((type) => type === model) ?? "type"}/${LISTED_ID}`;
@@ -48,7 +51,7 @@ async function readCall(exchange: Exchange, body: CompletionBody, type: AgentTyp
   const speaker = await readSpeaker(exchange, body);
   const messages = readMessages(body);
   const task = isTask(headers, messages.text, messages.history.length === 0);
-  // A task quotes whole messages, so it may well be longer than one.
+  // A front end's task quotes whole messages and may exceed the limit for one, so it is clipped and not refused.
   const text = task
     ? checkText(clipped(messages.text, LIMITS.messageCharacters - 1), false)
     : checkMessage(type, messages).text;

@@ -28,7 +28,7 @@ async function* piecesOf(turn: ReadableStream<Uint8Array>): AsyncGenerator<Piece
       if (content) yield { content };
     }
   } catch {
-    // The object has been reset, which is told below.
+    // The stream broke because the object was reset. The problem that is yielded below reports this.
   }
   yield { problem: CUT_OFF };
 }
@@ -47,7 +47,10 @@ const chunkOf = (head: Head, delta: object, finish_reason: "stop" | null = null)
   choices: [{ index: 0, delta, logprobs: null, finish_reason }],
 });
 
-/** A turn's stream as a completion's. It waits for the first text, so that an early failure has a status. */
+/**
+ * Converts a turn's stream to OpenAI's format. It waits for the first text, so that an early failure gets an HTTP error
+ * status.
+ */
 export async function streamCompletion(
   url: string,
   head: Head,

@@ -9,7 +9,10 @@ import type { Usage } from "../../shared/define/model.ts";
 
 const Part = z.looseObject({ type: z.string(), text: z.string().optional() });
 
-/** Loose, unlike our own bodies: front ends send sampling settings and tools that an agent has no use for. */
+/**
+ * Unlike our own bodies, this allows unknown fields, since front ends send sampling settings and tools that an agent
+ * ignores.
+ */
 export const CompletionRequest = z.looseObject({
   model: z.string().describe('The agent, as "type/id"'),
   messages: z
@@ -106,7 +109,8 @@ export const openAiErrors: MiddlewareHandler = async (context, next) => {
   const { req, res } = context;
   if (res.headers.get("content-type") !== "application/problem+json") return;
   const problem = (await res.json()) as Problem;
-  // OpenAI's clients retry by themselves. The agent may have stored the message, and would hear it twice.
+  // OpenAI's clients retry by themselves. They are told not to, since the agent may have stored the message and would
+  // get it twice.
   if (req.method === "POST" && problem.status !== 429 && !req.header("idempotency-key")) {
     res.headers.set("x-should-retry", "false");
     res.headers.append("access-control-expose-headers", "x-should-retry");

@@ -4,7 +4,7 @@ import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { notify } from "../../shared/define/observe.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { handleStaleKey, resealKey } from "../registry/reseal.ts";
-import { buryMessage, type QueueMessage } from "./messages.ts";
+import { deadLetterMessage, type QueueMessage } from "./messages.ts";
 import { routeSignal } from "./routing.ts";
 import { scan, visitRange } from "./sweeps.ts";
 import { visit } from "./visits.ts";
@@ -16,7 +16,7 @@ export interface ReceivedMessage {
   retry(options: { delaySeconds: number }): void;
 }
 
-/** What is used of a queue's batch. */
+/** The part of the platform's `MessageBatch` that Systole uses. */
 export interface QueueBatch {
   readonly queue: string;
   readonly messages: readonly ReceivedMessage[];
@@ -24,7 +24,7 @@ export interface QueueBatch {
 
 export const DEAD_QUEUE_SUFFIX = "-dead";
 const MAX_PAUSE_SECONDS = 3600;
-/** Given up here, a message keeps its error. The queue, one try later, would pass it on without. */
+/** The consumer gives up one try before the queue would, so that the dead letter can record the error. */
 const MAX_ATTEMPTS = 20;
 
 function handle(env: Env, catalog: Catalog, message: QueueMessage): Promise<unknown> {
@@ -59,7 +59,7 @@ async function consumeOne(
       await handle(env, catalog, message);
     } catch (error) {
       if (isTransient(error) && received.attempts < MAX_ATTEMPTS) throw error;
-      await buryMessage(env, catalog, message, error);
+      await deadLetterMessage(env, catalog, message, error);
     }
     received.ack();
   } catch (error) {
@@ -71,7 +71,10 @@ async function consumeOne(
   }
 }
 
-/** Each message is acknowledged or retried by itself, so one that fails repeats no other. */
+/**
+ * Handles a batch from the queue. Each message is acknowledged or retried separately, so one failure repeats no other
+ * message.
+ */
 export async function consume(env: Env, catalog: Catalog, { queue, messages }: QueueBatch): Promise<void> {
   await Promise.all(
     messages.map((received) => consumeOne(env, catalog, received, queue.endsWith(DEAD_QUEUE_SUFFIX))),

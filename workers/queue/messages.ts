@@ -8,7 +8,7 @@ import { notify } from "../../shared/define/observe.ts";
 import { binding, surroundingsOf } from "../bindings.ts";
 import { keepQueueMessage } from "../directory/dead-letters.ts";
 
-/** To one agent. Without a signal it is only woken. */
+/** A queue message for one agent. It delivers a signal or, without one, only wakes the agent. */
 export interface Visit {
   kind: "visit";
   space: string;
@@ -16,11 +16,14 @@ export interface Visit {
   signal?: Envelope | undefined;
   create: boolean;
   connection?: Connection;
-  /** The agent is to forget this user, and not to hear the signal. */
+  /** If this is set, the agent erases this user's data, and its rules do not get the signal. */
   forget?: string;
 }
 
-/** To all the agents of a type or a space. A scan cuts the directory into ranges, and a range visits each agent in it. */
+/**
+ * A queue message for all the agents of a type or a space. A "scan" cuts the directory into ranges, and a "range" calls
+ * each agent in it.
+ */
 export interface Sweep {
   kind: "scan" | "range";
   space: string;
@@ -30,7 +33,7 @@ export interface Sweep {
   signal?: Envelope | undefined;
 }
 
-/** About a registered model's key: a report that it is stale, or the order to seal it anew. */
+/** A queue message about a registered model's key: a report that it needs a new seal, or the order to make one. */
 export interface KeyMessage {
   kind: "staleKey" | "sealKey";
   space: string;
@@ -43,7 +46,7 @@ export type SignalMessage = Visit | Sweep | { kind: "route"; space: string; sign
 export type QueueMessage = SignalMessage | KeyMessage;
 
 const BATCH_MESSAGES = 100;
-/** The platform allows 256,000 bytes, and adds about 100 to each message. */
+/** The platform allows 256,000 bytes in a batch, and adds about 100 to each message. */
 const BATCH_BYTES = 240_000;
 
 export async function sendToQueue(
@@ -72,8 +75,8 @@ export async function sendToQueue(
   }
 }
 
-/** Keeps a message that cannot be delivered, so that it can be seen and retried. */
-export async function buryMessage(
+/** Stores an undeliverable message as a dead letter, so that an operator can see it and retry it. */
+export async function deadLetterMessage(
   env: Env,
   catalog: Catalog,
   message: QueueMessage,

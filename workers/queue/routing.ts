@@ -13,18 +13,22 @@ import { Message } from "../../shared/define/signal.ts";
 import { parseStored } from "../../shared/define/stored.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { listAgents } from "../directory/agents.ts";
-import { holdersOf } from "../directory/connections.ts";
+import { readConnectionHolders } from "../directory/connections.ts";
 import type { Visit } from "./messages.ts";
 import { startSweep } from "./sweeps.ts";
 import { visitAll } from "./visits.ts";
 
-const LOOKUP_TIMEOUT = 20_000;
+const LOOKUP_TIMEOUT_MS = 20_000;
 
 /**
- * Runs a route's own function. One that throws at once would do so again, and is not retried.
- * One that fails after a wait depends on something that may come back.
+ * Runs a function that the app gave to a route. If it throws synchronously it would do so again, so the signal is not
+ * retried. If its promise rejects or times out, a service may be down, so the signal is retried.
  */
-function consult<T>(env: Env, { type }: Pick<Envelope, "type">, work: () => T | Promise<T>): Promise<T> {
+function runRouteFunction<T>(
+  env: Env,
+  { type }: Pick<Envelope, "type">,
+  work: () => T | Promise<T>,
+): Promise<T> {
   const failure = (code: "invalid" | "unavailable", cause: unknown): SystoleError =>
     new SystoleError(code, `A route of ${quote(type)} failed: ${messageOf(cause)}`, { cause });
   let answer: T | Promise<T>;
@@ -34,14 +38,14 @@ function consult<T>(env: Env, { type }: Pick<Envelope, "type">, work: () => T | 
     throw failure("invalid", cause);
   }
   if (!(answer instanceof Promise)) return Promise.resolve(answer);
-  const error = (): Error => new Error(`No answer came in ${LOOKUP_TIMEOUT / 1000} s.`);
-  const deadline = { clock: surroundingsOf(env).clock, milliseconds: LOOKUP_TIMEOUT, error };
+  const error = (): Error => new Error(`No answer came in ${LOOKUP_TIMEOUT_MS / 1000} s.`);
+  const deadline = { clock: surroundingsOf(env).clock, milliseconds: LOOKUP_TIMEOUT_MS, error };
   return withDeadline(deadline, () => answer).catch((cause) => {
     throw failure("unavailable", cause);
   });
 }
 
-/** One visit for each agent, with all that its routes ask for. */
+/** Merges the visits to each agent into one, so that an agent which several routes lead to is called once. */
 function distinct(visits: readonly Visit[]): Visit[] {
   const byAgent = new Map<string, Visit>();
   for (const visit of visits) {
@@ -51,7 +55,9 @@ function distinct(visits: readonly Visit[]): Visit[] {
   return [...byAgent.values()];
 }
 
-/** The agents that a route names, other than by "all". With `claim`, it may give a connection to a new one. */
+/**
+ * Finds the agents that a route leads to, or none for a route to all. With `claim`, a new connection gets a new agent.
+ */
 async function lookUp(
   env: Env,
   space: string,
@@ -64,17 +70,17 @@ async function lookUp(
     `${type.name}/${checkName(id, `An id that ${quote(signal.type)} is routed to`)}`;
   if (target.strategy === "all") return [];
   if (target.strategy === "ids") {
-    const ids = [(await consult(env, signal, () => target.ids(data, { space, env }))) ?? []].flat();
+    const ids = [(await runRouteFunction(env, signal, () => target.ids(data, { space, env }))) ?? []].flat();
     return ids.map((id) => ({ to: to(id), create: true }));
   }
-  const value = await consult(env, signal, () => target.value(data));
+  const value = await runRouteFunction(env, signal, () => target.value(data));
   if (value === null || value === undefined) return [];
   const connection = {
     name: target.name,
     value: checkName(value, `The value of the connection ${quote(target.name)}`),
   };
   const { create } = target;
-  const ids = await holdersOf(env, { space, type: type.name }, connection, create && claim);
+  const ids = await readConnectionHolders(env, { space, type: type.name }, connection, create && claim);
   return ids.map((id) => ({ to: to(id), create, connection }));
 }
 
@@ -84,7 +90,10 @@ async function visitsFor(env: Env, space: string, route: TypeRoute, signal: Enve
   return found.map((agent) => ({ kind: "visit", space, signal, ...agent }));
 }
 
-/** Where a contact's message would go. For a route to all agents of a type, one of them stands for the rest. */
+/**
+ * Finds the agents that a contact's message would reach. For a route to all agents of a type, it returns only the
+ * first.
+ */
 export async function agentsAt(
   env: Env,
   catalog: Catalog,
@@ -104,7 +113,7 @@ export async function agentsAt(
   return found.map(({ to, connection }) => ({ address: addressAt(space, to), connection }));
 }
 
-/** What a channel brings goes where the channel leads. */
+/** Returns a signal's routes. One that came through a channel takes only that channel's route. */
 function routesFor(catalog: Catalog, { from, type }: Envelope): readonly TypeRoute[] {
   const route = from.kind === "channel" && catalog.channelRoutes.get(from.name);
   return route ? [route] : routesOf(catalog, type);
@@ -113,12 +122,14 @@ function routesFor(catalog: Catalog, { from, type }: Envelope): readonly TypeRou
 export interface Routed {
   /** How many agents were left to the queue, and for how many the signal became a dead letter. */
   postponed: number;
-  buried: number;
-  /** Whether it has set out for all the agents of a type. */
+  deadLettered: number;
+  /** Whether a delivery to all the agents of a type was queued. */
   swept: boolean;
 }
 
-/** Delivers a signal by all its routes. Doing so twice is harmless, since each agent knows its id. */
+/**
+ * Delivers a signal by all its routes. Doing so twice is harmless, since an agent ignores a signal id that it knows.
+ */
 export async function routeSignal(
   env: Env,
   catalog: Catalog,
@@ -128,13 +139,13 @@ export async function routeSignal(
   const routes = routesFor(catalog, signal);
   const found = await Promise.allSettled(routes.map((route) => visitsFor(env, space, route, signal)));
   const visits = distinct(found.flatMap((result) => (result.status === "fulfilled" ? result.value : [])));
-  const { absent, postponed, buried } = await visitAll(env, catalog, visits);
+  const { absent, postponed, deadLettered } = await visitAll(env, catalog, visits);
   const errors = found.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
-  // A route that may yet succeed comes first, or the signal would be given up without it.
+  // A transient error is thrown in preference to a permanent one, so that the route which may yet succeed is retried.
   if (errors.length > 0) throw errors.find(isTransient) ?? errors[0];
   const swept = routes.some(({ target }) => target.strategy === "all");
   if (absent === visits.length && !swept) {
     throw new SystoleError("no_route", `None of the routes of ${quote(signal.type)} led to an agent.`);
   }
-  return { postponed, buried, swept };
+  return { postponed, deadLettered, swept };
 }

@@ -9,16 +9,18 @@ import type { ListedAgent } from "../http/answers.ts";
 import { type Sweep, sendToQueue, type Visit } from "./messages.ts";
 import { visitAll } from "./visits.ts";
 
-const RANGE = 50;
-/** Large, because a scan that is delivered twice sends everything after it twice. */
-const SCAN = 10_000;
-/** By then an agent that was acknowledged before the sweep began has listed itself. */
-export const LISTED_AFTER = 2 * DIRECTORY_DELAY_MS;
+const RANGE_SIZE = 50;
+/**
+ * How many agents one scan reads. It is large to keep scans few, since a redelivered scan repeats all that follow it.
+ */
+const SCAN_SIZE = 10_000;
+/** A sweep waits this long, so that every agent that was created before it began has reached the directory in D1. */
+export const LISTING_DELAY_MS = 2 * DIRECTORY_DELAY_MS;
 
 type Target = Pick<Sweep, "space" | "type" | "signal">;
 
 export const startSweep = (env: Env, target: Target): Promise<void> =>
-  sendToQueue(env, [{ kind: "scan", ...target }], LISTED_AFTER / 1000);
+  sendToQueue(env, [{ kind: "scan", ...target }], LISTING_DELAY_MS / 1000);
 
 export async function scan(env: Env, sweep: Sweep): Promise<void> {
   const { space, type } = sweep;
@@ -26,10 +28,10 @@ export async function scan(env: Env, sweep: Sweep): Promise<void> {
     type,
     after: sweep.after,
     through: sweep.through,
-    limit: SCAN,
+    limit: SCAN_SIZE,
   });
   let { after } = sweep;
-  const messages = chunksOf(items, RANGE).map((agents): Sweep => {
+  const messages = chunksOf(items, RANGE_SIZE).map((agents): Sweep => {
     const range = { after, through: pathOf({ space, ...(agents.at(-1) as ListedAgent) }) };
     after = range.through;
     return { ...sweep, kind: "range", ...range };
@@ -37,10 +39,10 @@ export async function scan(env: Env, sweep: Sweep): Promise<void> {
   await sendToQueue(env, next === null ? messages : [...messages, { ...sweep, after: next }]);
 }
 
-/** Visits the first agents of a sweep, and leaves any others to the queue. Says whether all were reached. */
+/** Visits the first agents of a sweep, and queues the rest. It returns true if all have been reached. */
 export async function visitRange(env: Env, catalog: Catalog, sweep: Sweep): Promise<boolean> {
   const { space, type, after, through, signal } = sweep;
-  const { items, next } = await listAgents(env, space, { type, after, through, limit: RANGE });
+  const { items, next } = await listAgents(env, space, { type, after, through, limit: RANGE_SIZE });
   const visits = items.map(
     (agent): Visit => ({ kind: "visit", space, to: pathOf({ space, ...agent }), signal, create: false }),
   );
@@ -49,8 +51,11 @@ export async function visitRange(env: Env, catalog: Catalog, sweep: Sweep): Prom
   return postponed === 0 && next === null;
 }
 
-/** Wakes the agents of a type or a space, the first of them before it returns. Says whether that was all. */
+/**
+ * Wakes the agents of a type or a space: the first ones now, and the rest by the queue. It returns true if none is
+ * left.
+ */
 export async function wakeAll(env: Env, catalog: Catalog, target: Target): Promise<boolean> {
-  await surroundingsOf(env).clock.sleep(LISTED_AFTER);
+  await surroundingsOf(env).clock.sleep(LISTING_DELAY_MS);
   return visitRange(env, catalog, { kind: "scan", ...target });
 }

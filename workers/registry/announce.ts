@@ -4,14 +4,14 @@ import { COPY_SEPARATOR } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import { type Sweep, sendToQueue, type Visit } from "../queue/messages.ts";
-import { LISTED_AFTER } from "../queue/sweeps.ts";
+import { LISTING_DELAY_MS } from "../queue/sweeps.ts";
 import { visitAll } from "../queue/visits.ts";
 
 /** A Worker may call only so many objects in one request. */
 const AT_ONCE = 400;
 const AFTER_COPY_MARK = String.fromCharCode(COPY_SEPARATOR.charCodeAt(0) + 1);
 
-/** Makes the first visits before it returns, and queues the rest. Says whether that was all. */
+/** Makes the first visits now, and queues the rest. It returns true if none is left. */
 export async function visitOrQueue(env: Env, catalog: Catalog, visits: readonly Visit[]): Promise<boolean> {
   await sendToQueue(env, visits.slice(AT_ONCE));
   const { postponed } = await visitAll(env, catalog, visits.slice(0, AT_ONCE));
@@ -41,5 +41,5 @@ export async function announceChange(
         through: `${CHARACTER}/${name}${AFTER_COPY_MARK}`,
       }),
     );
-  await sendToQueue(env, copies, LISTED_AFTER / 1000);
+  await sendToQueue(env, copies, LISTING_DELAY_MS / 1000);
 }

@@ -24,7 +24,7 @@ export interface Place {
   name: string;
 }
 
-export interface Entry<Data = object> {
+export interface RegistryEntry<Data = object> {
   name: string;
   version: number;
   data: Data;
@@ -38,22 +38,22 @@ const at = ({ space, kind, name }: Place): SQL | undefined =>
 const usesOf = (space: string, character: string): SQL | undefined =>
   and(eq(uses.space, space), eq(uses.character, character));
 
-const entryOf = <Data>({ name, version, data }: Row): Entry<Data> => ({
+const entryOf = <Data>({ name, version, data }: Row): RegistryEntry<Data> => ({
   name,
   version,
   data: JSON.parse(data),
 });
 
-/** One bound value however many there are, since D1 takes only 100. */
+/** Passes the references as one bound value, since D1 allows only 100 in a statement. */
 const rowsOf = (references: readonly Reference[]): SQL =>
   sql`select value ->> 'kind', value ->> 'name' from json_each(${JSON.stringify(references)})`;
 
-export async function readEntry(env: Env, place: Place): Promise<Entry | undefined> {
+export async function readEntry(env: Env, place: Place): Promise<RegistryEntry | undefined> {
   const [row] = await withDatabase(env, (db) => db.select().from(registry).where(at(place)));
   return row && entryOf(row);
 }
 
-/** Entries can be large, and D1 sends all the rows of a query at once. */
+/** Pages are kept small, since entries can be large and D1 sends all the rows of a query at once. */
 const MAX_PAGE_SIZE = 100;
 
 export async function listEntries(
@@ -61,7 +61,7 @@ export async function listEntries(
   space: string,
   kind: Kind,
   { after = "", limit }: Paging<string>,
-): Promise<Page<Entry>> {
+): Promise<Page<RegistryEntry>> {
   const length = Math.min(limit, MAX_PAGE_SIZE);
   const rows = await withDatabase(env, (db) =>
     db
@@ -92,7 +92,7 @@ export async function missingAmong<R extends Reference>(
 }
 
 /** The characters that refer to a model or an action. */
-export async function usersOf(env: Env, { space, kind, name }: Place): Promise<string[]> {
+export async function readCharactersUsing(env: Env, { space, kind, name }: Place): Promise<string[]> {
   const rows = await withDatabase(env, (db) =>
     db
       .select({ character: uses.character })
@@ -105,13 +105,15 @@ export async function usersOf(env: Env, { space, kind, name }: Place): Promise<s
 const dropUses = (db: Database, { space, kind, name }: Place) =>
   kind === "character" ? [db.delete(uses).where(usesOf(space, name))] : [];
 
-/** A foreign key fails the whole batch if something that the entry refers to has gone meanwhile. */
+/**
+ * Adds or replaces an entry. If something that it refers to has just been removed, a foreign key fails the whole batch.
+ */
 export async function saveEntry(
   env: Env,
   place: Place,
   value: object,
   references: readonly Reference[] = [],
-): Promise<Entry> {
+): Promise<RegistryEntry> {
   const limit = place.kind === "character" ? LIMITS.character : LIMITS.registryEntry;
   const data = checkSize(JSON.stringify(value), `The ${place.kind}`, limit);
   const [[row]] = await withDatabase(env, (db) =>
@@ -143,7 +145,10 @@ export async function amendEntry(env: Env, place: Place, before: object, after: 
   );
 }
 
-/** Says whether it was there. A foreign key fails it if a character has come to refer to it meanwhile. */
+/**
+ * Removes an entry, and returns whether it existed. If a character has just come to refer to it, a foreign key fails
+ * this.
+ */
 export async function removeEntry(env: Env, place: Place): Promise<boolean> {
   const [rows] = await withDatabase(env, (db) =>
     db.batch([
@@ -154,7 +159,7 @@ export async function removeEntry(env: Env, place: Place): Promise<boolean> {
   return rows.length > 0;
 }
 
-/** A character and all that it refers to, as of one instant. */
+/** Reads a character with its model and actions, all as of one instant. */
 export async function resolveCharacter(
   env: Env,
   space: string,
@@ -193,6 +198,6 @@ export async function resolveCharacter(
     server: entry.model === null ? undefined : part<ModelServer>("model", entry.model),
     eraseCopiesAfter: entry.eraseCopiesAfter ?? undefined,
   };
-  // As storage will give it back, so that the two can be compared.
+  // The round trip through JSON makes the result comparable with the copy that the agent has stored.
   return JSON.parse(JSON.stringify(resolved));
 }

@@ -3,12 +3,12 @@ import { INTERACTOR_CONNECTION } from "../../shared/characters/registered.ts";
 import { CHARACTER } from "../../shared/characters/registration.ts";
 import { DIRECTORY_DELAY_MS } from "../../shared/core/store/directory.ts";
 import { surroundingsOf } from "../bindings.ts";
-import { holdersOf } from "../directory/connections.ts";
+import { readConnectionHolders } from "../directory/connections.ts";
 import { DeletedSchema } from "../http/answers.ts";
 import { accepted, type Endpoint, type Exchange, endpoint, envelopeOf } from "../http/endpoint.ts";
 import type { Visit } from "../queue/messages.ts";
 import { visitOrQueue } from "./announce.ts";
-import { type Entry, readEntry, removeEntry, saveEntry } from "./entries.ts";
+import { type RegistryEntry, readEntry, removeEntry, saveEntry } from "./entries.ts";
 import { checkOwnName, listing, notRegistered, placeOf } from "./route-parts.ts";
 
 const path = "/v1/interactors/{name}";
@@ -19,10 +19,18 @@ const Interactor = Listed.extend({
   characters: z.array(z.string()).describe("The characters and copies that it has met"),
 });
 
-const shown = ({ name, data }: Pick<Entry, "name" | "data">): z.output<typeof Listed> => ({ name, ...data });
+const shown = ({ name, data }: Pick<RegistryEntry, "name" | "data">): z.output<typeof Listed> => ({
+  name,
+  ...data,
+});
 
 const charactersMet = ({ env, space, param }: Exchange): Promise<string[]> =>
-  holdersOf(env, { space, type: CHARACTER }, { name: INTERACTOR_CONNECTION, value: param("name") }, false);
+  readConnectionHolders(
+    env,
+    { space, type: CHARACTER },
+    { name: INTERACTOR_CONNECTION, value: param("name") },
+    false,
+  );
 
 export const INTERACTOR_ENDPOINTS: Endpoint[] = [
   listing("interactor", Listed, shown),
@@ -66,7 +74,7 @@ export const INTERACTOR_ENDPOINTS: Endpoint[] = [
     async handle(exchange) {
       const { env, catalog, space } = exchange;
       const place = placeOf(exchange, "interactor");
-      // A character that has only just met them is still telling D1.
+      // This waits for a character that has only just met the person, since it may not have told D1 yet.
       await surroundingsOf(env).clock.sleep(DIRECTORY_DELAY_MS);
       const signal = envelopeOf(exchange, "$forget", {});
       const visits = (await charactersMet(exchange)).map(

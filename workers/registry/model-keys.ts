@@ -1,4 +1,4 @@
-// Seals and opens the keys of registered models. A character's copy holds the same sealed text as D1.
+// Seals (encrypts) and opens the API keys of registered models. A character's copy holds the same sealed text as D1.
 
 import { type Env, failureOf } from "../../shared/base/env.ts";
 import { quote, SystoleError } from "../../shared/base/errors.ts";
@@ -15,7 +15,10 @@ import {
   secretForSealing,
 } from "./sealing-secrets.ts";
 
-/** After a deploy, busy objects run the old code with the old settings for minutes, and could not open a new seal. */
+/**
+ * Resealing waits this long, since after a deploy busy objects keep the old settings for minutes and could not open a
+ * new seal.
+ */
 const RESEAL_DELAY_SECONDS = 600;
 
 export const WRONG_SECRET_FIX = `Set ${PREVIOUS_SEAL_SECRET} to the earlier value of ${SEAL_SECRET}, or put the model again with its key.`;
@@ -23,7 +26,7 @@ export const WRONG_SECRET_FIX = `Set ${PREVIOUS_SEAL_SECRET} to the earlier valu
 export const sealKey = async (env: Env, key: string): Promise<string> =>
   seal(await secretForSealing(env), key);
 
-/** Whether there is a key that is in clear, or sealed under another secret than the one with this id. */
+/** Whether a key needs sealing, because it is unencrypted or is sealed under a secret other than the current one. */
 export const isStale = ({ key, sealedKey }: StoredKey, currentId: string | undefined): boolean =>
   currentId !== undefined &&
   (sealedKey === undefined ? key !== undefined : sealedUnder(sealedKey) !== currentId);
@@ -34,7 +37,7 @@ async function tryToOpen(env: Env, { key, sealedKey }: StoredKey): Promise<strin
   return secret && unseal(secret, sealedKey);
 }
 
-/** The key of a model that has one. */
+/** Decrypts a model's key, or throws an error that says which secret to set. */
 export async function openKey(env: Env, model: string, stored: StoredKey): Promise<string> {
   const key = await tryToOpen(env, stored);
   if (key !== undefined) return key;
@@ -44,7 +47,10 @@ export async function openKey(env: Env, model: string, stored: StoredKey): Promi
   );
 }
 
-/** The key in a character's copy of its model. Using one that is stale gets every stale key sealed anew. */
+/**
+ * Decrypts the key in a character's copy of its model. If its seal is stale, this queues the resealing of all stale
+ * keys.
+ */
 export async function openCopiedKey(env: Env, space: string, copy: ModelServer): Promise<string> {
   const { name, address } = copy;
   const key = await tryToOpen(env, copy);

@@ -1,4 +1,5 @@
-// Brings stored keys under the current secret: those that an older Systole stored in clear, and those of an earlier secret.
+// Seals stored keys under the current secret: those that an older Systole stored unencrypted, and those of an earlier
+// secret.
 import { and, eq, sql } from "drizzle-orm";
 import type { Check } from "../../shared/base/check.ts";
 import { type Env, setting } from "../../shared/base/env.ts";
@@ -10,13 +11,13 @@ import { registry } from "../directory/schema.ts";
 import { type KeyMessage, sendToQueue } from "../queue/messages.ts";
 import { sealedUnder } from "../seal.ts";
 import { announceChange } from "./announce.ts";
-import { amendEntry, readEntry, usersOf } from "./entries.ts";
+import { amendEntry, readCharactersUsing, readEntry } from "./entries.ts";
 import { isStale, openKey, sealKey, WRONG_SECRET_FIX } from "./model-keys.ts";
 import { currentSecretId, findSecret, SEAL_SECRET } from "./sealing-secrets.ts";
 
 type KeyedModel = StoredKey & { space: string; name: string };
 
-/** The models of all spaces that have a key. A key that is in clear is not read, and comes as an empty one. */
+/** Lists the models that have a key, in all spaces. An unencrypted key is not read, and is returned as "". */
 async function keyedModels(env: Env): Promise<KeyedModel[]> {
   const sealedKey = sql<string | null>`${registry.data} ->> 'sealedKey'`;
   const rows = await withDatabase(env, (db) =>
@@ -42,7 +43,9 @@ export async function resealAll(env: Env): Promise<void> {
   );
 }
 
-/** Many characters may report the same key. All but the first reports find it sealed, and cost one read. */
+/**
+ * Handles a report of a stale key. Many characters may report the same one, and the later reports cost only one read.
+ */
 export async function handleStaleKey(env: Env, { space, model }: KeyMessage): Promise<void> {
   const entry = await readEntry(env, { space, kind: "model", name: model });
   if (entry && isStale(entry.data, await currentSecretId(env))) await resealAll(env);
@@ -56,8 +59,8 @@ export async function resealKey(env: Env, catalog: Catalog, { space, model }: Ke
     const sealedKey = await sealKey(env, await openKey(env, model, entry.data));
     await amendEntry(env, place, entry.data, { ...entry.data, key: undefined, sealedKey });
   }
-  // Also when it was sealed already, since an earlier try may have ended between the two steps.
-  await announceChange(env, catalog, space, await usersOf(env, place));
+  // This runs even if the key was already sealed, since an earlier try may have stopped between the two steps.
+  await announceChange(env, catalog, space, await readCharactersUsing(env, place));
 }
 
 /** The state of the stored keys, for `doctor`. */

@@ -3,7 +3,7 @@ import { type FieldIssue, quote, SystoleError } from "../../shared/base/errors.t
 import { checkName } from "../../shared/base/validate.ts";
 import { pageSchema } from "../http/answers.ts";
 import { type Endpoint, type Exchange, endpoint, Paged } from "../http/endpoint.ts";
-import { type Entry, type Kind, listEntries, type Place } from "./entries.ts";
+import { type Kind, listEntries, type Place, type RegistryEntry } from "./entries.ts";
 
 export const placeOf = ({ space, param }: Exchange, kind: Kind): Place => ({
   space,
@@ -24,7 +24,11 @@ export function checkOwnName({ param }: Exchange, name: unknown): void {
     refuseFields([{ path: "name", message: "It differs from the name in the path. Leave it out" }]);
 }
 
-export const listing = (kind: Kind, item: z.ZodType<object>, show: (entry: Entry) => object): Endpoint =>
+export const listing = (
+  kind: Kind,
+  item: z.ZodType<object>,
+  show: (entry: RegistryEntry) => object,
+): Endpoint =>
   endpoint({
     method: "get",
     path: `/v1/${kind}s`,

@@ -19,13 +19,13 @@ import { DeletedSchema } from "../http/answers.ts";
 import { type Endpoint, type Exchange, endpoint, envelopeOf } from "../http/endpoint.ts";
 import { announceChange } from "./announce.ts";
 import {
-  type Entry,
   type Kind,
   missingAmong,
+  type RegistryEntry,
+  readCharactersUsing,
   readEntry,
   removeEntry,
   saveEntry,
-  usersOf,
 } from "./entries.ts";
 import { sealKey } from "./model-keys.ts";
 import { checkOwnName, listing, notRegistered, placeOf, refuseFields } from "./route-parts.ts";
@@ -36,12 +36,15 @@ function characterType({ catalog }: Exchange): AgentType {
   throw new SystoleError("not_configured", "This app serves no characters. Add characters() to its agents.");
 }
 
-function shown({ name, version, data }: Entry, kind: Kind): object {
+function shown({ name, version, data }: RegistryEntry, kind: Kind): object {
   const { key, sealedKey, ...rest } = data as StoredKey;
   return { name, ...rest, ...(kind === "model" && { hasKey: hasKey(data) }), version };
 }
 
-/** A write that D1 refused may have met another. Checking again then gives the reason by name. */
+/**
+ * Runs `check` and then `write`. If the write fails, a concurrent one may be the cause, so `check` runs again to name
+ * it.
+ */
 async function guarded<T>(check: () => Promise<void>, write: () => Promise<T>): Promise<T> {
   await check();
   try {
@@ -52,18 +55,18 @@ async function guarded<T>(check: () => Promise<void>, write: () => Promise<T>): 
   }
 }
 
-async function putPart(exchange: Exchange, kind: Kind, data: object): Promise<Entry> {
+async function putPart(exchange: Exchange, kind: Kind, data: object): Promise<RegistryEntry> {
   const { env, catalog, space } = exchange;
   const place = placeOf(exchange, kind);
   const entry = await saveEntry(env, place, data);
-  await announceChange(env, catalog, space, await usersOf(env, place));
+  await announceChange(env, catalog, space, await readCharactersUsing(env, place));
   return entry;
 }
 
 async function putModel(
   exchange: Exchange,
   { hasKey, key, ...given }: z.output<typeof ModelEntry>,
-): Promise<Entry> {
+): Promise<RegistryEntry> {
   const refusal = hostRefusal(exchange.env, given.address);
   if (refusal) refuseFields([{ path: "address", message: refusal }]);
   const model = { ...given, sealedKey: key && (await sealKey(exchange.env, key)) };
@@ -71,12 +74,12 @@ async function putModel(
   return putPart(exchange, "model", model.model === undefined ? { ...model, inputKey, outputKey } : model);
 }
 
-function putAction(exchange: Exchange, action: z.output<typeof ActionEntry>): Promise<Entry> {
+function putAction(exchange: Exchange, action: z.output<typeof ActionEntry>): Promise<RegistryEntry> {
   validate(ActionWord, exchange.param("name"), "The action", ["name"]);
   return putPart(exchange, "action", action);
 }
 
-async function putCharacter(exchange: Exchange, character: CharacterEntry): Promise<Entry> {
+async function putCharacter(exchange: Exchange, character: CharacterEntry): Promise<RegistryEntry> {
   const { env, catalog, space } = exchange;
   const { policies } = characterType(exchange);
   const place = placeOf(exchange, "character");
@@ -116,7 +119,7 @@ async function remove(exchange: Exchange, kind: Kind): Promise<void> {
   const { env, catalog, space } = exchange;
   const place = placeOf(exchange, kind);
   async function check(): Promise<void> {
-    const users = await usersOf(env, place);
+    const users = await readCharactersUsing(env, place);
     if (users.length > 0)
       throw new SystoleError(
         "conflict",
@@ -125,7 +128,7 @@ async function remove(exchange: Exchange, kind: Kind): Promise<void> {
   }
   if (kind === "character") characterType(exchange);
   const existed = await guarded(check, () => removeEntry(env, place));
-  // Also when it was gone already, since an earlier try may have ended between the two steps.
+  // This runs even if the entry was already gone, since an earlier try may have stopped between the two steps.
   if (kind === "character") await announceChange(env, catalog, space, [place.name]);
   if (!existed) throw notRegistered(place);
 }
@@ -134,7 +137,7 @@ function entryEndpoints<Body extends { name?: string | undefined; version?: numb
   kind: Kind,
   body: z.ZodType<Body>,
   access: AccessRule,
-  put: (exchange: Exchange, data: Body) => Promise<Entry>,
+  put: (exchange: Exchange, data: Body) => Promise<RegistryEntry>,
 ): Endpoint[] {
   const path = `/v1/${kind}s/{name}`;
   const answer = body as z.ZodType<object>;

@@ -12,9 +12,9 @@ export const PREVIOUS_SEAL_SECRET = "SYSTOLE_SEAL_SECRET_PREVIOUS";
 const TOKEN = "SYSTOLE_TOKEN";
 
 /** One object keeps the secrets of all spaces. */
-const KEEPER = hubAddress(DEFAULT_SPACE, "secrets", "sealing");
+const SECRET_STORE = hubAddress(DEFAULT_SPACE, "secrets", "sealing");
 
-/** A setting is never used as it is, so a secret that is kept does not give away the token. */
+/** Derives a sealing secret from a setting, so that a stored secret does not reveal the admin token. */
 const derive = async (value: string): Promise<string> => toHex(await hmac(value, ["systole sealing secret"]));
 
 /** The id of the secret that keys should be sealed under. Undefined if the app has neither setting. */
@@ -24,14 +24,14 @@ export async function currentSecretId(env: Env): Promise<string | undefined> {
 }
 
 /**
- * The secret to seal with. Without a setting for it, it is derived from the token. A token may be replaced
- * at any time, and the old one forgotten, so such a secret is first stored apart from all that it seals.
+ * Returns the secret to seal with. Without `SYSTOLE_SEAL_SECRET`, it is derived from the admin token. The token may be
+ * replaced at any time, so such a secret is first stored in an object of its own, away from the keys that it seals.
  */
 export async function secretForSealing(env: Env): Promise<string> {
   const own = setting(env, SEAL_SECRET);
   if (own) return derive(own);
   const secret = await derive(adminSecret(env));
-  await callAgent(env, KEEPER, "keepSecret", { id: await secretId(secret), secret });
+  await callAgent(env, SECRET_STORE, "keepSecret", { id: await secretId(secret), secret });
   return secret;
 }
 
@@ -43,5 +43,5 @@ export async function findSecret(env: Env, id: string | undefined): Promise<stri
     const secret = value && (await derive(value));
     if (secret && (await secretId(secret)) === id) return secret;
   }
-  return (await callAgent(env, KEEPER, "readSecret", { id })) ?? undefined;
+  return (await callAgent(env, SECRET_STORE, "readSecret", { id })) ?? undefined;
 }

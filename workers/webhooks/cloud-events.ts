@@ -32,7 +32,9 @@ function dataOf(bytes: Uint8Array<ArrayBuffer>, contentType: string | null | und
   return /^text\/|[/+]xml$/i.test(media) ? textOf(bytes) : toBase64(bytes);
 }
 
-/** An id is unique only within its source. The first space divides the two. */
+/**
+ * Makes an event whose id is the source and the id, joined by a space, since an id is unique only within its source.
+ */
 function eventOf(attributes: z.infer<typeof Attributes>, data: unknown): WebhookEvent {
   const source = attributes.source.replace(/[% ]/g, encodeURIComponent);
   return { id: `${source} ${attributes.id}`, type: attributes.type, data, attributes };
@@ -74,7 +76,14 @@ function read(request: WebhookRequest): WebhookEvent | WebhookEvent[] | Response
   return binary(request);
 }
 
-/** CloudEvents 1.0 in binary, structured or batch mode. They have no signature, so the secret is a bearer token. */
+/**
+ * Receives CloudEvents 1.0 in binary, structured or batch mode. They have no signature, so the sender gives the secret
+ * as a bearer token.
+ *
+ * @example
+ * const orders = cloudEvents({ name: "orders", events: { "com.example.order.placed": OrderPlaced } });
+ * const app = createApp({ agents: [shop], webhooks: [orders] });
+ */
 export const cloudEvents = (options: InboundOptions): InboundWebhook =>
   webhook({
     name: "cloudevents",

@@ -4,13 +4,22 @@ import { hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
 import { type InboundOptions, type WebhookRequest, webhook } from "./inbound.ts";
 
-/** GitHub offers a form with one field as well as JSON. The body tells which, since only it is signed. */
+/**
+ * GitHub sends JSON, or a form with the JSON in one field. The body decides which, since the Content-Type is not
+ * signed.
+ */
 function payloadOf(request: WebhookRequest): unknown {
   const text = request.text();
   return parseJson(text.startsWith("payload=") ? (new URLSearchParams(text).get("payload") as string) : text);
 }
 
-/** GitHub's webhooks. An event's type is its name and its action, if it has one: `push`, `issues.opened`. */
+/**
+ * Receives GitHub's webhooks at `/webhooks/github`. An event's type is its name and its action, if it has one, such as
+ * `push` or `issues.opened`.
+ *
+ * @example
+ * const app = createApp({ agents: [repo], webhooks: [github({ events: { "issues.opened": IssueOpened } })] });
+ */
 export const github = (options: InboundOptions): InboundWebhook =>
   webhook({
     name: "github",

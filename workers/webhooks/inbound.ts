@@ -34,13 +34,18 @@ export interface WebhookEvent {
   readonly attributes?: Readonly<Record<string, unknown>>;
 }
 
-/** A signal, and the way from an event to its data. */
+/** A signal type, with the function that makes its data from an event. */
 export interface Conversion {
   readonly signal: SignalType;
   data(event: WebhookEvent): unknown;
 }
 
-/** Makes a signal's data from the event. If that is null or undefined, the event is ignored. */
+/**
+ * Makes a signal's data from the event. If `data` returns null or undefined, the event is ignored.
+ *
+ * @example
+ * const events = { push: convert(Pushed, ({ id }) => ({ delivery: id })) };
+ */
 export const convert = <Input>(
   signal: SignalType<unknown, Input>,
   data: (event: WebhookEvent) => NoInfer<Input> | null | undefined,
@@ -61,7 +66,7 @@ export interface InboundOptions {
   maxBytes?: number;
 }
 
-/** How one kind of sender proves itself and words its events. */
+/** How to verify and read the requests of one kind of sender. */
 export interface WebhookScheme {
   /** Called for the present secret, then for the previous one. Only `true` lets the request in. */
   verify(request: WebhookRequest, secret: string): boolean | Promise<boolean>;
@@ -85,13 +90,13 @@ function conversionsOf(owner: string, events: InboundOptions["events"]): Map<str
   );
 }
 
-/** The longest listed name that the type starts with, in whole dotted parts. */
+/** Finds the conversion for an event: that of the longest listed prefix of its dotted type, or else that of "*". */
 function conversionFor(conversions: Map<string, Conversion>, type: string): Conversion | undefined {
   const fitting = [...conversions.keys()].filter((name) => type === name || type.startsWith(`${name}.`));
   return conversions.get(fitting.sort((a, b) => b.length - a.length)[0] ?? "*");
 }
 
-/** Runs the app's own code on a sender's data. What that throws is about the data, and no fault of ours. */
+/** Runs the app's own code on a sender's data. If that throws, the sender is told that the data is invalid. */
 function attempt<T>(what: string, work: () => T): T {
   try {
     return work();
@@ -102,8 +107,8 @@ function attempt<T>(what: string, work: () => T): T {
 }
 
 /**
- * Payloads are large and full of personal data, so only what the schema keeps travels on. The receiver
- * parses it again, so a schema that transforms has to get the original.
+ * Returns only the fields that the signal's schema keeps, since payloads are large and full of personal data. The agent
+ * parses the data again, so a schema that transforms it has to get the original.
  */
 function dataFor({ name, schema }: SignalType, given: unknown): unknown {
   const parsed = validate(schema, given, `Signal ${quote(name)}`, ["data"]);
@@ -119,7 +124,17 @@ async function idOf({ id, type }: WebhookEvent): Promise<string> {
   return isName(id) ? id : `sha256:${toHex(await sha256(id))}`;
 }
 
-/** Takes requests from a sender of your own choice at `POST /webhooks/{name}`, and routes them as signals. */
+/**
+ * Receives requests from any other kind of sender at `POST /webhooks/{name}`, and routes their events as signals.
+ *
+ * @example
+ * const sensor = webhook({
+ *   name: "sensor",
+ *   events: { reading: Reading },
+ *   verify: ({ headers }, secret) => sameSecret(headers.get("x-key"), secret),
+ *   read: (request) => ({ id: request.headers.get("x-id") ?? "", type: "reading", data: request.json() }),
+ * });
+ */
 export function webhook(options: InboundOptions & WebhookScheme & { name: string }): InboundWebhook {
   const name = checkWebhookName(options?.name);
   const owner = `Webhook ${quote(name)}`;

@@ -20,10 +20,10 @@ export interface OutboundOptions {
   secret?: string;
 }
 
-/** These speak of the one event, or say to stop. Retrying it would only hold up those behind it. */
-const LASTING = [400, 410, 413, 415, 422];
+/** These statuses reject the event itself, or ask us to stop. A retry would only delay the events behind it. */
+const PERMANENT_STATUSES = [400, 410, 413, 415, 422];
 
-/** An address may hold a secret of its own, so no error shows it. */
+/** Reads the URL to post to. It may hold a secret of its own, so no error includes it. */
 function addressIn(env: Env, webhook: string, name: string): string {
   const text = setting(env, name);
   if (!text) throw notSet(webhook, name);
@@ -42,12 +42,23 @@ function failureOf(
     const message = `${owner} was redirected (${status}), which is never followed. Set ${urlSetting} to the final address.`;
     return new SystoleError("refused", message);
   }
-  return new SystoleError(LASTING.includes(status) ? "refused" : "unavailable", `${owner} got a ${status}.`, {
-    retryAfter: retryAfterIn(headers.get("retry-after"), now),
-  });
+  return new SystoleError(
+    PERMANENT_STATUSES.includes(status) ? "refused" : "unavailable",
+    `${owner} got a ${status}.`,
+    {
+      retryAfter: retryAfterIn(headers.get("retry-after"), now),
+    },
+  );
 }
 
-/** Posts events to another system as signed Standard Webhooks: at least once, and in order for each agent. */
+/**
+ * Posts events to another system as signed Standard Webhooks: at least once, and in order for each agent.
+ *
+ * @example
+ * // Posts to the URL in CRM_WEBHOOK_URL, and signs with CRM_WEBHOOK_SECRET.
+ * const crm = outboundWebhook({ name: "crm", events: ["order.placed"] });
+ * const app = createApp({ agents: [shop], webhooks: [crm] });
+ */
 export function outboundWebhook(options: OutboundOptions): OutboundWebhook {
   const name = checkWebhookName(options?.name);
   const owner = `Webhook ${quote(name)}`;

@@ -4,11 +4,11 @@ import type { Catalog } from "../../shared/core/catalog/catalog.ts";
 import type { Arrival } from "../../shared/define/webhook.ts";
 import { surroundingsOf } from "../bindings.ts";
 import { envelopeOf, type SignedRoute } from "../http/endpoint.ts";
-import { type HandedOver, handOver } from "../queue/hand-over.ts";
+import { type DeliveryOutcome, deliverSignal } from "../queue/deliver.ts";
 
-type Outcome = HandedOver | "ignored";
+type Outcome = DeliveryOutcome | "ignored";
 
-/** Nothing is delivered unless all of it is verified and valid. */
+/** Handles a request to an inbound webhook. No event is delivered unless the whole request is verified and valid. */
 async function handle(env: Env, catalog: Catalog, name: string, request: Request): Promise<Response> {
   const webhook = catalog.webhooks.inbound.get(name);
   if (!webhook) throw new SystoleError("not_found", `There is no webhook ${quote(name)}.`);
@@ -18,7 +18,7 @@ async function handle(env: Env, catalog: Catalog, name: string, request: Request
   const items: Array<Omit<Arrival, "signal"> & { outcome: Outcome }> = [];
   for (const { id, type, signal } of arrivals) {
     const outcome = signal
-      ? await handOver(env, catalog, signal.space, envelopeOf(origin, signal.type, signal.data, id))
+      ? await deliverSignal(env, catalog, signal.space, envelopeOf(origin, signal.type, signal.data, id))
       : "ignored";
     items.push({ id, type, outcome });
   }

@@ -13,7 +13,7 @@ import type { InboundWebhook } from "../../shared/define/webhook.ts";
 import { type InboundOptions, type WebhookRequest, webhook } from "./inbound.ts";
 
 const PUBLIC_KEY = "whpk_";
-/** More than any rotation needs. Each costs a pass over the body. */
+/** Only so many signatures are checked, since each can cost a pass over the body. No key rotation needs more. */
 const MAX_SIGNATURES = 8;
 
 function keyOf(secret: string, prefix: string): Uint8Array<ArrayBuffer> {
@@ -51,7 +51,14 @@ async function isSigned(request: WebhookRequest, secret: string): Promise<boolea
   return false;
 }
 
-/** Any sender of Standard Webhooks, Svix included. A body of `{type, data}` gives those; any other is its own data. */
+/**
+ * Receives from any sender of Standard Webhooks, Svix included. A body of `{ type, data }` gives the event's type and
+ * data. Any other body is the data of an event of the type "*".
+ *
+ * @example
+ * const accounts = standardWebhook({ name: "accounts", events: { "user.created": SignedUp } });
+ * const app = createApp({ agents: [member], webhooks: [accounts] });
+ */
 export const standardWebhook = (options: InboundOptions & { name: string }): InboundWebhook =>
   webhook({
     ...options,

@@ -17,7 +17,13 @@ const valuesOf = (header: string, scheme: string): string[] =>
     .filter((item) => item.startsWith(`${scheme}=`))
     .map((item) => item.slice(scheme.length + 1));
 
-/** Stripe's webhooks. An event's data is its object, such as the invoice. A thin event has none, and is its own data. */
+/**
+ * Receives Stripe's webhooks at `/webhooks/stripe`. An event's data is its object, such as the invoice. A thin event
+ * has no object, so its data is the whole event.
+ *
+ * @example
+ * const app = createApp({ agents: [account], webhooks: [stripe({ events: { "invoice.paid": InvoicePaid } })] });
+ */
 export const stripe = (options: InboundOptions): InboundWebhook =>
   webhook({
     name: "stripe",

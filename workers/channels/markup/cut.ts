@@ -1,13 +1,13 @@
 import { type Dialect, PLAIN, write } from "./dialect.ts";
 import { type Span, spansOf } from "./spans.ts";
 
-/** One part of a text, written both ways. */
+/** One part of a message, both as plain text and in the platform's markup. */
 export interface Piece {
   readonly text: string;
   readonly markup: string | undefined;
 }
 
-/** From the best place to cut to the worst. */
+/** The separators at which a long text may be cut, from the best to the worst. */
 const BREAKS = ["\n\n", "\n", ". ", "。", " "];
 const MAX_GRAPHEME_LENGTH = 64;
 
@@ -39,7 +39,7 @@ class StyledText {
   }
 }
 
-/** By bisection. `low` itself is taken to hold. */
+/** Finds the last position at which `holds` is true, by binary search. It is assumed to be true at `low`. */
 function lastWhere(low: number, high: number, holds: (at: number) => boolean): number {
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
@@ -49,7 +49,7 @@ function lastWhere(low: number, high: number, holds: (at: number) => boolean): n
   return low;
 }
 
-/** Places to end a part at or before `end`, the best first. None is inside a character. */
+/** Yields the positions at or before `end` where a part could end, the best first. None is inside a character. */
 function* endsBefore(text: string, from: number, end: number): Generator<number> {
   const half = Math.ceil((from + end) / 2);
   const tail = text.slice(half, end);
@@ -61,8 +61,8 @@ function* endsBefore(text: string, from: number, end: number): Generator<number>
 }
 
 /**
- * Writes Markdown in a dialect, in pieces that are each whole markup and fit both as that and as plain text.
- * The last piece may have a lower limit, as where it carries buttons.
+ * Converts Markdown to a platform's dialect, and cuts it into pieces. Each piece is valid markup by itself, and fits
+ * the limit both as markup and as plain text. The last piece may have a lower limit, for example if it carries buttons.
  */
 export function cut(markdown: string, dialect: Dialect, limit: number, lastLimit = limit): Piece[] {
   const styled = new StyledText(spansOf(markdown, dialect));
@@ -78,7 +78,7 @@ export function cut(markdown: string, dialect: Dialect, limit: number, lastLimit
   }
   const pieces: Piece[] = [];
   for (let from = 0; from < length; ) {
-    // Blank lines at a cut go. The indentation of the first line that follows stays.
+    // Blank lines at a cut are dropped, but the first line after them keeps its indentation.
     const ahead = text.slice(from, from + limit);
     const blank = ahead.length - ahead.trimStart().length;
     from += blank > limit / 4 ? blank : ahead.slice(0, blank).lastIndexOf("\n") + 1;

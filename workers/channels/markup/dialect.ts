@@ -1,13 +1,13 @@
 import type { Layout, Span } from "./spans.ts";
 
-/** From the outermost in. */
+/** The styles in the order in which they nest, outermost first. */
 const STYLES = ["quote", "bold", "italic", "strike", "link", "block", "code"] as const;
 
 export type Style = (typeof STYLES)[number];
 
-/** A stretch that has one style throughout. */
+/** A run of text that has one style throughout. */
 export interface Styled {
-  /** What is inside, written already. */
+  /** The content, already written in the markup. */
   readonly inner: string;
   /** Its text, unescaped. */
   readonly text: string;
@@ -16,11 +16,11 @@ export interface Styled {
   /** The characters on either side of it. */
   readonly before: string;
   readonly after: string;
-  /** Whether no space sets it apart from a bare link before it, which would swallow a marker. */
+  /** Whether the run follows a bare URL with no space between. A marker there would be read as part of the URL. */
   readonly touchesLink: boolean;
 }
 
-/** How one markup is written. A style that it lacks is left out. */
+/** How a platform writes each style. Text in a style that has no function here is written plain. */
 export interface Notation extends Readonly<Partial<Record<Style, (styled: Styled) => string>>> {
   escape(text: string): string;
   /** May change the spans of a part before they are written. */

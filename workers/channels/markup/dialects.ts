@@ -1,13 +1,13 @@
 import { type Dialect, type Notation, PLAIN, quoteWith, type Styled } from "./dialect.ts";
 import type { Span } from "./spans.ts";
 
-/** Takes no room, and keeps a platform from reading the characters around it as one sign. */
+/** The invisible word joiner. It keeps a platform from reading the characters around it as markup. */
 const JOINER = "\u2060";
 
 /** Half of a surrogate pair counts as a letter, since it may be one. */
 const LETTER = /[\p{L}\p{N}\p{M}\p{Cs}]/u;
 
-/** The platforms link these by themselves, so nothing may be put into one. */
+/** Matches a bare URL. The platforms turn these into links, so no escape or joiner may be put into one. */
 const BARE_LINK = /(https?:\/\/[\w\-.~:/?#@!$&'+,;=%()]*[a-zA-Z\d/])/;
 
 const outsideLinks = (text: string, change: (text: string) => string): string =>
@@ -19,7 +19,10 @@ const outsideLinks = (text: string, change: (text: string) => string): string =>
 const escapeHtml = (text: string): string =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-/** Such markers hold within one line, next to no space and, unless `inWords`, only at the edges of words. */
+/**
+ * Wraps text in a marker such as "*". The platforms honour a marker only within one line, next to no space and, unless
+ * `inWords`, at the edge of a word. Anywhere else the text is left plain.
+ */
 const markedBy =
   (marker: string, inWords = false) =>
   ({ inner, text, before, after, touchesLink }: Styled): string =>
@@ -38,20 +41,20 @@ const markedBy =
 
 const withoutFences = (text: string): string => text.replace(/`(?=`|$)|^`/g, `${JOINER}\`${JOINER}`);
 
-/** Backticks cannot hold a backtick or a line break, nor only space. */
+/** Makes code plain if backticks could not hold it: when it has a backtick or a line break, or is only space. */
 const withoutBrokenCode = (spans: readonly Span[]): Span[] =>
   spans.map((span) => (span.code && /[`\n]|^\s*$/.test(span.text) ? { ...span, code: false } : span));
 
 const MARKERS = { "*": "bold", _: "italic", "~": "strike", "`": "code" } as const;
 
-/** Slack and WhatsApp have no escapes. A marker that is meant as text, and might pair up, is set apart. */
+/** Slack and WhatsApp have no escapes. So a literal marker that might pair up with another is wrapped in joiners. */
 function withLoneMarkers(given: readonly Span[]): Span[] {
   let spans = withoutBrokenCode(given);
   for (const [marker, style] of Object.entries(MARKERS)) {
     const isText = ({ code, block }: Span): boolean => !code && block === undefined;
     const inert = marker === "`" ? "" : `(?!(?<=[\\p{L}\\p{N}]).[\\p{L}\\p{N}]|(?<= ). )`;
     const active = new RegExp(`${inert}[${marker}]`, "gu");
-    // One inside code counts too, since it may close one outside.
+    // A marker inside code is counted too, since it may close one outside.
     const count = spans.reduce((sum, { text }) => sum + (text.match(active)?.length ?? 0), 0);
     if (count < 2 && !spans.some((span) => span[style] || (style === "code" && span.block !== undefined)))
       continue;
@@ -93,7 +96,7 @@ export const TELEGRAM: Dialect = {
   },
 };
 
-/** Every mention in Slack starts with "<", so escaping that disarms them all. */
+/** Every mention in Slack starts with "<", so escaping that character keeps the text from notifying anyone. */
 export const SLACK: Dialect = {
   bullet: "•",
   links: true,
@@ -147,5 +150,5 @@ export const DISCORD: Dialect = {
   },
 };
 
-/** A "•" is outside the SMS alphabet, and would more than double what a message costs. */
+/** Lists use "-", since "•" is outside the SMS alphabet and would more than double what a message costs. */
 export const SMS: Dialect = { bullet: "-", links: false };

@@ -1,6 +1,6 @@
 import markdownIt, { type Token } from "markdown-it";
 
-/** A stretch of text in one style. A flat list of them can be cut anywhere. */
+/** A run of text in one style. Spans do not nest, so a list of them can be cut anywhere. */
 export interface Span {
   readonly text: string;
   readonly quote?: boolean;
@@ -15,17 +15,17 @@ export interface Span {
 
 export interface Layout {
   readonly bullet: string;
-  /** Whether a link can hide behind its label. If not, it follows it. */
+  /** Whether the platform can show a label in place of a link. If not, the URL is written after the label. */
   readonly links: boolean;
 }
 
 /** The parser drops what is nested this deep. */
-const DEEPEST = 40;
+const MAX_NESTING = 40;
 const MAX_HIDDEN_LINK_LENGTH = 500;
 
-// HTML is off, so a tag is text. So is a link definition, which would otherwise vanish.
-const parser = markdownIt({ html: false, maxNesting: DEEPEST }).disable("reference");
-// Other schemes can mention a person (tg:) or are refused by the platforms.
+// With HTML off, a tag stays as text. With "reference" off, so does a link definition, which would otherwise vanish.
+const parser = markdownIt({ html: false, maxNesting: MAX_NESTING }).disable("reference");
+// Only HTTP links are kept. Other schemes can mention a person (tg:) or are refused by the platforms.
 parser.validateLink = (url: string): boolean => /^https?:\/\/[^/]/i.test(url);
 
 const STYLE_OF: Record<string, "bold" | "italic" | "strike"> = { strong: "bold", em: "italic", s: "strike" };
@@ -76,7 +76,7 @@ function inlineSpans(tokens: readonly Token[], base: Omit<Span, "text">, layout:
 function blockOf({ info, content }: Token): Span {
   const language = /^[\w+#.-]{0,32}$/.test(info.trim()) ? info.trim() : undefined;
   const text = (language === undefined ? `${info.trim()}\n${content}` : content).trimEnd();
-  // A lone word after the fence is all that there is to show.
+  // If the block is empty, the word after the fence is shown as its text, and is not taken for a language.
   return text === "" ? { text: info.trim(), block: "" } : { text, block: language ?? "" };
 }
 
@@ -85,7 +85,7 @@ export function spansOf(markdown: string, layout: Layout): Span[] {
   const source = markdown.toWellFormed().replace(/\r\n?/g, "\n");
   const tokens = parser.parse(source, {});
   const asWritten = [{ text: source }];
-  if (tokens.some(({ level }) => level >= DEEPEST - 1)) return asWritten;
+  if (tokens.some(({ level }) => level >= MAX_NESTING - 1)) return asWritten;
   const lines = source.split("\n");
   const spans: Span[] = [];
   let [quotes, lists, heading, table, gap] = [0, 0, false, false, ""];
