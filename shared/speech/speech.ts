@@ -167,5 +167,7 @@ async function speak(
 /** Spoken replies: a link in each answer, and the audio behind it. */
 export const speechExtension: Extension = {
   operations: { speak },
+  // Stored audio does not say whose reply it is. All of it goes, and what is still wanted is spoken again.
+  erase: ({ agent }) => agent.store.kv.trim(AUDIO, 0),
   onAnswer: async (agent, turn, { base }) => ({ audio: await audioLinkOf(agent, turn, base) }),
 };

@@ -144,3 +144,14 @@ test("the virtual clock waits for a link that is slow to sign", async () => {
   expect((await bot.chat("hi")).audio).toContain("/audio/");
   expect(world.now).toBe(before);
 });
+
+test("a deleted session's audio leaves the storage, and another's link still works", async () => {
+  const { world, bot } = start();
+  const links = [];
+  for (const user of ["ana", "bo"]) links.push((await bot.chat("hi", { user })).audio);
+  for (const link of links) await world.fetch(link);
+  expect(bot.footprint.rows("kv")).toBe(4);
+  await bot.request("DELETE", "/sessions/ana");
+  expect(bot.footprint.rows("kv")).toBe(0);
+  expect([(await world.fetch(links[0])).status, (await world.fetch(links[1])).status]).toEqual([404, 200]);
+});
