@@ -9,7 +9,7 @@ import type { Meter, MeteredWork, StepResources, StepUsage } from "../../runs/me
 /** Sums of money are not exact in floating point, and 0.1 three times has to fit 0.3. */
 const EPSILON = 1e-9;
 
-export interface LedgerOptions {
+interface LedgerOptions {
   budget: Budget;
   /** For calls that name none. */
   model: ModelSource | undefined;
@@ -97,7 +97,7 @@ export class Ledger implements Meter {
     try {
       this.#demand("time", 1);
       for (const ledger of this.#all) ledger.#enter(controller);
-      return await untilAborted(work(controller.signal, this.#tab(generate, units)), controller.signal);
+      return await untilAborted(work(controller.signal, this.#resourcesFor(generate, units)), controller.signal);
     } finally {
       signal.removeEventListener("abort", forward);
       for (const ledger of this.#all) ledger.#leave(controller);
@@ -105,7 +105,7 @@ export class Ledger implements Meter {
     }
   }
 
-  #tab(generate: Generate, own: Map<string, number>): StepResources {
+  #resourcesFor(generate: Generate, own: Map<string, number>): StepResources {
     const count = (units: Units): void => {
       addUnits(own, units);
       for (const ledger of this.#all) {

@@ -157,7 +157,7 @@ async function runIterations(
   }
 }
 
-export interface LoopRequest extends Renamed {
+interface LoopRequest extends Renamed {
   name?: string | undefined;
   message?: string | undefined;
   budget?: Budget | undefined;

@@ -120,7 +120,7 @@ export function openAnonymousTurn(
     return answer;
   }
 
-  function answerRepeat(seq: number, trace: string | null): Promise<ChatAnswer> {
+  function answerRepeat({ seq, trace }: LogRow): Promise<ChatAnswer> {
     // A trace loses a long message's data, and keeps its origin until the user is forgotten.
     const session = trace === null ? undefined : decodeTrace(trace).signal.origin?.user;
     if (session === undefined) throw sessionGone();
@@ -148,7 +148,7 @@ export function openAnonymousTurn(
     withArchive(agent, fresh, (lookup) =>
       admit<OpenedTurn>(agent, request, {
         key,
-        repeat: ({ row }) => ({ answer: answerRepeat((row as LogRow).seq, (row as LogRow).trace) }),
+        repeat: ({ row }) => ({ answer: answerRepeat(row as LogRow) }),
         // Nothing is awaited between this look-up and the commit, so no other request can claim the conversation.
         check() {
           const continued = agent.alive ? findContinued(agent, history, digests) : undefined;

@@ -7,7 +7,7 @@ const ENTRIES = "conversations";
 const namespaceFor = (key: string): string => `conversations:${key}`;
 
 /** Where one conversation is filed. Each has at most one entry, which its next turn replaces. */
-export interface IndexEntry {
+interface IndexEntry {
   /** The turn of its latest request. */
   turn: number;
   /** The key under which that same request finds it again. */

@@ -11,7 +11,7 @@ import type { OpenQuestion } from "./waiting.ts";
 import { contains, isQuestionUnseen } from "./waiting.ts";
 
 /** What a named caller's request means while a question waits. An aside is heard, and answers nothing. */
-export type Intent = { kind: "answer" | "aside" | "task" } | { kind: "regenerate"; turn: number };
+type Intent = { kind: "answer" | "aside" | "task" } | { kind: "regenerate"; turn: number };
 
 /** Front ends shorten what they quote, so only so many characters of it are looked for. */
 const QUOTED_LENGTH = 80;

@@ -22,7 +22,7 @@ import { readOpenQuestion, withoutAnswer } from "./waiting.ts";
 const MAX_OUTPUT_TOKENS = 1024;
 
 /** The agent's model answers from the task's text alone. A paused agent, or one that does not exist, says nothing. */
-export async function answerTask(agent: Agent, { id, at, data }: Envelope): Promise<ChatAnswer> {
+async function answerTask(agent: Agent, { id, at, data }: Envelope): Promise<ChatAnswer> {
   const { text, user, session } = data as ChatMessage;
   const unanswered: TurnContent = { at, user, status: "done", text, lines: [] };
   if (!agent.alive || agent.paused) return answerOf(id, session, unanswered);

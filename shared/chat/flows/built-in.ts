@@ -123,14 +123,9 @@ export const BUILT_IN_FLOWS: ReadonlyMap<string, Flow> = new Map(
 );
 
 /** An execution that will run the flow from its start, and replay what the journal holds. */
-export function executionOf(
-  type: AgentType,
-  run: FlowRun,
-  journal: Journal,
-  context: TurnContext,
-): FlowExecution {
+export function executionOf(run: FlowRun, journal: Journal, context: TurnContext): FlowExecution {
   return new Execution(journal, context, (execution: FlowExecution) => {
-    const flow = BUILT_IN_FLOWS.get(run.flow) ?? storedFlow(type, run.flow);
+    const flow = BUILT_IN_FLOWS.get(run.flow) ?? storedFlow(context.type, run.flow);
     if (!flow)
       throw new Unresumable(
         `The flow ${quote(run.flow)} is gone. Deploy it again, or give its successor formerly: ${quote(run.flow)}.`,

@@ -35,7 +35,7 @@ import type { PromptPart } from "../state/extension.ts";
 import { lineOf } from "../state/message.ts";
 import { linesIn, messagesOf, replyPrompt } from "../state/model-context.ts";
 import type { Line, Wait } from "../state/state.ts";
-import { type Frame, goTo, returnTo, runFrame } from "../steps/frame.ts";
+import { type Frame, type FrameStart, goTo, returnTo, runFrame } from "../steps/frame.ts";
 import type { FlowPosition } from "../steps/position.ts";
 import { askQuestion } from "../steps/questions.ts";
 import { choicesOf, takesYesOrNo } from "../steps/read-answer.ts";
@@ -68,7 +68,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
   }
 
   get user(): string {
-    return this.#context.user;
+    return this.#context.state.owner;
   }
 
   get contact(): Contact {
@@ -335,9 +335,5 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
 }
 
 /** Runs a flow, from its latest checkpoint if it has one. */
-export const runFlow = (
-  execution: FlowExecution,
-  parent: Scope,
-  start: Parameters<typeof runFrame>[2],
-): Promise<unknown> =>
+export const runFlow = (execution: FlowExecution, parent: Scope, start: FrameStart): Promise<unknown> =>
   runFrame(execution, parent, start, (scope, frame) => new FlowSteps(execution, scope, frame));

@@ -88,13 +88,10 @@ export function withSeen(agent: Agent, signal: Envelope): Envelope {
     const button = press.button ?? (offer ? positionOf(message.text, offer) : 0);
     return stamped({ ...others, question: press.question, button }, offer?.buttons[button]);
   }
-  if (isUnseen)
-    return stamped(
-      seenIn(
-        { last: 0 },
-        open.filter(({ question }) => question !== latest.id),
-      ),
-    );
+  if (isUnseen) {
+    const earlier = open.filter(({ question }) => question !== latest.id);
+    return stamped(seenIn({ last: 0 }, earlier));
+  }
   // Another agent has spoken in the group since. That leaves only a flow's question, and no longer as the last line.
   if (interrupted) return stamped({ ...others, ...(latest?.awaited && !press && { question, runOn }) });
   // A button with no id could be under any message. It can only mean a question from before buttons had ids.
@@ -123,11 +120,8 @@ function findButton(agent: Agent, signal: Envelope): FoundButton | undefined {
   if (seen?.question === undefined) return undefined;
   const session = sessionsIn(agent.store).get(name);
   const isPress = seen.button !== undefined;
-  for (const record of readShownAt(
-    agent,
-    readOrigin(agent, signal) as Contact,
-    isPress || seen.open !== undefined,
-  )) {
+  const contact = readOrigin(agent, signal) as Contact;
+  for (const record of readShownAt(agent, contact, isPress || seen.open !== undefined)) {
     const offer = record.shown.offers?.find(({ id }) => id === seen.question);
     if (!offer) continue;
     if (offer.closed || offer.pressedBy?.includes(fingerprint(user))) return undefined;

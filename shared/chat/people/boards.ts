@@ -73,10 +73,7 @@ export function readShownAt(agent: Agent, contact: Contact, thorough: boolean): 
     ];
   // Neither a channel nor a caller of the OpenAI endpoint is sent what is said to everyone.
   if (contact.channel !== CHAT_CHANNEL || isAnonymous(contact.recipient)) return own;
-  const shown = readPublicLines(agent.store.kv)?.shown;
-  const everyone: ShownRecord[] = shown
-    ? [{ shown, shared: true, save: (next) => savePublicShown(agent, next) }]
-    : [];
+  const everyone = readPublicRecord(agent.store.kv);
   if (!thorough) return [...own, ...everyone];
   return [...own, ...everyone, ...readSessionRecord(agent, NOBODY, true), ...readOwnerRecord(agent, contact)];
 }
@@ -101,11 +98,8 @@ export function noteLine(
   details: Omit<LineDetails, "at">,
 ): number | undefined {
   const number = details.number ?? readFirstNumber(agent, session, line, details.awaited ?? false);
-  saveShown(
-    agent,
-    session,
-    withLine(readShown(agent, session), line, { ...details, number, at: moment.wall }),
-  );
+  const shown = withLine(readShown(agent, session), line, { ...details, number, at: moment.wall });
+  saveShown(agent, session, shown);
   return number;
 }
 
@@ -121,16 +115,24 @@ interface PublicLines {
   shown: Shown;
 }
 
-export const readPublicLines = (kv: KeyValueStore): PublicLines | undefined => kv.slot(SLOT);
+const readPublicLines = (kv: KeyValueStore): PublicLines | undefined => kv.slot(SLOT);
 
-export function savePublicShown(agent: Agent, shown: Shown): void {
-  agent.store.kv.setSlot(SLOT, { lines: readPublicLines(agent.store.kv)?.lines ?? [], shown });
+function readPublicRecord(kv: KeyValueStore): ShownRecord[] {
+  const stored = readPublicLines(kv);
+  if (!stored) return [];
+  const save = (shown: Shown): void => kv.setSlot(SLOT, { lines: readPublicLines(kv)?.lines ?? [], shown });
+  return [{ shown: stored.shown, shared: true, save }];
 }
 
-export function addPublicLine({ agent, seq, moment }: Cycle, text: string, shown: Shown): void {
-  const line = { id: seq, at: moment.wall, text: clipped(text, MAX_LINE_LENGTH) };
-  const lines = [...(readPublicLines(agent.store.kv)?.lines ?? []), line].slice(-MAX_LINES);
-  agent.store.kv.setSlot(SLOT, { lines, shown } satisfies PublicLines);
+/** Records a line that was said to everyone. `seq` is its place in the event feed. */
+export function addPublicLine(cycle: Cycle, line: Line, seq: number): void {
+  const { kv } = cycle.agent.store;
+  const at = cycle.moment.wall;
+  const { lines = [], shown } = readPublicLines(kv) ?? {};
+  kv.setSlot(SLOT, {
+    lines: [...lines, { id: cycle.seq, at, text: clipped(line.text, MAX_LINE_LENGTH) }].slice(-MAX_LINES),
+    shown: withLine(shown, line, { seq, at }),
+  } satisfies PublicLines);
 }
 
 /** A user's turns with the public lines among them. `turns` may be a full window, whose start is then kept. */

@@ -11,7 +11,7 @@ import type { Session } from "../state/state.ts";
 import { AFTER_ALL, BEFORE_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { checkContact } from "./places.ts";
 
-export interface Owner {
+interface Owner {
   user: string;
   /** The private place on a channel where they last wrote, or at which code named them. */
   contact?: Contact | undefined;
@@ -21,7 +21,7 @@ export interface Owner {
 }
 
 /** Who has written to an agent, as far as that decides where a line with no origin goes. */
-export interface People {
+interface People {
   /** The owner that code or a request has named. */
   named?: Owner | undefined;
   /** The owner that the agent's id or connection shows. */

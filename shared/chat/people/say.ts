@@ -12,23 +12,23 @@ import type { Contact } from "../../define/message.ts";
 import { CHAT_CHANNEL, NOBODY, NOBODY_CONTACT, sessionAt, spareSession, userAt } from "../../define/names.ts";
 import { Delivered, Undelivered } from "../../define/signal.ts";
 import { isGroup } from "../state/message.ts";
-import { asSaid, withLine } from "../state/shown.ts";
+import { asSaid } from "../state/shown.ts";
 import type { Line, SessionInput, Turn } from "../state/state.ts";
 import { sessionsIn, turnsIn } from "../state/tables.ts";
 import type { ForOwner } from "../state/work.ts";
-import { addPublicLine, noteLine, readPublicLines } from "./boards.ts";
+import { addPublicLine, noteLine } from "./boards.ts";
 import { ownerIn, persistPeople, readPeople } from "./owner.ts";
 import { joinGroup, readHomeContact, touchAt } from "./places.ts";
 
 // What a cycle gathers of chats. The transcripts are saved when it closes.
 
 /** A turn that a cycle adds to, and where its lines go. */
-export interface OpenTurn {
+interface OpenTurn {
   turn: Turn;
   contact: Contact;
 }
 
-export interface OpenTurns {
+interface OpenTurns {
   /** By session, the turns that the cycle has added to. */
   readonly turns: Map<string, OpenTurn>;
   /** Set while rules hear a chat message. They may put another input in its place. */
@@ -117,18 +117,14 @@ function sayAt(
 }
 
 function sayToEveryone(cycle: Cycle, line: Line): void {
-  const { agent, moment } = cycle;
+  const { agent } = cycle;
   if (agent.type.registered) {
     sayAt(cycle, line, NOBODY_CONTACT);
     return;
   }
   const identified = { ...line, question: line.buttons && cycle.newId() };
   const { seq } = cycle.emit("message", asSaid(identified), "public");
-  addPublicLine(
-    cycle,
-    line.text,
-    withLine(readPublicLines(agent.store.kv)?.shown, identified, { seq, at: moment.wall }),
-  );
+  addPublicLine(cycle, identified, seq);
   for (const onLine of hooksOf(agent, "onLine")) onLine(cycle, { seq, text: line.text, user: null });
 }
 
@@ -170,7 +166,7 @@ function sayWithoutTarget(cycle: Cycle, line: Line): void {
 }
 
 /** Set for a request for approval, which has been routed here and has had its numbers since it was queued. */
-export interface ApprovalDetails {
+interface ApprovalDetails {
   number: number | undefined;
 }
 
@@ -190,17 +186,11 @@ export function sayLine(
 /** Lets the rules hear, after this cycle, what became of a message. */
 export function postOutcome(
   cycle: Cycle,
-  message: Pick<OutgoingMessage, "id" | "to" | "text" | "data">,
+  { id, to, text, data }: Pick<OutgoingMessage, "id" | "to" | "text" | "data">,
   error?: Failure,
 ): void {
   const type = error ? Undelivered : Delivered;
   if (!cycle.agent.type.program.listeners.has(type)) return;
-  const signal = cycle.envelope(type.name, {
-    id: message.id,
-    to: message.to,
-    text: message.text,
-    data: message.data,
-    error,
-  });
+  const signal = cycle.envelope(type.name, { id, to, text, data, error });
   cycle.post({ kind: "hear", id: signal.id, signal });
 }

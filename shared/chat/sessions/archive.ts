@@ -2,6 +2,7 @@ import { quote, SystoleError } from "../../base/errors.ts";
 import { fitsBytes } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Agent } from "../../core/agent/agent.ts";
+import type { ChangeWriter } from "../../core/agent/extension.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { queueArchive } from "../people/places.ts";
 import type { SessionWrite } from "../state/snapshot.ts";
@@ -13,15 +14,8 @@ const TURNS_PER_WRITE = 500;
 /** In UTF-16 units, so that the turns of one write fit in one bound parameter. */
 const TURN_TEXT_PER_WRITE = 400_000;
 
-export interface PreparedWrite {
-  write: SessionWrite | undefined;
-  size: number;
-  /** To be called in the commit that follows a successful write. */
-  done(): void;
-}
-
 /** The head, and the turns that D1 lacks. So a write costs the same however long the transcript is. */
-export function prepareWrite(agent: Agent, name: string): PreparedWrite {
+export function prepareWrite(agent: Agent, name: string): ReturnType<ChangeWriter["prepare"]> {
   const { store } = agent;
   const session = agent.alive ? sessionsIn(store).get(name) : undefined;
   if (!session) return { write: undefined, size: 0, done() {} };
@@ -60,19 +54,16 @@ export function prepareWrite(agent: Agent, name: string): PreparedWrite {
     !!nextTimeout(state) ||
     isMidTurn(state) ||
     state.runs.some(({ waits }) => waits.some(({ topic }) => topic));
-  const summary = {
-    owner: state.owner,
-    flow: top?.flow ?? null,
-    question: questionOf(top)?.line?.text.slice(0, 200).toWellFormed() ?? null,
-    pending,
-    updatedAt: state.updatedAt,
-  };
   const write: SessionWrite = {
     change: "archive",
     name,
     incarnation,
     revision: store.log.head.seq,
-    ...summary,
+    owner: state.owner,
+    flow: top?.flow ?? null,
+    question: questionOf(top)?.line?.text.slice(0, 200).toWellFormed() ?? null,
+    pending,
+    updatedAt: state.updatedAt,
     head,
     turns,
     replace: marks.through === null,

@@ -8,11 +8,10 @@ import { touch } from "../people/places.ts";
 import type { ChatMessage } from "../state/message.ts";
 import { sessionLane } from "../state/message.ts";
 import type { Session } from "../state/state.ts";
-import { turnsIn } from "../state/tables.ts";
 import type { ChatWork } from "../state/work.ts";
 import { showApproval } from "./approvals.ts";
-import { inputWork } from "./inputs.ts";
-import { endTurn, warmRunsOf } from "./waiters.ts";
+import { inputWork, queueResume } from "./inputs.ts";
+import { closeTurn, warmRunsOf } from "./waiters.ts";
 import { setRuns } from "./waits.ts";
 
 /** Whether a turn is under way or queued. */
@@ -26,7 +25,7 @@ export const isWorking = (agent: Agent, session: string): boolean =>
 export function cancelSession(cycle: Cycle, session: Session): boolean {
   const { agent } = cycle;
   const { jobs } = agent.store;
-  const turns = turnsIn(agent.store);
+
   const steps = journalsIn(agent.store);
   const { name, state } = session;
   const lane = sessionLane(name);
@@ -34,12 +33,7 @@ export function cancelSession(cycle: Cycle, session: Session): boolean {
   if (queued.length === 0 && state.runs.length === 0 && !state.hold?.deferred.length) return false;
   agent.interrupt((other) => other === lane);
   jobs.removeLane(lane);
-  for (const turn of queued.flatMap((work) =>
-    work.turn === undefined ? [] : (turns.get(name, work.turn) ?? []),
-  )) {
-    endTurn(agent, turn, "done");
-    turns.save(turn);
-  }
+  for (const work of queued) closeTurn(agent, work);
   for (const { id } of state.runs) {
     steps.clear(id);
     warmRunsOf(agent).delete(id);
@@ -72,10 +66,7 @@ export function releaseSession(cycle: Cycle, session: Session): void {
   }));
   setRuns(cycle, session, { runs });
   showApproval(cycle, state);
-  if (runs.length > 0)
-    cycle.post(
-      inputWork(cycle, name, { kind: "resume", repeat: !deferred.some(({ kind }) => kind === "apply") }),
-    );
+  if (runs.length > 0) queueResume(cycle, name, !deferred.some(({ kind }) => kind === "apply"));
   for (const input of deferred) {
     const work = inputWork(cycle, name, input);
     cycle.post({ ...work, id: (input.kind === "apply" && input.run) || work.id });
@@ -87,7 +78,7 @@ export function releaseSession(cycle: Cycle, session: Session): void {
 /** Drops the held signals that `shouldDrop` picks. A message stays in its transcript, unanswered. It says whether any went. */
 export function dropHeld(agent: Agent, shouldDrop: (heard: PendingSignal) => boolean): boolean {
   const { timers, log } = agent.store;
-  const turns = turnsIn(agent.store);
+
   const dropped = timers
     .dueSignals(Math.max(agent.host.clock.now(), log.head.clock))
     .map(({ key, payload }) => ({ key, heard: JSON.parse(payload as string) as PendingSignal }))
@@ -95,11 +86,8 @@ export function dropHeld(agent: Agent, shouldDrop: (heard: PendingSignal) => boo
     .toArray();
   for (const { key, heard } of dropped) {
     timers.remove(key);
-    const { session } = heard.signal.data as ChatMessage;
-    const turn = heard.turn === undefined ? undefined : turns.get(session, heard.turn);
-    if (!turn) continue;
-    endTurn(agent, turn, "done");
-    turns.save(turn);
+    if (heard.turn !== undefined)
+      closeTurn(agent, { session: (heard.signal.data as ChatMessage).session, turn: heard.turn });
   }
   return dropped.length > 0;
 }

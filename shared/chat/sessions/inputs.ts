@@ -29,3 +29,8 @@ const forcedSkillsIn = (input: SessionInput | undefined): SkillUse[] | undefined
   input?.kind === "apply" && input.name === REPLY.name
     ? (input.args as { skills: SkillUse[] }).skills
     : undefined;
+
+/** Queues a job that lets a session's runs go on. With `repeat`, it also asks the open question again. */
+export function queueResume(cycle: Cycle, session: string, repeat = false): void {
+  cycle.post(inputWork(cycle, session, { kind: "resume", repeat }));
+}

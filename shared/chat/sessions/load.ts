@@ -15,25 +15,22 @@ import { isMidTurn, type Session } from "../state/state.ts";
 import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { keepApprovalsAsDeadLetters } from "./approvals.ts";
 import { cancelSession, dropHeld, isWrittenIn, stopSession } from "./control.ts";
-import { inputWork } from "./inputs.ts";
+import { queueResume } from "./inputs.ts";
 import { setRuns } from "./waits.ts";
 
 /** Puts a snapshot into a session that has no runs, before the turns that it has, and arms its waits. */
 export function installSnapshot(cycle: Cycle, session: Session, snapshot: Snapshot, asked: boolean): void {
-  const { store } = cycle.agent;
+  const { agent } = cycle;
   const { name } = session;
   const { state, turns } = snapshot;
   turns.forEach((turn, position) => {
-    turnsIn(store).save({ ...asImported(turn), session: name, id: position - turns.length });
+    turnsIn(agent.store).save({ ...asImported(turn), session: name, id: position - turns.length });
   });
   for (const user of new Set(turns.map(({ user }) => user)))
-    for (const onPerson of hooksOf(cycle.agent, "onPerson")) onPerson(cycle.agent, user);
+    for (const onPerson of hooksOf(agent, "onPerson")) onPerson(agent, user);
   for (const user of new Set(turns.flatMap(({ user, text }) => (text === null ? [] : user))))
-    noteWriter(
-      cycle.agent,
-      user === userAt(state.contact) ? state.contact : contactOf({ user, session: name }),
-    );
-  writeJournals(snapshot, journalsIn(store));
+    noteWriter(agent, user === userAt(state.contact) ? state.contact : contactOf({ user, session: name }));
+  writeJournals(snapshot, journalsIn(agent.store));
   session.state = {
     ...state,
     runs: [],
@@ -43,7 +40,7 @@ export function installSnapshot(cycle: Cycle, session: Session, snapshot: Snapsh
   };
   setRuns(cycle, session, state, asked);
   // It was saved in the middle of a turn, which nobody would otherwise finish.
-  if (isMidTurn(state)) cycle.post(inputWork(cycle, name, { kind: "resume", repeat: false }));
+  if (isMidTurn(state)) queueResume(cycle, name);
 }
 
 function clearSession(cycle: Cycle, session: Session): void {
@@ -79,12 +76,8 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   session.state.shown = undefined;
   session.marks = { ...session.marks, epoch: session.marks.epoch + 1, through: null, unrestored: undefined };
   const turns = fork.turns.map((turn) => ({ ...turn, user: turn.user === former ? owner : turn.user }));
-  installSnapshot(
-    cycle,
-    session,
-    { ...fork, state: { ...fork.state, owner, contact, unclaimed: undefined }, turns },
-    false,
-  );
+  const state = { ...fork.state, owner, contact, unclaimed: undefined };
+  installSnapshot(cycle, session, { ...fork, state, turns }, false);
   // Its person was last shown something else, so a yes that they type now is none to the loaded question.
   if (before?.last && wasAsked !== openQuestions(session.state).at(-1)?.text)
     session.state.shown = { ...readShown(agent, session), last: before.last };

@@ -12,7 +12,7 @@ import { journalsIn } from "../../runs/step-table.ts";
 import { sayLine } from "../people/say.ts";
 import type { ChatAnswer, SessionStatus } from "../state/answer.ts";
 import type { ChatMessage } from "../state/message.ts";
-import { isGroup, lineOf, ownerContact } from "../state/message.ts";
+import { lineOf, ownerContact } from "../state/message.ts";
 import { contentOf, headOf, type Snapshot, shortened } from "../state/snapshot.ts";
 import type { Session, Turn, TurnContent } from "../state/state.ts";
 import type { TurnTable } from "../state/tables.ts";
@@ -134,18 +134,12 @@ export async function exportSession(
         ...headOf(readExistingSession(agent, name).state, journalsIn(agent.store)),
         turns: readTranscript(turnsIn(agent.store), name, turns),
       };
-  const { prompt } = type.definition;
-  const promptNow = (): string | undefined =>
-    typeof prompt !== "function"
-      ? prompt
-      : archived
-        ? undefined
-        : prompt(new AgentView(agent), {
-            user: snapshot.state.owner,
-            session: name,
-            group: isGroup(catalog, snapshot.state.contact),
-          });
-  return serialize(snapshot, format, { host, catalog, type, prompt: promptNow });
+  return serialize(snapshot, format, {
+    host,
+    catalog,
+    type,
+    view: archived ? undefined : new AgentView(agent),
+  });
 }
 
 export function controlSession(

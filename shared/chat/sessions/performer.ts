@@ -30,15 +30,12 @@ import { runTurn } from "../turn/run-turn.ts";
 import { repeatApproval } from "./approvals.ts";
 import { restore } from "./restore.ts";
 import { reopenTurn } from "./turn.ts";
-import { endTurn, waitersOf, warmRunsOf } from "./waiters.ts";
+import { closeTurn, endTurn, waitersOf, warmRunsOf } from "./waiters.ts";
 import { setRuns } from "./waits.ts";
 
 /** A caller who did not wait for a turn has no other way to learn that it failed. */
-export function announceFailure(
-  cycle: Cycle,
-  { origin: { id, feed }, session, turn }: ChatWork,
-  error: Failure,
-): void {
+function announceFailure(cycle: Cycle, { origin, session, turn }: ChatWork, error: Failure): void {
+  const { id, feed } = origin;
   if (feed !== undefined && turn !== undefined) cycle.emit("chat.failed", { id, session, error }, "private");
 }
 
@@ -54,19 +51,15 @@ function writerFor(cycle: Cycle, work: ChatWork, turn: Turn | undefined, contact
     setRuns: (runs) =>
       setRuns(cycle, session, { runs: withPrivacy(agent, state, turn, runs), hold: state.hold }),
     logLoop(report) {
-      const { seq } = cycle.emit(
-        "chain",
-        { session: work.session, user: userAt(contact), ...report },
-        "private",
-      );
+      const data = { session: work.session, user: userAt(contact), ...report };
+      const { seq } = cycle.emit("chain", data, "private");
       if (turn) turn.chainEvent = seq;
     },
     end({ failure, deadLetter }, lines) {
       // On a channel, no caller is there to be told of the error.
       if (failure && channelMessageIn(work.origin))
         sayLine(cycle, { text: phrasesOf(agent.type, state.language).failed }, contact);
-      if (state.approvals.length > 0)
-        repeatApproval(cycle, session, turn ?? { text: null, lines: [...lines] });
+      repeatApproval(cycle, session, turn ?? { text: null, lines });
       if (turn) endTurn(agent, turn, statusAfter(failure, lines));
       if (failure) announceFailure(cycle, work, failure);
       if (deadLetter) addDeadLetter(agent, { ...work, input: deadLetter.input }, deadLetter.failure);
@@ -150,13 +143,6 @@ export function setUpTurn(attempt: Attempt<ChatWork>, { name, state }: Session):
 }
 
 const OUTAGE_RETRY_MS = 10_000;
-
-function closeTurn(agent: Agent, { session, turn: id }: ChatWork, failure?: Failure): void {
-  const turn = id === undefined ? undefined : turnsIn(agent.store).get(session, id);
-  if (!turn) return;
-  endTurn(agent, turn, failure ? "failed" : "done");
-  turnsIn(agent.store).save({ ...turn, failure });
-}
 
 /** While a person has taken over, messages are theirs to answer, and all else waits for the release. */
 function leaveToOperator(agent: Agent, session: Session, work: ChatWork): void {

@@ -46,11 +46,7 @@ function canBeShared(
  * The request with its user and session as this agent knows them. One that names only a session is its owner's.
  * One that cannot take place in the session it names goes to the user's own.
  */
-export function withUserAndSession(
-  agent: Agent,
-  signal: Envelope,
-  state: SessionState | undefined,
-): Envelope {
+function withUserAndSession(agent: Agent, signal: Envelope, state: SessionState | undefined): Envelope {
   const message = signal.data as ChatMessage;
   const { user, session } = message;
   const owner = state?.owner;
@@ -102,7 +98,7 @@ export interface OpenedTurn {
   answer: Promise<ChatAnswer>;
 }
 
-export interface TurnOptions {
+interface TurnOptions {
   listener?: TextListener | undefined;
   /** Asked just before a new request is committed. If it gives an answer, no turn is opened. */
   withoutTurn?(signal: Envelope): Promise<ChatAnswer> | undefined;

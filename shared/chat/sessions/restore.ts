@@ -14,7 +14,7 @@ import { contactOf } from "../state/message.ts";
 import type { ArchivedName, Snapshot } from "../state/snapshot.ts";
 import type { SessionState } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
-import { inputWork } from "./inputs.ts";
+import { queueResume } from "./inputs.ts";
 import { installSnapshot } from "./load.ts";
 
 const LOOKUP_TIMEOUT_MS = 10_000;
@@ -22,7 +22,7 @@ const LOOKUP_TIMEOUT_MS = 10_000;
 const NO_SESSION = "";
 
 /** What D1 said, for an object that may have lost its storage. */
-export interface ArchiveLookup {
+interface ArchiveLookup {
   name: string;
   /** The agent's sessions, if it had not asked before. */
   names?: ArchivedName[];
@@ -41,6 +41,7 @@ const isUnrestored = (agent: Agent, name: string): boolean =>
 const needsAsking = (agent: Agent, name: string): boolean =>
   !knowsArchive(agent) || isUnrestored(agent, name);
 
+/** The key in `agent.parts` of the queue in which requests wait for their turn to ask D1. */
 const archiveLookups = (): ReturnType<typeof serialQueue> => serialQueue();
 
 /** The wait for earlier requests counts against the deadline, so that a silent D1 holds nobody up for longer. */
@@ -86,7 +87,7 @@ function noteArchived(cycle: Cycle, names: readonly ArchivedName[], except: stri
       sessionsIn(agent.store).get(name) ?? blankSession(agent, contactOf({ user: name, session: name }));
     session.marks.unrestored = true;
     sessionsIn(agent.store).put(session);
-    if (pending && name !== except) cycle.post(inputWork(cycle, name, { kind: "resume", repeat: false }));
+    if (pending && name !== except) queueResume(cycle, name);
   }
 }
 

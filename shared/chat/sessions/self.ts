@@ -1,19 +1,14 @@
 import { invalid, quote } from "../../base/errors.ts";
 import { frozenJson } from "../../base/json.ts";
 import { millisecondsOf } from "../../base/time.ts";
-import type { Cycle } from "../../core/agent/agent.ts";
 import type { SelfMethods } from "../../core/agent/extension.ts";
 import { partOf } from "../../core/catalog/agent-type.ts";
-import type { Contact } from "../../define/message.ts";
 import { forcingInput } from "../flows/built-in.ts";
 import { nameOwner, ownerIn, readPeople } from "../people/owner.ts";
 import { checkContact, describeOrigin } from "../people/places.ts";
 import { sayLine } from "../people/say.ts";
 import { argsFor, lineOf } from "../state/message.ts";
 import { sendToSession } from "./steer.ts";
-
-const checked = (cycle: Cycle, to: Contact | undefined): Contact | undefined =>
-  to === undefined ? undefined : checkContact(cycle.agent.catalog, to);
 
 /** The members of a rule's `self` that concern people and their sessions. */
 export const chatSelf: Partial<SelfMethods> = {
@@ -24,11 +19,8 @@ export const chatSelf: Partial<SelfMethods> = {
     if (typeof text !== "string" || text.trim() === "") invalid("say() needs some text.");
     const line = lineOf(text, extras);
     const expiresAt = expires === undefined ? undefined : cycle.moment.now + millisecondsOf(expires);
-    sayLine(
-      cycle,
-      expiresAt === undefined ? line : { ...line, expiresAt },
-      to === "everyone" ? to : checked(cycle, to),
-    );
+    const target = to === undefined || to === "everyone" ? to : checkContact(cycle.agent.catalog, to);
+    sayLine(cycle, expiresAt === undefined ? line : { ...line, expiresAt }, target);
   },
 
   setOwner(cycle, person) {
@@ -38,18 +30,14 @@ export const chatSelf: Partial<SelfMethods> = {
 
   startInSession(cycle, { kind, name }, input, { to } = {}) {
     const { type } = cycle.agent;
-    if (kind === "skill") return sendToSession(cycle, forcingInput(type, name, input), checked(cycle, to));
+    if (kind === "skill") return sendToSession(cycle, forcingInput(type, name, input), to);
     const args = input === undefined ? undefined : frozenJson(input, `The input of flow ${quote(name)}`);
     argsFor(partOf(type, "flow", type.flows, name), args);
-    sendToSession(cycle, { kind: "apply", name, args }, checked(cycle, to));
+    sendToSession(cycle, { kind: "apply", name, args }, to);
   },
 
-  cancelFlow: (cycle, { to } = {}) => sendToSession(cycle, undefined, checked(cycle, to)),
+  cancelFlow: (cycle, { to } = {}) => sendToSession(cycle, undefined, to),
 
   correct: (cycle, name, value, { to } = {}) =>
-    sendToSession(
-      cycle,
-      { kind: "correct", name, value: frozenJson(value, "A correction") },
-      checked(cycle, to),
-    ),
+    sendToSession(cycle, { kind: "correct", name, value: frozenJson(value, "A correction") }, to),
 };

@@ -2,7 +2,7 @@ import type { Cycle } from "../../core/agent/agent.ts";
 import type { Contact } from "../../define/message.ts";
 import { DEFAULT_USER, sessionAt } from "../../define/names.ts";
 import { ownerIn, readPeople } from "../people/owner.ts";
-import { readHomeContact, touchAt } from "../people/places.ts";
+import { checkContact, readHomeContact, touchAt } from "../people/places.ts";
 import { reportNoOwner, sayLine, targetOf } from "../people/say.ts";
 import type { SessionInput } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
@@ -22,7 +22,7 @@ function contactFor(cycle: Cycle, to: Contact | undefined): Contact | undefined 
 /** Gives an input to the session that the cycle's words would reach, or with none cancels what it is doing. */
 export function sendToSession(cycle: Cycle, input: SessionInput | undefined, to?: Contact): void {
   const { agent } = cycle;
-  const contact = contactFor(cycle, to);
+  const contact = contactFor(cycle, to === undefined ? undefined : checkContact(agent.catalog, to));
   if (!contact) {
     reportNoOwner(cycle, input ? { input } : {});
     return;

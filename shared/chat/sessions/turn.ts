@@ -25,17 +25,8 @@ export const turnWorkId = (agent: Agent, turn: number): string => `${agent.store
 /** Stores a person's message, before the rules see it. */
 export function beginTurn(cycle: Cycle, id: number): Turn {
   const { agent } = cycle;
-  const {
-    text,
-    user,
-    session,
-    language,
-    attachments,
-    addOn,
-    unnamed,
-    press,
-    private: isPrivate,
-  } = cycle.signal.data as ChatMessage;
+  const message = cycle.signal.data as ChatMessage;
+  const { text, user, session, language, attachments, addOn, unnamed, press } = message;
   const turn: Turn = {
     session,
     id,
@@ -43,17 +34,18 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
     user,
     status: "waiting",
     text: text.trim() === "" ? null : text,
-    ...(isPrivate && { private: true }),
+    ...(message.private && { private: true }),
     ...(addOn && { addOn }),
     ...(attachments && { attachments }),
     lines: [],
   };
   const fromChannel = channelMessageIn(cycle.signal);
-  const contact = fromChannel?.contact ?? contactIn(sessionsIn(agent.store).get(session)?.state, turn);
+  const known = sessionsIn(agent.store).get(session);
+  const contact = fromChannel?.contact ?? contactIn(known?.state, turn);
   noteWriter(agent, fromChannel?.contact ?? contactOf(turn));
-  const isNew = !sessionsIn(agent.store).get(session);
+
   const { state } = touchAt(agent, contact);
-  if (isNew && unnamed) state.unclaimed = true;
+  if (!known && unnamed) state.unclaimed = true;
   else if (!unnamed && contact.channel === CHAT_CHANNEL && isClaimable(agent, session, state, user))
     Object.assign(state, { owner: user, contact, unclaimed: undefined });
   // Its reply may repeat what a button, a request or a flow has said in private.
@@ -100,7 +92,7 @@ function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: bool
   else if (consumed) {
     repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
     repeatApproval(cycle, session, turn);
-  } else if (session.state.approvals.length > 0 && takeDecision(cycle, session)) {
+  } else if (takeDecision(cycle, session)) {
     if (!showApproval(cycle, session.state)) repeatQuestion(cycle, session, true);
   }
   // A button that says "Cancel" is about its own message.

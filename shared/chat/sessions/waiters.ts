@@ -1,10 +1,12 @@
 import { entryOf } from "../../base/collections.ts";
-import { SystoleError } from "../../base/errors.ts";
+import { type Failure, SystoleError } from "../../base/errors.ts";
 import { weightOf } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { TextListener } from "../../models/generate.ts";
 import type { Turn } from "../state/state.ts";
+import { turnsIn } from "../state/tables.ts";
+import type { ChatWork } from "../state/work.ts";
 import type { WarmRun } from "../steps/turn-context.ts";
 
 interface Waiter {
@@ -97,4 +99,17 @@ export function endTurn(agent: Agent, turn: Turn, status: "done" | "failed"): vo
   turn.status = status;
   turn.duration = Math.max(0, agent.host.clock.now() - turn.at);
   agent.afterCommit(() => waitersOf(agent).dismiss(turn.id));
+}
+
+/** Ends a stored turn that will get no reply, and saves it. It does nothing for work that has no turn. */
+export function closeTurn(
+  agent: Agent,
+  { session, turn: id }: Pick<ChatWork, "session" | "turn">,
+  failure?: Failure,
+): void {
+  const turns = turnsIn(agent.store);
+  const turn = id === undefined ? undefined : turns.get(session, id);
+  if (!turn) return;
+  endTurn(agent, turn, failure ? "failed" : "done");
+  turns.save({ ...turn, failure: failure ?? turn.failure });
 }

@@ -18,7 +18,7 @@ import {
   type Wait,
 } from "../state/state.ts";
 import { requestApproval, withdrawApproval } from "./approvals.ts";
-import { inputWork } from "./inputs.ts";
+import { inputWork, queueResume } from "./inputs.ts";
 
 type SessionRuns = Pick<SessionState, "runs" | "hold">;
 
@@ -32,10 +32,6 @@ const waitsOf = (runs: readonly FlowRun[]): Map<string, Wait & { run: string }> 
       ]),
     ),
   );
-
-function wake(cycle: Cycle, session: string): void {
-  cycle.post(inputWork(cycle, session, { kind: "resume", repeat: false }));
-}
 
 /** A session has one timer, for its earliest timeout. */
 function armTimeout(cycle: Cycle, name: string, before: SessionRuns, after: SessionRuns): void {
@@ -61,7 +57,7 @@ function syncMailWaiters(cycle: Cycle, name: string, before: Iterable<Wait>, aft
     if (was.has(topic)) continue;
     mail.addWaiter(topic, name, cycle.moment.wall, keepFrom);
     // It came after the flow looked for it and before this commit.
-    if (mail.oldest(topic, keepFrom)) wake(cycle, name);
+    if (mail.oldest(topic, keepFrom)) queueResume(cycle, name);
   }
 }
 
@@ -89,15 +85,10 @@ export function setRuns(cycle: Cycle, session: Session, after: SessionRuns, aske
 
 /** Keeps a signal that flows can wait for, and wakes the sessions that already do. */
 export function keepMail(cycle: Cycle, type: SignalType, parsed: unknown): void {
-  const { store } = cycle.agent;
   const { wall } = cycle.moment;
   const topic = topicOf(type.name, checkName(type.key?.(parsed), "A signal's key"));
-  mailIn(store).keep(
-    topic,
-    cycle.seq,
-    storedJson(cycle.signal.data ?? null, "A signal"),
-    wall,
-    historyStart(cycle.agent, wall),
-  );
-  for (const session of mailIn(store).waiters(topic)) wake(cycle, session);
+  const mail = mailIn(cycle.agent.store);
+  const data = storedJson(cycle.signal.data ?? null, "A signal");
+  mail.keep(topic, cycle.seq, data, wall, historyStart(cycle.agent, wall));
+  for (const session of mail.waiters(topic)) queueResume(cycle, session);
 }

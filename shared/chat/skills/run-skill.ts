@@ -9,7 +9,7 @@ import { Scope, stepNameFor, stepNameIn } from "../../runs/scope.ts";
 import type { FlowPosition } from "../steps/position.ts";
 import { approvalText } from "./approval-text.ts";
 
-export interface SkillRequest extends Renamed {
+interface SkillRequest extends Renamed {
   /** As the schema takes it. */
   input?: unknown;
   /** The step's name. By default the skill's. */

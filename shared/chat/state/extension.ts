@@ -56,7 +56,7 @@ export interface OutgoingLine {
   isAnsweredHere: boolean;
 }
 
-export interface ChatHooks {
+interface ChatHooks {
   /** Gives an agent's own persona, in place of its type's. */
   persona(agent: Agent): Persona | undefined;
   /** Adds to the system prompt of each model call in a turn, those of flows included. */

@@ -38,7 +38,7 @@ const deleteOne = write(mail, (db) => db.delete(mail).where(and(ofTopic, eq(mail
 const deleteExpired = write(mail, (db) => db.delete(mail).where(isExpired));
 
 /** Where signals and the flows that wait for them meet, whichever comes first. */
-export class MailTable {
+class MailTable {
   readonly #storage: LazyTables;
 
   constructor(storage: LazyTables) {

@@ -137,20 +137,10 @@ export function withOffers(shown: Shown, offers: readonly Offer[]): Shown {
   return { ...shown, offers: kept.length > 0 ? kept.reverse() : undefined };
 }
 
-function offerOf(
-  { question = "", text, data, buttons = [], values }: Line,
-  { seq, awaited, number }: LineDetails,
-): Offer {
-  const offer = {
-    id: question,
-    seq,
-    text: text.slice(0, MAX_OFFER_TEXT).toWellFormed(),
-    data,
-    buttons,
-    values,
-    number,
-  };
-  return awaited ? { ...offer, awaited } : offer;
+function offerOf(line: Line, { seq, awaited, number }: LineDetails): Offer {
+  const { question: id = "", data, buttons = [], values } = line;
+  const text = line.text.slice(0, MAX_OFFER_TEXT).toWellFormed();
+  return { id, seq, text, data, buttons, values, number, ...(awaited && { awaited }) };
 }
 
 export function withLine(before: Shown | undefined, line: Line, details: LineDetails): Shown {
@@ -177,16 +167,6 @@ export function withLine(before: Shown | undefined, line: Line, details: LineDet
     coversNumber(offer, other.number ?? 0) || coversNumber(other, offer.number ?? 0);
   const others = offers.filter((other) => other.id !== id && !overlaps(other));
   return withOffers(shown, [...others, offer]);
-}
-
-/** Closes the offers that no flow waits on any more. A numbered one stays, so that its number is known as spent. */
-export function withClosed(shown: Shown, open: readonly Line[]): Shown {
-  const isOver = (id: string | undefined): boolean => !open.some(({ question }) => question === id);
-  const offers = shown.offers?.flatMap((offer): Offer[] => {
-    if (!offer.awaited || !isOver(offer.id)) return [offer];
-    return offer.number === undefined ? [] : [{ ...offer, closed: true }];
-  });
-  return offers ? withOffers(shown, offers) : shown;
 }
 
 /**
@@ -228,7 +208,16 @@ export function seenIn({ latest, last, offers }: Shown, open: readonly Line[]): 
   };
 }
 
-/** Closes the buttons of all the questions that these runs, and the session's approvals, no longer wait on. */
+/**
+ * Closes the offers that neither these runs nor the session's approvals wait on any more. A numbered offer
+ * stays in the record as closed, so that its number is known to be used up.
+ */
 export function closeOffers({ state }: Pick<Session, "state">, runs: FlowRun[] = state.runs): void {
-  if (state.shown?.offers) state.shown = withClosed(state.shown, openQuestions({ ...state, runs }));
+  if (!state.shown?.offers) return;
+  const open = openQuestions({ ...state, runs });
+  const offers = state.shown.offers.flatMap((offer): Offer[] => {
+    if (!offer.awaited || open.some(({ question }) => question === offer.id)) return [offer];
+    return offer.number === undefined ? [] : [{ ...offer, closed: true }];
+  });
+  state.shown = withOffers(state.shown, offers);
 }

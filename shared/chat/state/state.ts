@@ -248,7 +248,7 @@ export const SessionState = z.object({
 export type SessionState = z.infer<typeof SessionState> & { shown?: Shown | undefined };
 
 /** How far D1 has a session. It is the object's own bookkeeping, and is never exported. */
-export interface ArchiveMarks {
+interface ArchiveMarks {
   /** Rises with each change. */
   revision: number;
   /** Differs once turns that D1 may have were changed or replaced. */

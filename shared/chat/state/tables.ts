@@ -31,7 +31,8 @@ const upsertOne = write(sessions, (db) =>
     .onConflictDoUpdate({ target: sessions.name, set: params("state", "marks") }),
 );
 const deleteOne = write(sessions, (db) => db.delete(sessions).where(theSession));
-export class SessionTable {
+
+class SessionTable {
   readonly #storage: LazyTables;
   readonly #last = new LastRow<typeof sessions.$inferSelect>(({ state }) => state.length);
   /** Changed in this transaction. Each is written once, when it ends. */

@@ -6,34 +6,35 @@ import { closeOffers } from "../state/shown.ts";
 import { REPLY_FLOW } from "../state/state.ts";
 import type { SessionStore, TurnChanges } from "./session-store.ts";
 
+/** The part of a `TurnContext` that a commit needs. */
+type CommittingTurn = CurrentTurn & {
+  readonly id: string;
+  readonly store: SessionStore;
+  warn(message: string): void;
+};
+
 /** Turns the end of a reply whose model has failed into the agent's fallback line, if it has one. */
-function withFallbackLine(
-  current: CurrentTurn,
-  changes: TurnChanges,
-  warn: (message: string) => void,
-): TurnChanges {
+function withFallbackLine(current: CommittingTurn, changes: TurnChanges): TurnChanges {
   const { failure, deadLetter } = changes.ending ?? {};
   const isReply = deadLetter?.input.kind === "apply" && deadLetter.input.name === REPLY_FLOW;
   const modelFailed = failure?.code === "model_failed" || failure?.code === "model_timeout";
   const text = isReply && modelFailed && userAt(current.writer) !== NOBODY && current.persona.fallbackLine;
   if (!text) return changes;
-  warn(`It said its fallback line: ${failure?.detail}`);
+  current.warn(`It said its fallback line: ${failure?.detail}`);
   return { ...changes, lines: [...changes.lines, { text, fallback: true }], ending: { flow: REPLY_FLOW } };
 }
 
 /** The one way that a turn's changes reach its session, whether that is in an agent or only in memory. */
-export function commitChanges(
-  current: CurrentTurn & { readonly id: string; warn(message: string): void },
-  store: SessionStore,
-  given: TurnChanges,
-): void {
-  const changes = withFallbackLine(current, given, (message) => current.warn(message));
+export function commitChanges(current: CommittingTurn, given: TurnChanges): void {
+  const { store } = current;
+  const changes = withFallbackLine(current, given);
   const { runs, variables, lines, choices, usage, model, ending } = changes;
   store.write(ending !== undefined, (writer) => {
     const { state, turn, cycle } = writer;
     if (cycle)
       cycle.details.step = ((runs.at(-1) ?? state.runs.at(-1))?.flow ?? ending?.flow)?.replace(/^\$/, "");
-    changes.writeJournals(store);
+    for (const run of changes.endedRuns) store.journals.clear(run);
+    for (const journal of changes.journals) journal.writeTo(store.journals);
     for (const report of changes.loops) writer.logLoop(report);
     // A question that has just been answered gives up its numbers before the next one is put.
     closeOffers(writer, runs);
@@ -43,12 +44,8 @@ export function commitChanges(
     writer.setRuns(runs);
     Object.assign(state, { variables, applied: ending ? undefined : current.id });
     if (turn) {
-      const outcome = {
-        scope: changes.scope ?? turn.scope,
-        result: ending?.result,
-        failure: ending?.failure,
-      };
-      Object.assign(turn, changes.skills, outcome);
+      turn.scope = changes.scope ?? turn.scope;
+      Object.assign(turn, changes.skills, { result: ending?.result, failure: ending?.failure });
       if (usage.calls > 0) Object.assign(turn, { model, usage: addUsage(turn.usage ?? NO_USAGE, usage) });
       if (acts.length > 0) turn.acts = [...(turn.acts ?? []), ...acts];
     }

@@ -27,7 +27,7 @@ export const AnswerSchema = z.object({
 });
 export type Answer = z.infer<typeof AnswerSchema>;
 
-export interface Question {
+interface Question {
   readonly key: string;
   readonly schema: z.ZodType;
   readonly timeout: number | undefined;
@@ -129,7 +129,7 @@ export async function askQuestion(
         return schema.parse(reading.input);
       }
       ({ reason } = reading);
-      if (correction && execution.context.correcting) {
+      if (correction && execution.context.hasUncheckedCorrection) {
         const detail = `The new answer to ${quote(stepNameIn(key))} does not fit. ${reason}`;
         return execution.fail(new CorrectionRefused("invalid", detail, reason));
       }

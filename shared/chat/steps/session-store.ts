@@ -5,27 +5,34 @@ import type { LoopReport } from "../../define/chain.ts";
 import type { Usage } from "../../define/model.ts";
 import type { Self } from "../../define/self.ts";
 import type { View } from "../../define/view.ts";
-import type { JournalStore } from "../../runs/journal.ts";
+import type { Journal, JournalStore } from "../../runs/journal.ts";
 import type { FlowRun, Line, SessionInput, SessionState, TurnContent, TurnSkills } from "../state/state.ts";
 
-/** What one commit of a turn changes. */
-export interface TurnChanges {
-  runs: FlowRun[];
+/** What a turn gathers in memory between two commits. */
+export interface PendingChanges {
   variables: SessionState["variables"];
-  lines: readonly Line[];
-  loops: readonly LoopReport[];
-  skills: TurnSkills | undefined;
+  lines: Line[];
+  loops: LoopReport[];
+  skills?: TurnSkills;
   /** The actions that the model chose. */
-  choices: readonly Choice[];
+  choices: Choice[];
+  /** The ids of the runs that have ended, whose journals are to be deleted. */
+  endedRuns: string[];
   usage: Usage;
-  model: string | undefined;
+  model?: string;
+}
+
+/** What one commit of a turn changes. */
+export interface TurnChanges extends PendingChanges {
+  runs: FlowRun[];
+  journals: readonly Journal[];
   /** The scope of the question that the person's text answered. */
   scope: string | undefined;
-  writeJournals(store: { readonly journals: JournalStore }): void;
-  /** Set by the last commit. */
+  /** Set by the turn's last commit. */
   ending?: Ending | undefined;
 }
 
+/** How a turn has ended. */
 export interface Ending {
   result?: unknown;
   /** The flow that gave it. */
@@ -47,7 +54,7 @@ export interface SessionWriter {
   setRuns(runs: FlowRun[]): void;
   logLoop(report: LoopReport): void;
   /** Ends the turn. `lines` are those of this commit. */
-  end(ending: Ending, lines: readonly Line[]): void;
+  end(ending: Ending, lines: Line[]): void;
 }
 
 /** Where a session is kept: in an agent, or only in memory. */

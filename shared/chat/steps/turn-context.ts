@@ -1,14 +1,8 @@
-import type { Address } from "../../base/address.ts";
-import type { Env } from "../../base/env.ts";
 import { quote } from "../../base/errors.ts";
 import { checkSize } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { Clock } from "../../base/time.ts";
 import { validate } from "../../base/validate.ts";
-import type { Agent } from "../../core/agent/agent.ts";
 import { hooksOf } from "../../core/agent/extension.ts";
-import type { AgentType } from "../../core/catalog/agent-type.ts";
-import type { Catalog } from "../../core/catalog/catalog.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Choice } from "../../define/action.ts";
 import type { LoopReport } from "../../define/chain.ts";
@@ -40,7 +34,7 @@ import {
 } from "../state/state.ts";
 import { phrasesOf } from "../state/words.ts";
 import { commitChanges } from "./commit.ts";
-import type { Ending, SessionStore, TurnChanges } from "./session-store.ts";
+import type { Ending, PendingChanges, SessionStore, TurnChanges } from "./session-store.ts";
 
 const UNSENDABLE_CODES: readonly string[] = ["too_large", "model_refused"];
 
@@ -59,7 +53,16 @@ export interface WarmRun {
   readonly execution: FlowExecution;
 }
 
-/** What a turn starts from. */
+const noChanges = (variables: SessionState["variables"]): PendingChanges => ({
+  variables,
+  lines: [],
+  loops: [],
+  choices: [],
+  endedRuns: [],
+  usage: NO_USAGE,
+});
+
+/** What a turn starts from. `setUpTurn` makes it for a session in an agent, and `DetachedSession` for one in memory. */
 export interface TurnSetup
   extends Omit<RunContext, "save">,
     Pick<CurrentTurn, "catalog" | "type" | "agent" | "turnId" | "writer"> {
@@ -75,72 +78,44 @@ export interface TurnSetup
   report(error: unknown): void;
 }
 
-/** All that the code of one turn works with. It gathers the turn's changes in memory, so that few commits carry them all. */
+export interface TurnContext extends Omit<TurnSetup, "generate" | "listener"> {}
+
+/**
+ * All that the code of one turn works with: the fields of its setup, a working copy of the session's runs, and the
+ * changes that it has gathered. They stay in memory until `save`, so that few commits carry them all.
+ */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: The constructor assigns all fields of the interface above.
 export class TurnContext implements RunContext, CurrentTurn {
   readonly setup: TurnSetup;
-  readonly id: string;
-  readonly catalog: Catalog;
-  readonly type: AgentType;
-  readonly agent: Agent | undefined;
-  readonly turnId: number | undefined;
-  readonly address: Address;
-  readonly env: Env;
-  readonly clock: Clock;
-  readonly signal: AbortSignal;
-  readonly session: string;
-  /** The session's owner, who need not be the `writer`. */
-  readonly user: string;
-  readonly writer: Contact;
-  /** Whether other people read along. */
+  /** Whether the turn takes place in a group, where other people read along. */
   readonly group: boolean;
   readonly phrases: Phrases;
-  readonly wouldRun: RunContext["wouldRun"];
   /** The stack of flows. The last is the one that runs. */
   readonly runs: FlowRun[];
-  /** Of the runs that rest in memory, by their ids. */
+  /** The executions of the waiting runs that are still in memory, by run id. */
   readonly executions = new Map<string, FlowExecution>();
   /** The scope of the question that this turn's message answered. */
   scope: string | undefined;
-  /** Whether a correction has yet to be checked. Until then nothing is committed. */
+  /** Set in a turn that corrects an answer. While it gives true, only the turn's end is committed. */
   hasUncheckedCorrection: (() => boolean) | undefined;
-  /** How many lines this turn has added. */
+  /** How many lines this turn has added, not counting thoughts. */
   linesSaid = 0;
   /** Whether the last line that this turn added is a question. */
   endsInQuestion = false;
-  /** Whether it has committed anything. */
+  /** Whether this turn has committed anything. */
   saved = false;
-  readonly #store: SessionStore;
   readonly #journals = new Map<string, Journal>();
-  #variables: SessionState["variables"];
-  #lines: Line[] = [];
-  #choices: Choice[] = [];
-  #loops: LoopReport[] = [];
-  #skills: TurnSkills | undefined;
-  #ended: string[] = [];
-  #usage = NO_USAGE;
-  #model: string | undefined;
+  #pending: PendingChanges;
 
   constructor(setup: TurnSetup) {
-    const { state } = setup;
+    // The class wraps these two in members of its own.
+    const { generate, listener, ...fields } = setup;
+    Object.assign(this, fields);
     this.setup = setup;
-    this.#store = setup.store;
-    this.id = setup.id;
-    this.catalog = setup.catalog;
-    this.type = setup.type;
-    this.agent = setup.agent;
-    this.turnId = setup.turnId;
-    this.address = setup.address;
-    this.env = setup.env;
-    this.clock = setup.clock;
-    this.signal = setup.signal;
-    this.session = setup.session;
-    this.wouldRun = setup.wouldRun;
-    this.user = state.owner;
-    this.writer = setup.writer;
     this.group = isGroup(setup.catalog, setup.writer);
-    this.phrases = phrasesOf(setup.type, state.language);
-    this.runs = structuredClone(state.runs);
-    this.#variables = state.variables;
+    this.phrases = phrasesOf(setup.type, setup.state.language);
+    this.runs = structuredClone(setup.state.runs);
+    this.#pending = noChanges(setup.state.variables);
   }
 
   get stored(): Store | undefined {
@@ -152,18 +127,18 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   turn(): TurnContent {
-    return this.#store.turn();
+    return this.store.turn();
   }
 
   earlierTurns(limit: number = this.type.memory): TurnContent[] {
-    return this.#store.earlierTurns(limit);
+    return this.store.earlierTurns(limit);
   }
 
   /** For one text. Its first delta comes with what the turn has said before it. */
   get listener(): TextListener | undefined {
     const { listener } = this.setup;
     if (!listener) return undefined;
-    const before = replyOf({ lines: [...this.turn().lines, ...this.#lines] }) ?? undefined;
+    const before = replyOf({ lines: [...this.turn().lines, ...this.#pending.lines] }) ?? undefined;
     let first = true;
     return {
       delta(text) {
@@ -181,11 +156,11 @@ export class TurnContext implements RunContext, CurrentTurn {
     const generation = await this.setup.generate({
       ...request,
       onUsage: (usage) => {
-        this.#usage = addUsage(this.#usage, usage);
+        this.#pending.usage = addUsage(this.#pending.usage, usage);
         request.onUsage?.(usage);
       },
     });
-    this.#model = generation.model;
+    this.#pending.model = generation.model;
     return generation;
   };
 
@@ -194,13 +169,9 @@ export class TurnContext implements RunContext, CurrentTurn {
     const journal =
       this.#journals.get(run.id) ??
       this.executions.get(run.id)?.journal ??
-      new Journal(run.id, run.revision > 0 ? this.#store.journals.of(run.id) : new Map());
+      new Journal(run.id, run.revision > 0 ? this.store.journals.of(run.id) : new Map());
     this.#journals.set(run.id, journal);
     return journal;
-  }
-
-  get correcting(): boolean {
-    return this.hasUncheckedCorrection !== undefined;
   }
 
   get top(): FlowRun | undefined {
@@ -224,15 +195,7 @@ export class TurnContext implements RunContext, CurrentTurn {
   dropRun(): void {
     const { id, revision } = this.runs.pop() as FlowRun;
     this.#journals.delete(id);
-    if (revision > 0) this.#ended.push(id);
-  }
-
-  random(): number {
-    return this.setup.random();
-  }
-
-  warn(message: string): void {
-    this.setup.warn(message);
+    if (revision > 0) this.#pending.endedRuns.push(id);
   }
 
   /** The agent's system prompt. */
@@ -248,7 +211,7 @@ export class TurnContext implements RunContext, CurrentTurn {
 
   /** Has the next commit take the actions that the model chose. */
   act(choices: readonly Choice[]): void {
-    this.#choices.push(...choices);
+    this.#pending.choices.push(...choices);
   }
 
   /** The session's latest turns, ending with the present one and what it has said so far. */
@@ -258,12 +221,15 @@ export class TurnContext implements RunContext, CurrentTurn {
     const past = this.earlierTurns().map((turn) =>
       turn.failure && UNSENDABLE_CODES.includes(turn.failure.code) ? { ...turn, text: null } : turn,
     );
-    return [...past, { ...turn, scope: this.scope ?? turn.scope, lines: [...turn.lines, ...this.#lines] }];
+    return [
+      ...past,
+      { ...turn, scope: this.scope ?? turn.scope, lines: [...turn.lines, ...this.#pending.lines] },
+    ];
   }
 
   /** Where the session's flows speak. */
   get contact(): Contact {
-    return ownerContact(this.session, this.setup.state);
+    return ownerContact(this.session, this.state);
   }
 
   /** Whether another flow has the conversation, and takes it back when the running one ends. */
@@ -281,15 +247,15 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   listSkills(skills: TurnSkills): void {
-    this.#skills = skills;
+    this.#pending.skills = skills;
   }
 
   logLoop(report: LoopReport): void {
-    this.#loops.push(report);
+    this.#pending.loops.push(report);
   }
 
   add(line: Line): void {
-    this.#lines.push(line);
+    this.#pending.lines.push(line);
     if (line.thought) return;
     this.linesSaid++;
     this.endsInQuestion = line.question !== undefined;
@@ -297,42 +263,44 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   get<Value>(variable: Variable<Value>): Value {
-    return parseStored(variable, this.#stored(variable.name)) as Value;
+    return parseStored(variable, this.#storedVariable(variable.name)) as Value;
   }
 
-  #stored(name: string): unknown {
-    return fromPlain(Object.hasOwn(this.#variables, name) ? this.#variables[name] : undefined);
+  #storedVariable(name: string): unknown {
+    return fromPlain(
+      Object.hasOwn(this.#pending.variables, name) ? this.#pending.variables[name] : undefined,
+    );
   }
 
   set<Value>(variable: Variable<Value>, value: Value): void {
     const { name, schema } = variable;
     validate(schema, value, `Variable ${quote(name)}`);
     const variables = {
-      ...this.#variables,
-      [name]: toPlain(replaceStored(variable, this.#stored(name), value)),
+      ...this.#pending.variables,
+      [name]: toPlain(replaceStored(variable, this.#storedVariable(name), value)),
     };
     checkSize(JSON.stringify(variables), "The session's variables", LIMITS.stepValue);
-    this.#variables = variables;
+    this.#pending.variables = variables;
   }
 
   view(): View {
-    return this.#store.view();
+    return this.store.view();
   }
 
   /** Runs the action in a cycle of rules. `record` journals its result, in the same commit. */
   change(name: string, action: (self: Self) => unknown, record: (value: unknown) => void): void {
-    this.#store.act(
+    this.store.act(
       name,
       (self) => record(action(self)),
-      () => this.#lines,
-      () => commitChanges(this, this.#store, { ...this.#changes(), lines: [] }),
+      () => this.#pending.lines,
+      () => this.#commit({ lines: [] }),
     );
     this.#markSaved();
   }
 
   /** The cycle that brought the oldest kept signal with this topic, if there is one. */
   mailSince(topic: string): number | undefined {
-    return this.#store.mail(topic)?.cycle;
+    return this.store.mail(topic)?.cycle;
   }
 
   hasMail({ waits }: FlowRun): boolean {
@@ -341,11 +309,11 @@ export class TurnContext implements RunContext, CurrentTurn {
 
   /** If a signal with this topic is kept, `record` journals it, in the commit that takes it. */
   takeMail(topic: string, record: (data: unknown) => void): void {
-    const mail = this.#store.mail(topic);
+    const mail = this.store.mail(topic);
     if (!mail) return;
     mail.take(() => {
       record(JSON.parse(mail.data));
-      commitChanges(this, this.#store, this.#changes());
+      this.#commit();
     });
     this.#markSaved();
   }
@@ -353,34 +321,20 @@ export class TurnContext implements RunContext, CurrentTurn {
   /** Commits what has been gathered. With an `ending`, that is the turn's last commit. A rehearsal commits nothing. */
   save(ending?: Ending): void {
     if (!ending && this.hasUncheckedCorrection?.()) return;
-    if (!this.wouldRun) commitChanges(this, this.#store, this.#changes(ending));
+    if (!this.wouldRun) this.#commit({ ending });
     this.#markSaved();
   }
 
-  #changes(ending?: Ending): TurnChanges {
-    return {
-      runs: structuredClone(this.runs).map((run) => ({ ...run, revision: run.revision + 1 })),
-      variables: this.#variables,
-      lines: this.#lines,
-      loops: this.#loops,
-      skills: this.#skills,
-      choices: this.#choices,
-      usage: this.#usage,
-      model: this.#model,
-      scope: this.scope,
-      ending,
-      writeJournals: (store) => {
-        for (const run of this.#ended) store.journals.clear(run);
-        for (const journal of this.#journals.values()) journal.writeTo(store.journals);
-      },
-    };
+  #commit(overrides?: Partial<TurnChanges>): void {
+    const runs = structuredClone(this.runs).map((run) => ({ ...run, revision: run.revision + 1 }));
+    const journals = [...this.#journals.values()];
+    commitChanges(this, { ...this.#pending, runs, journals, scope: this.scope, ...overrides });
   }
 
   #markSaved(): void {
     this.saved = true;
     for (const run of this.runs) run.revision++;
     for (const journal of this.#journals.values()) journal.markSaved();
-    this.#loops = [];
-    [this.#lines, this.#choices, this.#ended, this.#usage] = [[], [], [], NO_USAGE];
+    this.#pending = { ...this.#pending, ...noChanges(this.#pending.variables) };
   }
 }

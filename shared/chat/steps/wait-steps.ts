@@ -81,11 +81,8 @@ export async function waitForSignal(
       // Taking it counts as an effect, since a correction could not put it back.
       execution.context.takeMail(topic, (data) => {
         execution.record(key, "effect", { value: { data } }, FlushLevel.work);
-        execution.journal.put(
-          key,
-          { ...(execution.journal.get(key) as JournalEntry), received: true },
-          FlushLevel.work,
-        );
+        const entry = execution.journal.get(key) as JournalEntry;
+        execution.journal.put(key, { ...entry, received: true }, FlushLevel.work);
       });
     },
   );

@@ -13,7 +13,7 @@ import { generatorFor } from "../../models/generator.ts";
 import type { ModelHost } from "../../models/host.ts";
 import type { ChatAnswer, SessionStatus } from "../state/answer.ts";
 import { answerOf } from "../state/answer.ts";
-import { checkApplied, checkMessage, checkText, contactOf, isGroup } from "../state/message.ts";
+import { checkApplied, checkMessage, checkText, contactOf } from "../state/message.ts";
 import { asSaid, openQuestions, RECOVERY_TURNS, recoverShown, seenIn } from "../state/shown.ts";
 import { asImported, headOf, type Snapshot, shortened, writeJournals } from "../state/snapshot.ts";
 import type { Seen } from "../state/state.ts";
@@ -67,7 +67,7 @@ export class DetachedSession {
   readonly #loops = new WeakMap<TurnContent, LoopReport>();
   #last: Promise<unknown> = Promise.resolve();
   /** Aborted by a cancel, which ends the turns that are under way or queued. */
-  #wanted = new AbortController();
+  #cancellation = new AbortController();
 
   constructor(host: ModelHost, catalog: Catalog, type: AgentType, from?: Snapshot) {
     this.#host = host;
@@ -88,12 +88,8 @@ export class DetachedSession {
     serialized?: unknown,
     { space = DEFAULT_SPACE, user }: { space?: string; user?: string } = {},
   ): DetachedSession {
-    const session = new DetachedSession(
-      host,
-      catalog,
-      type,
-      serialized === undefined || serialized === null ? undefined : deserialize(serialized, type),
-    );
+    const from = serialized === undefined || serialized === null ? undefined : deserialize(serialized, type);
+    const session = new DetachedSession(host, catalog, type, from);
     [session.#space, session.#user] = [space, user];
     return session;
   }
@@ -141,8 +137,8 @@ export class DetachedSession {
 
   /** Ends its flows. A turn that is under way ends with what it has said so far. */
   cancel(): void {
-    this.#wanted.abort(new SystoleError("unavailable", "The turn was cancelled."));
-    this.#wanted = new AbortController();
+    this.#cancellation.abort(new SystoleError("unavailable", "The turn was cancelled."));
+    this.#cancellation = new AbortController();
     for (const { id } of this.#state.runs.splice(0)) this.#journals.clear(id);
     this.#warm.clear();
   }
@@ -150,29 +146,28 @@ export class DetachedSession {
   /** The session as text, which `openSession` and an agent can load. `turns` keeps only the latest so many. */
   serialize(format: SessionFormat = "partial", { turns }: { turns?: number | undefined } = {}): string {
     checkSerializing(format, turns);
-    const { prompt } = this.#type.definition;
+
     const snapshot = { name: this.#name, ...headOf(this.#state, this.#journals), turns: this.#turns };
-    return serialize(shortened(snapshot, turns), format, {
-      host: this.#host,
-      catalog: this.#catalog,
-      type: this.#type,
-      prompt: () =>
-        typeof prompt === "function"
-          ? prompt(this.#view(), { user: this.#state.owner, session: this.#name, group: this.#group })
-          : prompt,
-    });
+    const exporter = { host: this.#host, catalog: this.#catalog, type: this.#type, view: this.#view() };
+    return serialize(shortened(snapshot, turns), format, exporter);
   }
 
   /** Replays the session against the app's code, without effects, and lists what would not go on as it was. */
   check(): Promise<SessionChange[]> {
-    return rehearse(this.#setupFor(this.#blankTurn(""), this.#wanted.signal));
+    return rehearse(this.#setupFor(this.#blankTurn(""), this.#cancellation.signal));
   }
 
   /** The calling program decides when a person has been shown a reply, so each earlier turn counts as seen. */
   #seenBefore(turn: TurnContent): Seen {
-    const open = openQuestions(this.#state);
+    return seenIn(
+      recoverShown(this.#state, this.#turnsBefore(turn, RECOVERY_TURNS)),
+      openQuestions(this.#state),
+    );
+  }
+
+  #turnsBefore(turn: TurnContent, limit: number): TurnContent[] {
     const end = this.#turns.lastIndexOf(turn);
-    return seenIn(recoverShown(this.#state, this.#turns.slice(Math.max(0, end - RECOVERY_TURNS), end)), open);
+    return this.#turns.slice(Math.max(0, end - limit), Math.max(0, end));
   }
 
   #blankTurn(text: string): TurnContent {
@@ -192,7 +187,7 @@ export class DetachedSession {
         "conflict",
         "A person has taken this session over. Release it, and export it again.",
       );
-    const { signal } = this.#wanted;
+    const { signal } = this.#cancellation;
     this.#turns.push(turn);
     const answer = this.#last.then(async () => {
       try {
@@ -219,10 +214,6 @@ export class DetachedSession {
     if (input.kind !== "message") await runTurn(this.#setupFor(turn, signal), input);
     else if (turn.lines.length === 0)
       await runTurn(this.#setupFor(turn, signal), { ...input, seen: this.#seenBefore(turn) });
-  }
-
-  get #group(): boolean {
-    return isGroup(this.#catalog, this.#state.contact);
   }
 
   get #address(): Address {
@@ -256,10 +247,7 @@ export class DetachedSession {
     return {
       journals: this.#journals,
       turn: () => turn,
-      earlierTurns: (limit) => {
-        const end = this.#turns.lastIndexOf(turn);
-        return this.#turns.slice(Math.max(0, end - limit), Math.max(0, end));
-      },
+      earlierTurns: (limit) => this.#turnsBefore(turn, limit),
       view: () => this.#view(),
       write(_isLast, work) {
         signal.throwIfAborted();

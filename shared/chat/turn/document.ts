@@ -8,10 +8,12 @@ import { validate } from "../../base/validate.ts";
 import type { AgentType } from "../../core/catalog/agent-type.ts";
 import { storedFlow } from "../../core/catalog/agent-type.ts";
 import type { Catalog } from "../../core/catalog/catalog.ts";
+import type { View } from "../../define/view.ts";
 import { chooseModels } from "../../models/choose.ts";
 import type { ModelHost } from "../../models/host.ts";
 import { fromPlain } from "../../runs/journal.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
+import { isGroup } from "../state/message.ts";
 import { Snapshot } from "../state/snapshot.ts";
 import { SESSION_FORMATS, type SessionFormat } from "../state/state.ts";
 import { AnswerSchema } from "../steps/questions.ts";
@@ -67,22 +69,25 @@ export function tooLongToExport(): SystoleError {
   );
 }
 
-export interface Exporter {
+interface Exporter {
   host: ModelHost;
   catalog: Catalog;
   type: AgentType;
-  /** The system prompt as it stands for this session. */
-  prompt(): string | undefined;
+  /** What a prompt that is a function is given. Without a view, such a prompt is left out. */
+  view: View | undefined;
 }
 
-function settingsOf({ host, catalog, type, prompt }: Exporter): object {
+/** The settings that a session runs under, which the format `full` includes. */
+function settingsOf({ name, state }: Snapshot, { host, catalog, type, view }: Exporter): object {
+  const { prompt } = type.definition;
+  const writer = { user: state.owner, session: name, group: isGroup(catalog, state.contact) };
   const { journalSteps, journalBytes, stepValue } = LIMITS;
   const model = chooseModels(host, type.definition.model ?? catalog.options.model)
     .map(({ name }) => name)
     .join(", ");
   return {
     model,
-    prompt: prompt() ?? null,
+    prompt: (typeof prompt === "function" ? view && prompt(view, writer) : prompt) ?? null,
     limits: { memory: type.memory, journalSteps, journalBytes, stepValue },
   };
 }
@@ -97,7 +102,7 @@ export function checkSerializing(format: unknown, turns: unknown): void {
 }
 
 export function serialize(session: Snapshot, kind: SessionFormat, exporter: Exporter): string {
-  const settings = kind === "full" ? settingsOf(exporter) : undefined;
+  const settings = kind === "full" ? settingsOf(session, exporter) : undefined;
   const whole = { format: MARK, version: VERSION, kind, type: exporter.type.name, settings, session };
   const content = cleaned(whole, redactorOf(exporter.host.env)) as object;
   const indent = kind === "json" ? 2 : 0;

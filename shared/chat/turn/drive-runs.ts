@@ -10,7 +10,7 @@ import { BUILT_IN_FLOWS, executionOf } from "../flows/built-in.ts";
 import { skillApprovedAt } from "../skills/run-skill.ts";
 import { lineOf } from "../state/message.ts";
 import { askedLine } from "../state/shown.ts";
-import { askAgain, type FlowRun, questionOf } from "../state/state.ts";
+import { askAgain, type FlowRun, questionOf, type SessionState } from "../state/state.ts";
 import { checkpointAt, Unresumable } from "../steps/frame.ts";
 import { CorrectionRefused } from "../steps/questions.ts";
 import type { Ending } from "../steps/session-store.ts";
@@ -57,22 +57,22 @@ async function advance(context: TurnContext, run: FlowRun): Promise<Ending> {
   const journal = context.journalOf(run);
   const warm = context.executions.get(run.id);
   // A run that is still in memory has seen no deploy.
-  const approval = warm ? undefined : openApproval(context.setup, run, journal);
+  const approval = warm ? undefined : openApproval(context.state, run, journal);
   if (approval && (await wouldMiss(context, run, approval.key)))
     return fail(context, run, new SkillGone(approval.skill), undefined);
-  const execution = warm ?? executionOf(context.type, run, journal, context);
+  const execution = warm ?? executionOf(run, journal, context);
   const cameToApproval = approval && execution.watch(approval.key);
   context.executions.delete(run.id);
   run.busy = true;
-  const rest = await execution.advance(context);
+  const outcome = await execution.advance(context);
   run.location = checkpointAt(journal, "")?.location;
-  if (!approval || cameToApproval?.() || !hasMovedOn(rest, journal))
-    return endAt(context, run, execution, rest);
+  if (!approval || cameToApproval?.() || !hasMovedOn(outcome, journal))
+    return endAt(context, run, execution, outcome);
   context.add(lineOf(context.phrases.approvedSkillGone));
   const failure = failureOf(context.env, new SkillGone(approval.skill));
   return {
     deadLetter: { failure, input: { kind: "resume", repeat: false } },
-    ...endAt(context, run, execution, rest),
+    ...endAt(context, run, execution, outcome),
   };
 }
 
@@ -81,16 +81,16 @@ function endAt(
   context: TurnContext,
   run: FlowRun,
   execution: FlowExecution,
-  rest: RunOutcome<DeclaredWait>,
+  outcome: RunOutcome<DeclaredWait>,
 ): Ending {
-  if ("waits" in rest) {
-    suspendRun(context, run, rest.waits);
+  if ("waits" in outcome) {
+    suspendRun(context, run, outcome.waits);
     context.executions.set(run.id, execution);
     return {};
   }
-  if ("error" in rest) return fail(context, run, rest.error, rest.step);
+  if ("error" in outcome) return fail(context, run, outcome.error, outcome.step);
   try {
-    const result = storable(rest.value ?? null);
+    const result = storable(outcome.value ?? null);
     context.dropRun();
     return { result, flow: run.flow };
   } catch (error) {
@@ -139,7 +139,7 @@ function fail(context: TurnContext, run: FlowRun, error: unknown, step: string |
       : ({ failure, input: { kind: "apply", name: run.flow, args: run.args } } as const);
   context.dropRun();
   if (BUILT_IN_FLOWS.has(run.flow) && !(error instanceof Unresumable)) return { failure, deadLetter };
-  context.setup.report(error);
+  context.report(error);
   context.add(lineOf(error instanceof SkillGone ? context.phrases.approvedSkillGone : context.phrases.lost));
   askAgain(context.top);
   return { result: null, deadLetter };
@@ -165,7 +165,7 @@ export class SkillGone extends Unresumable {
 
 /** The approval that a run was waiting on when this turn began. */
 export function openApproval(
-  { state }: TurnSetup,
+  state: SessionState,
   run: FlowRun,
   journal: Journal,
 ): { key: string; skill: string } | undefined {
@@ -180,16 +180,16 @@ export function openApproval(
  * Whether a reply's replay would miss its approval, and go to the model instead. In an app's own flow or chain
  * a new step may rightly come first, so that can only be told afterwards.
  */
-export async function wouldMiss(context: TurnContext, run: FlowRun, key: string): Promise<boolean> {
+async function wouldMiss(context: TurnContext, run: FlowRun, key: string): Promise<boolean> {
   if (!BUILT_IN_FLOWS.has(run.flow) || context.type.definition.chains?.length) return false;
-  const rest = await replayDry(context.setup, run);
-  return !("waits" in rest && rest.waits.some((wait) => wait.key === key));
+  const outcome = await replayDry(context.setup, run);
+  return !("waits" in outcome && outcome.waits.some((wait) => wait.key === key));
 }
 
 /** Whether a run has gone on past the place of an approval that it never came to. */
-export const hasMovedOn = (rest: RunOutcome<DeclaredWait>, journal: Journal): boolean =>
-  "value" in rest ||
-  ("waits" in rest && rest.waits.some(({ key }) => skillApprovedAt(key, journal) !== undefined));
+export const hasMovedOn = (outcome: RunOutcome<DeclaredWait>, journal: Journal): boolean =>
+  "value" in outcome ||
+  ("waits" in outcome && outcome.waits.some(({ key }) => skillApprovedAt(key, journal) !== undefined));
 
 /** Replays a stored run on the present code, and gives where that rests. No step runs, and nothing is saved. */
 export function replayDry(
@@ -199,5 +199,5 @@ export function replayDry(
   wouldRun: TurnSetup["wouldRun"] = () => {},
 ): Promise<RunOutcome<DeclaredWait>> {
   const context = new TurnContext({ ...setup, wouldRun });
-  return executionOf(setup.type, run, journal ?? context.journalOf(run), context).advance(context);
+  return executionOf(run, journal ?? context.journalOf(run), context).advance(context);
 }

@@ -25,7 +25,7 @@ function triggered(
   forced: readonly SkillUse[],
   asked: Wait | undefined,
 ): SkillUse[] {
-  const { type, report } = context.setup;
+  const { type, report } = context;
   if (
     !text ||
     type.skills.size === 0 ||
@@ -139,21 +139,23 @@ export function endWait(
   run.busy = true;
 }
 
-/** Times the oldest open approval of a skill out, so that unanswered ones never lock a person out. */
-function expireApproval(context: TurnContext): boolean {
-  const run = context.runs.find((run) => questionOf(run)?.consent === "approval");
-  const timedOut: Answer = { timedOut: true };
-  if (run) endWait(context, run, questionOf(run) as Wait, { kind: "answer", value: timedOut });
-  return run !== undefined;
+/** Ends a wait as one whose time has run out. */
+export function timeOut(context: TurnContext, run: FlowRun, wait: Wait): undefined {
+  if (wait.kind !== "question") return endWait(context, run, wait, { kind: "value", value: null });
+  return endWait(context, run, wait, { kind: "answer", value: { timedOut: true } satisfies Answer });
 }
 
 export function startRun(context: TurnContext, flow: Flow, args: unknown): undefined {
   const { runs } = context;
-  if (runs.length >= MAX_RUNS && !expireApproval(context)) {
-    throw new SystoleError(
-      "conflict",
-      `${MAX_RUNS} flows are open in this session already. Finish or cancel them first.`,
-    );
+  if (runs.length >= MAX_RUNS) {
+    // The oldest open approval of a skill times out, so that unanswered ones never lock a person out.
+    const oldest = runs.find((run) => questionOf(run)?.consent === "approval");
+    if (!oldest)
+      throw new SystoleError(
+        "conflict",
+        `${MAX_RUNS} flows are open in this session already. Finish or cancel them first.`,
+      );
+    timeOut(context, oldest, questionOf(oldest) as Wait);
   }
   argsFor(flow, args);
   const { id } = context;

@@ -4,7 +4,7 @@ import { quote } from "../../base/errors.ts";
 import { type Replay, replay } from "../../runs/replay.ts";
 import { stepNameIn } from "../../runs/scope.ts";
 import { BUILT_IN_FLOWS } from "../flows/built-in.ts";
-import type { FlowRun } from "../state/state.ts";
+import type { FlowRun, SessionState } from "../state/state.ts";
 import type { DeclaredWait, TurnSetup } from "../steps/turn-context.ts";
 import { hasMovedOn, openApproval, replayDry, SkillGone } from "./drive-runs.ts";
 
@@ -23,6 +23,13 @@ export interface SessionChange extends z.infer<typeof SessionChangeSchema> {}
 
 type RunChange = Omit<SessionChange, "flow">;
 
+const nameAt = (key: string): string => quote(stepNameIn(key));
+
+function changeAt(change: RunChange["change"], key: string, detail: string): RunChange {
+  return { change, step: stepNameIn(key), detail };
+}
+
+/** Compares what a run waited on when it was stored with what it waits on after a replay. */
 function compareWaits({ waits: stored }: FlowRun, waiting: readonly DeclaredWait[]): RunChange[] {
   const stillAsked = waiting.some(
     ({ kind, key }) => kind === "question" && stored.some((wait) => wait.key === key),
@@ -33,39 +40,34 @@ function compareWaits({ waits: stored }: FlowRun, waiting: readonly DeclaredWait
   );
   const dropped =
     added.length > 0 ? [] : stored.filter(({ key }) => !waiting.some((wait) => wait.key === key));
-  const finding = (
-    change: RunChange["change"],
-    key: string,
-    detail: (name: string) => string,
-  ): RunChange => ({
-    change,
-    step: stepNameIn(key),
-    detail: detail(quote(stepNameIn(key))),
-  });
   const reworded = waiting.filter(({ key, consent, approver, line }) =>
     stored.some((wait) => wait.key === key && (consent ?? approver) && wait.line?.text !== line?.text),
   );
   return [
     ...reworded.map(({ key }) =>
-      finding("asks", key, (name) => `It would ask ${name} again, since its wording has changed.`),
+      changeAt("asks", key, `It would ask ${nameAt(key)} again, since its wording has changed.`),
     ),
     ...added.map(({ key, reason }) =>
-      finding("asks", key, (name) =>
-        reason ? `It would ask ${name} again. ${reason}` : `It would wait at ${name}, where it has not been.`,
+      changeAt(
+        "asks",
+        key,
+        reason
+          ? `It would ask ${nameAt(key)} again. ${reason}`
+          : `It would wait at ${nameAt(key)}, where it has not been.`,
       ),
     ),
-    ...dropped.map(({ key }) => finding("skips", key, (name) => `It would no longer wait at ${name}.`)),
+    ...dropped.map(({ key }) => changeAt("skips", key, `It would no longer wait at ${nameAt(key)}.`)),
   ];
 }
 
 /** The error with which a run would end, if the skill whose approval it waits for is no longer where it was. */
 function findSkillGone(
-  setup: TurnSetup,
+  state: SessionState,
   run: FlowRun,
   { furthest }: Replay<DeclaredWait>,
 ): SkillGone | undefined {
   const { rest, journal, reached } = furthest;
-  const approval = openApproval(setup, run, journal);
+  const approval = openApproval(state, run, journal);
   if (!approval || reached.has(approval.key)) return undefined;
   return BUILT_IN_FLOWS.has(run.flow) || hasMovedOn(rest, journal)
     ? new SkillGone(approval.skill)
@@ -79,7 +81,7 @@ async function rehearseRun(setup: TurnSetup, run: FlowRun): Promise<RunChange[]>
   const { rest, steps, repeats } = replayed;
   if ("error" in rest)
     return [{ change: "lost", step: null, detail: failureOf(setup.env, rest.error).detail }];
-  const gone = run.busy ? undefined : findSkillGone(setup, run, replayed);
+  const gone = run.busy ? undefined : findSkillGone(setup.state, run, replayed);
   if (gone) return [{ change: "lost", step: null, detail: gone.message }];
   if (repeats.length > 0) return repeats.map((repeat) => ({ change: "runs", ...repeat }));
   // A run that was saved in the middle of a turn has work ahead of it under any code.

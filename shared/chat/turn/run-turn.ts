@@ -14,18 +14,18 @@ import type { Ending } from "../steps/session-store.ts";
 import type { TurnSetup } from "../steps/turn-context.ts";
 import { TurnContext } from "../steps/turn-context.ts";
 import { driveRuns, returnToQuestion } from "./drive-runs.ts";
-import { applyMessage, endWait, startRun } from "./hear-message.ts";
+import { applyMessage, endWait, startRun, timeOut } from "./hear-message.ts";
 
 const MAX_WARM = 64;
 
 /** Applies one input to a session, and runs its flows to their next wait. If it throws, the input changed nothing more. */
 export async function runTurn(setup: TurnSetup, input: SessionInput): Promise<void> {
   const context = new TurnContext(setup);
-  takeWarm(setup, context);
+  takeWarm(context);
   try {
     const ending = setup.state.applied === setup.id ? undefined : await applyInput(context, input);
     context.save(ending ?? (await driveRuns(context)));
-    keepWarm(setup, context);
+    keepWarm(context);
   } catch (error) {
     // A caller gets the error. A person, whose message a rule took as a correction, gets an answer.
     if (!(error instanceof CorrectionRefused) || context.saved || context.turn().text === null) throw error;
@@ -33,18 +33,19 @@ export async function runTurn(setup: TurnSetup, input: SessionInput): Promise<vo
   }
 }
 
-/** They are taken out, so that an execution which this turn leaves half-way is never used again. */
-function takeWarm({ warm }: TurnSetup, context: TurnContext): void {
-  for (const { id, revision } of context.runs) {
+/** Takes the session's executions out of the cache, so that one which this turn leaves half-way is never used again. */
+function takeWarm({ warm, runs, executions }: TurnContext): void {
+  for (const { id, revision } of runs) {
     const kept = warm.get(id);
     warm.delete(id);
-    if (kept?.revision === revision) context.executions.set(id, kept.execution);
+    if (kept?.revision === revision) executions.set(id, kept.execution);
   }
 }
 
-function keepWarm({ warm }: TurnSetup, context: TurnContext): void {
-  for (const { id, revision } of context.runs) {
-    const execution = context.executions.get(id);
+/** Caches the executions that now wait, so that the next turn need not replay their journals. */
+function keepWarm({ warm, runs, executions }: TurnContext): void {
+  for (const { id, revision } of runs) {
+    const execution = executions.get(id);
     if (execution) warm.set(id, { revision, execution });
   }
   for (const oldest of [...warm.keys()].slice(0, -MAX_WARM)) warm.delete(oldest);
@@ -61,9 +62,8 @@ function refuseCorrection(context: TurnContext, { reason }: CorrectionRefused): 
 // The first half of a turn: an input is filed in the session's runs. No flow's code runs here.
 
 /** Gives an ending if the input needs no flow to run. */
-export async function applyInput(context: TurnContext, input: SessionInput): Promise<Ending | undefined> {
-  const { type, clock } = context;
-  const { runs } = context;
+async function applyInput(context: TurnContext, input: SessionInput): Promise<Ending | undefined> {
+  const { type, clock, runs } = context;
   switch (input.kind) {
     case "message":
       return applyMessage(context, input);
@@ -99,13 +99,7 @@ export async function applyInput(context: TurnContext, input: SessionInput): Pro
       const wait = nextTimeout({ runs });
       const run = runs.find(({ waits }) => wait && waits.includes(wait));
       if (!run || !wait || (wait.due as number) > clock.now()) return {};
-      const timedOut: Answer = { timedOut: true };
-      return endWait(
-        context,
-        run,
-        wait,
-        wait.kind === "question" ? { kind: "answer", value: timedOut } : { kind: "value", value: null },
-      );
+      return timeOut(context, run, wait);
     }
     case "resume": {
       if (input.repeat) askAgain(context.top, { insist: true });
@@ -134,10 +128,10 @@ function correct(context: TurnContext, name: string, value: unknown): undefined 
 
 const EXTERNAL_TIMEOUT_MS = 60_000;
 
-export async function callExternal(context: TurnContext, external: External, args: unknown): Promise<Ending> {
+async function callExternal(context: TurnContext, external: External, args: unknown): Promise<Ending> {
   const editor: SessionEditor = {
     name: context.session,
-    user: context.user,
+    user: context.state.owner,
     transcript: linesIn(context.history(), [undefined]),
     get: (variable) => context.get(variable),
     set: (variable, value) => context.set(variable, value),
@@ -148,11 +142,8 @@ export async function callExternal(context: TurnContext, external: External, arg
   const error = (): Error => new Error(`It took more than ${EXTERNAL_TIMEOUT_MS / 1000} s.`);
   const deadline = { clock: context.clock, milliseconds: EXTERNAL_TIMEOUT_MS, error, signal: context.signal };
   try {
-    return {
-      result: storable(
-        (await withDeadline(deadline, () => external.perform(editor as never, input))) ?? null,
-      ),
-    };
+    const result = await withDeadline(deadline, () => external.perform(editor as never, input));
+    return { result: storable(result ?? null) };
   } catch (cause) {
     throw new SystoleError(
       "step_failed",
