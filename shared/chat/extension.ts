@@ -1,3 +1,5 @@
+// The chat's plug into the core. It lists every operation, job and hook of the chat, so start reading here.
+
 import { unknownAgent } from "../base/address.ts";
 import { SystoleError } from "../base/errors.ts";
 import type { Agent } from "../core/agent/agent.ts";
@@ -39,7 +41,10 @@ import { keepMail } from "./sessions/waits.ts";
 import type { ChatMessage } from "./state/message.ts";
 import { countSessions } from "./state/tables.ts";
 
-/** Rules on `Created` run before the first message is stored, and must already reach the owner that it shows. */
+/**
+ * Notes the person whose message or relay creates the agent. Rules on `Created` run before that message is stored,
+ * and must already be able to reach the owner.
+ */
 function noteFirstWriter(agent: Agent, reason: Envelope): void {
   if (reason.type === Message.name)
     noteCreator(agent, readOrigin(agent, reason) as Contact, (reason.data as ChatMessage).text);
@@ -48,7 +53,7 @@ function noteFirstWriter(agent: Agent, reason: Envelope): void {
   if (routed) noteCreator(agent, routed.contact, routed.text);
 }
 
-/** A pause does not hold it up, since it runs no rule. */
+/** Names or removes the agent's owner. It runs no rule, so it also works while the agent is paused. */
 async function setOwner(
   agent: Agent,
   { signal, owner }: RequestOf<"setOwner">,
@@ -79,7 +84,7 @@ export const chatExtension: Extension = {
   cycleWork: { owner: { subjectOf: ({ rule }) => rule, run: retryForOwner } },
   signals: { [Message.name]: messageHandler },
   self: chatSelf,
-  // A session is restored before it is written, since a blank one must never overwrite a stored one.
+  // A session is read back from D1 before it is written there, so that a blank one never overwrites a stored one.
   deferredChanges: { session: { load: restore, prepare: prepareWrite } },
 
   authorize: checkOwner,

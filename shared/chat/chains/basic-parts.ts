@@ -1,3 +1,5 @@
+// The controller, evaluator and filter that a loop of chains has by default. None of them calls a model.
+
 import { badDefinition } from "../../base/errors.ts";
 import type { Chain, Controller, Evaluator, Filter, LoopOptions } from "../../define/chain.ts";
 import { checkOptions, wholeNumber } from "../../define/checks.ts";
@@ -9,7 +11,7 @@ export interface Cut {
   topK?: number;
 }
 
-/** Sorts first, and cuts after. Equal scores keep their order. */
+/** Checks the options, and gives a function that keeps the best items, highest score first. Equal scores keep their order. */
 export function bestByScore(
   owner: string,
   { threshold = -Infinity, topK = Infinity }: Cut,
@@ -46,6 +48,7 @@ export function basicFilter(options: Cut = {}): Filter {
   return { type: "BasicFilter", keep: bestByScore("basicFilter()", options) };
 }
 
+/** Gives a loop's parts, with the defaults for those that it leaves out. */
 export function partsOf({
   chains = [],
   controller = basicController(),

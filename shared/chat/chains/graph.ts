@@ -1,3 +1,5 @@
+// Describes an agent's definition as a tree of its parts, and renders that tree.
+
 import { z } from "zod";
 import type { AgentDefinition } from "../../define/agent.ts";
 import type { Chain, Part, Runner } from "../../define/chain.ts";
@@ -59,7 +61,7 @@ const beats = ({ heartbeat, freeWill, rules = [] }: AgentDefinition): boolean =>
     conditions.some((condition) => Reflect.get(condition, "type") === Heartbeat),
   );
 
-/** `outerModel` is the one that the agent gets if it names none. */
+/** Gives the tree of an agent's parts. `outerModel` is the model that the agent gets if it names none. */
 export function graphOf(agent: AgentDefinition, outerModel?: ModelSource): GraphNode {
   const model = agent.model ?? outerModel;
   const { chains, controller, evaluator, filter } = partsOf(agent);
@@ -112,7 +114,7 @@ function textLines({ type, baseType, properties, children }: GraphNode, prefix =
   return [`${prefix}${type} (${baseType})${shown.join("")}`, ...below.map((line) => `  ${line}`)];
 }
 
-/** All but letters, digits and spaces become entities, so that no name can be read as Mermaid or HTML. */
+/** Writes all but letters, digits and spaces as entities, so that no name can be read as Mermaid or HTML. */
 const escaped = (text: string): string =>
   text.replace(/[^\p{L}\p{N} ]/gu, (mark) => `#${mark.codePointAt(0)};`);
 

@@ -1,8 +1,10 @@
+// Counts what a loop of chains uses against its budget, and aborts its steps when that runs out.
+
 import { quote, SystoleError } from "../../base/errors.ts";
 import { type Clock, type Duration, millisecondsOf, untilAborted } from "../../base/time.ts";
 import type { Budget } from "../../define/chain.ts";
-import type { ModelSource, Units } from "../../define/model.ts";
-import { addUsage, NO_USAGE, type Usage } from "../../define/model.ts";
+import type { ModelSource, Units, Usage } from "../../define/model.ts";
+import { addUsage, NO_USAGE } from "../../define/model.ts";
 import type { Generate } from "../../models/generate.ts";
 import type { Meter, MeteredWork, StepResources, StepUsage } from "../../runs/meter.ts";
 
@@ -11,23 +13,24 @@ const EPSILON = 1e-9;
 
 interface LedgerOptions {
   budget: Budget;
-  /** For calls that name none. */
+  /** The model for the calls that name none. */
   model: ModelSource | undefined;
-  /** An inner agent draws on this too. */
+  /** The ledger of the outer loop. What an inner agent uses counts against that too. */
   outer: Ledger | undefined;
   clock(): Clock;
-  /** What the journal knows, from before a crash or a wait. */
+  /** What the journaled steps used before a crash or a wait. */
   past: readonly StepUsage[];
   exhausted: string | undefined;
   onExhausted(unit: string): void;
 }
 
+/** Adds amounts to a total in place, and gives that total. */
 export function addUnits(total: Map<string, number>, units: Units): Map<string, number> {
   for (const [unit, amount] of Object.entries(units)) total.set(unit, (total.get(unit) ?? 0) + amount);
   return total;
 }
 
-/** Steps that overlap count once. */
+/** Gives the time during which any of these steps ran. Steps that overlap count once. */
 function timeCovered(spans: readonly StepUsage[]): number {
   let [total, reached] = [0, -Infinity];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
@@ -37,6 +40,7 @@ function timeCovered(spans: readonly StepUsage[]): number {
   return total;
 }
 
+/** Checks a budget, and gives its limit for each unit. Time is in milliseconds. */
 export function limitsOf({ time, ...counted }: Budget): Map<string, number> {
   const limits = new Map<string, number>(time === undefined ? [] : [["time", millisecondsOf(time)]]);
   for (const [unit, limit] of Object.entries<Duration | undefined>(counted)) {
@@ -56,7 +60,7 @@ export class Ledger implements Meter {
   readonly #options: LedgerOptions;
   readonly #limits: Map<string, number>;
   readonly #spent: Map<string, number>;
-  /** This one and those around it. */
+  /** This ledger and those of the loops around it. */
   readonly #all: readonly Ledger[];
   readonly #working = new Set<AbortController>();
   #exhausted: string | undefined;
@@ -97,7 +101,10 @@ export class Ledger implements Meter {
     try {
       this.#demand("time", 1);
       for (const ledger of this.#all) ledger.#enter(controller);
-      return await untilAborted(work(controller.signal, this.#resourcesFor(generate, units)), controller.signal);
+      return await untilAborted(
+        work(controller.signal, this.#resourcesFor(generate, units)),
+        controller.signal,
+      );
     } finally {
       signal.removeEventListener("abort", forward);
       for (const ledger of this.#all) ledger.#leave(controller);
@@ -172,7 +179,8 @@ export class Ledger implements Meter {
     if (this.#exhausted !== undefined) return;
     this.#exhausted = unit;
     this.#options.onExhausted(unit);
-    // A moment later, so that the step which used the last of it can still hand in what it paid for.
+    // The steps are aborted a moment later, so that the one which used the last of the budget can still return its
+    // result.
     if (this.#working.size > 0) {
       this.#after(0, () => {
         for (const step of [...this.#working]) step.abort(overBudget(unit));

@@ -1,3 +1,5 @@
+// Makes the execution log of a loop of chains.
+
 import { entryOf } from "../../base/collections.ts";
 import { asJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -8,12 +10,13 @@ import type { StepUsage } from "../../runs/meter.ts";
 import { addUnits } from "./ledger.ts";
 import type { Node } from "./node.ts";
 
-/** The characters that all the messages of one log share. */
+/** All the messages of one log share this many characters. */
 const MAX_LOG_CHARACTERS = 100_000;
 const MAX_MESSAGE_LENGTH = 2000;
 
 const flatten = (node: Node): Node[] => [node, ...node.children.flatMap(flatten)];
 
+/** Cuts a message down to a number of characters. Data that does not fit is left out. */
 function fitted({ source, text, data }: ChainMessage, room: number): ChainMessage {
   const json = data === undefined ? undefined : asJson(data);
   return {
@@ -37,7 +40,10 @@ function stepsByNode(root: Node, nodes: readonly Node[]): Map<Node, StepUsage[]>
   return steps;
 }
 
-/** It is made from the journal alone, so a run that was cut off has the log of one that was not. */
+/**
+ * Lists each part that ran, with its time and use. Those come from the journal alone, so a run that was cut off and
+ * resumed has the same log as one that was not.
+ */
 export function logOf(root: Node, began: number): LogNode[] {
   const nodes = flatten(root);
   const steps = stepsByNode(root, nodes);

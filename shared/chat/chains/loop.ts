@@ -1,3 +1,6 @@
+// The loop of an agent with chains. In each iteration the controller picks chains, they run, the evaluator scores
+// their answers, and the filter keeps some. It goes on until an answer is kept or a limit is reached.
+
 import { type ErrorCode, listOf, quote, SystoleError } from "../../base/errors.ts";
 import type { Budget, Chain, ChainAnswer, Loop, LoopResult, Planned, Scored } from "../../define/chain.ts";
 import type { Renamed } from "../../define/run.ts";
@@ -20,6 +23,7 @@ const labelOf = ({ title, name }: Loop): Label => ({ type: "Agent", name: title 
 
 const bestFirst = (answers: readonly Scored[]): Scored[] => answers.toSorted((a, b) => b.score - a.score);
 
+/** Makes the ledger of the loop at a path in the journal, with what its earlier steps have used. */
 function ledgerAt(
   { execution }: FlowPosition,
   path: string,
@@ -61,7 +65,7 @@ async function runInnerAgent(
   });
 }
 
-/** A chain's failure is its answer, so that it costs no other chain its own. */
+/** Runs one chain. A failure becomes the chain's answer, so that the other chains still give theirs. */
 async function runChain(
   round: Node,
   segment: string,
@@ -99,6 +103,7 @@ function scored(answers: readonly ChainAnswer[], scores: number[]): Scored[] {
   return bestFirst(answers.map((answer, index) => ({ ...answer, score: scores[index] as number })));
 }
 
+/** Runs one iteration, and gives the answers that the filter kept. If it kept none, they are added to `rejected`. */
 async function iterate(round: Node, loop: Loop, progress: Progress, rejected: Scored[]): Promise<Scored[]> {
   const { chains, controller, evaluator, filter } = partsOf(loop);
   const { message, iteration } = progress;
@@ -142,7 +147,7 @@ async function runIterations(
     const round = node.add(`iterations[${iteration}]`, { type: "Iteration" });
     const progress = { message, iteration, instructions, messages: [] };
     const kept = await round.watch(() => iterate(round, loop, progress, rejected)).catch((): Scored[] => []);
-    // Journaled, since on a replay the ledger already knows what came later.
+    // The budget is read in a step, since on a replay the ledger already includes what was used later.
     const budget = await position.chat.read("budget", () => ({
       exhausted: ledger.exhausted ?? null,
       remaining: ledger.remaining(),
@@ -163,7 +168,7 @@ interface LoopRequest extends Renamed {
   budget?: Budget | undefined;
 }
 
-/** Runs an agent's loop inline, and puts its log in the feed. */
+/** Runs an agent's loop inside a flow, and puts its execution log in the event feed. */
 export async function runLoop(
   outer: FlowPosition,
   loop: Loop,

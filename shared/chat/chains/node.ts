@@ -1,3 +1,5 @@
+// The tree of the parts that have run in a loop of chains.
+
 import { type Env, failureOf } from "../../base/env.ts";
 import { classOf } from "../../base/errors.ts";
 import type { PartContext, PartError } from "../../define/chain.ts";
@@ -34,7 +36,10 @@ export class Node {
     this.ledger = ledger;
   }
 
-  /** A child's steps are keyed by what it is, and not by its position, so parts can be reordered. */
+  /**
+   * Gives the journal path for a new child. It depends on the child's name and not on its index, so parts can be
+   * reordered.
+   */
   nextPath(label: Label): string {
     const renamed = isSkill(label) ? label.options : {};
     return `${this.position.scope.nextKey(label.name ?? label.type, renamed)}/`;
@@ -47,7 +52,7 @@ export class Node {
     return child;
   }
 
-  /** Notes the error of the work, if it has one. */
+  /** Runs the work, and records its error on this node if it throws. */
   async watch<T>(work: (node: Node) => T | PromiseLike<T>): Promise<T> {
     try {
       return await work(this);

@@ -1,3 +1,5 @@
+// Runs the body of a chain, which is a skill or a runner that combines several.
+
 import { quote, SystoleError } from "../../base/errors.ts";
 import { tryParse } from "../../base/validate.ts";
 import type { Runner } from "../../define/chain.ts";
@@ -14,7 +16,10 @@ export interface Progress {
   readonly input?: unknown;
 }
 
-/** The first that fits: what a runner hands it, the last skill's data, nothing, or what the model finds. */
+/**
+ * Finds a skill's input. It takes the first of these that fits: what a runner passes, the last skill's data, no
+ * input, or what the model finds in the request.
+ */
 async function inputOf(node: Node, { name, options }: Skill, progress: Progress): Promise<unknown> {
   const { input: schema, description } = options;
   if (!schema) return undefined;
@@ -41,7 +46,7 @@ async function runSkillIn(node: Node, skill: Skill, progress: Progress): Promise
   return node.messages;
 }
 
-/** Gives the messages that the runner adds. */
+/** Runs a runner or a skill as a child of a node, and gives the messages that it adds. */
 export function runRunner(
   parent: Node,
   segment: string,

@@ -1,3 +1,5 @@
+// The functions with which an app builds chains out of skills.
+
 import { badDefinition, quote, SystoleError } from "../../base/errors.ts";
 import type { Chain, Loop, Runner, RunnerContext } from "../../define/chain.ts";
 import { checkDefinitionName, checkOptions, wholeNumber } from "../../define/checks.ts";
@@ -48,7 +50,10 @@ function holds({ run }: RunnerContext, condition: ChainCondition, state: ChainSt
   });
 }
 
-/** Waits for all, so that which error comes out does not depend on which branch was slowest. */
+/**
+ * Joins the messages of parallel branches. It waits for all of them, so that which error is thrown does not depend
+ * on which branch was slowest.
+ */
 async function inOrder(branches: ReadonlyArray<Promise<ChainMessage[]>>): Promise<ChainMessage[]> {
   return (await Promise.allSettled(branches)).flatMap((branch) => {
     if (branch.status === "rejected") throw branch.reason;
@@ -85,6 +90,7 @@ export function parallel(...steps: Step[]): Runner {
   };
 }
 
+/** Runs `ifTrue` if the condition holds, and otherwise `ifFalse` if there is one. */
 export function ifElse(condition: ChainCondition, ifTrue: Step, ifFalse?: Step): Runner {
   const branches = ifFalse ? [ifTrue, ifFalse] : [ifTrue];
   const names = ["then", "else"] as const;

@@ -30,9 +30,10 @@ import { findConversations, readIndexEntry, saveIndexEntry } from "./conversatio
 import { answerText, answerTextOfTurn, normalized, possibleReplies } from "./history.ts";
 import { isQuestionUnseen, readOpenQuestion, withoutAnswer } from "./waiting.ts";
 
-/** Of the conversations that have had the very same request, so many are compared. */
+/** At most this many conversations that have had the very same request are compared. */
 const MAX_IDENTICAL_REQUESTS = 8;
 
+/** Gives the key under which a conversation is found by a request and the reply that its client was shown. */
 const transcriptKey = (request: string, reply: string): string => `${request} ${fingerprint(reply)}`;
 
 const inSession = (signal: Envelope, session: string): Envelope => ({
@@ -40,15 +41,15 @@ const inSession = (signal: Envelope, session: string): Envelope => ({
   data: { ...(signal.data as ChatMessage), user: session, session },
 });
 
-/** The latest turn of each conversation that is filed under a key. */
+/** Gives the latest turn of each conversation that is indexed under a key. */
 const readTurnsUnder = (agent: Agent, key: string, limit: number): Turn[] =>
   findConversations(agent.store.kv, key, limit).flatMap(
     ({ session, turn }) => turnsIn(agent.store).get(session, turn) ?? [],
   );
 
 /**
- * The last turn of a conversation whose transcript, as its client was shown it, is this history. The digest
- * vouches for all but the last reply, which is compared in full. An empty one was a held or a failed turn's.
+ * Finds the last turn of the conversation that this history continues. The digest covers all but the last reply,
+ * which is compared in full. An empty reply is what the client got for a held or a failed turn.
  */
 function findContinued(
   agent: Agent,
@@ -65,8 +66,8 @@ function findContinued(
 }
 
 /**
- * The turn that this same request has had already, if it has ended. Where several callers have sent it and
- * were told different things, there is no knowing whose this is.
+ * Finds the finished turn that this same request has already had. If several callers have sent it and got different
+ * replies, there is no knowing whose this is, so it finds none.
  */
 function findRepeated(agent: Agent, { request }: Digests): Turn | undefined {
   const [latest, ...others] = readTurnsUnder(agent, request, MAX_IDENTICAL_REQUESTS);
@@ -74,7 +75,10 @@ function findRepeated(agent: Agent, { request }: Digests): Turn | undefined {
   return others.every((other) => answerTextOfTurn(other) === answerTextOfTurn(latest)) ? latest : undefined;
 }
 
-/** Starting afresh would lose the place in a flow, or an answer that a crash or a pause kept from the client. */
+/**
+ * Whether a repeated request gets its old answer. It does if starting afresh would lose its place in a flow, or an
+ * answer that a crash or a pause kept from the client.
+ */
 function shouldRepeatAnswer(agent: Agent, signal: Envelope, turn: Turn, { request }: Digests): boolean {
   const wasShown =
     readIndexEntry(agent.store.kv, turn.session)?.transcript ===
@@ -93,7 +97,7 @@ function importHistory(agent: Agent, { at, data }: Envelope, history: readonly P
   });
 }
 
-/** Files a conversation under what its client is about to be shown, unless it has moved on since. */
+/** Indexes a conversation under what its client is about to be shown, unless it has had another turn since. */
 function noteShown(agent: Agent, session: string, turn: number, { request }: Digests, content: string): void {
   const entry = agent.alive ? readIndexEntry(agent.store.kv, session) : undefined;
   const transcript = transcriptKey(request, normalized(content));
@@ -132,7 +136,7 @@ export function openAnonymousTurn(
     const signal = inSession(request, session);
     const turn = agent.store.log.head.seq + 1;
     if (session === fresh) importHistory(agent, signal, history);
-    // A first message is never taken for a regenerate, since any number of callers start with the same one.
+    // A first message is never taken for a repeat, since any number of callers start with the same one.
     saveIndexEntry(agent.store.kv, session, {
       turn,
       request: digests.previous === undefined ? undefined : digests.request,

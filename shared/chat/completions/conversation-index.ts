@@ -1,4 +1,5 @@
-// Finds the conversations of callers who gave no name. It holds hashes and session names, and no words.
+// An index that finds the conversations of callers who gave no name. It holds hashes and session names, and none of
+// their words.
 
 import type { KeyValueStore } from "../../core/store/kv.ts";
 import { isAnonymous } from "../../define/names.ts";
@@ -6,7 +7,7 @@ import { isAnonymous } from "../../define/names.ts";
 const ENTRIES = "conversations";
 const namespaceFor = (key: string): string => `conversations:${key}`;
 
-/** Where one conversation is filed. Each has at most one entry, which its next turn replaces. */
+/** The keys under which one conversation is indexed. Each has at most one entry, which its next turn replaces. */
 interface IndexEntry {
   /** The turn of its latest request. */
   turn: number;
@@ -16,7 +17,10 @@ interface IndexEntry {
   transcript?: string | undefined;
 }
 
-/** The turn sorts the conversations under one key, so that the latest are read without the others. */
+/**
+ * Gives an entry's rows in the index. They are keyed by the turn, so that the latest conversations can be read
+ * without the others.
+ */
 function rowsOf(entry: IndexEntry | undefined): Array<{ namespace: string; key: string }> {
   if (!entry) return [];
   const key = String(entry.turn).padStart(16, "0");
@@ -43,7 +47,7 @@ export function unindexSession(kv: KeyValueStore, session: string): void {
   if (isAnonymous(session)) saveIndexEntry(kv, session, undefined);
 }
 
-/** The conversations that are filed under a key, latest first. */
+/** Gives the conversations that are indexed under a key, latest first. */
 export function findConversations(
   kv: KeyValueStore,
   key: string,

@@ -1,4 +1,5 @@
-// A front end sends a regenerate, an edit and a title request just as it sends an answer. This tells them apart.
+// A chat front end sends a regenerate, an edit and a request for a title just as it sends an answer. This tells
+// them apart, so that none of them answers an open question by mistake.
 
 import { decodeTrace } from "../../core/agent/trace.ts";
 import type { Log } from "../../core/store/log.ts";
@@ -10,7 +11,10 @@ import { normalized } from "./history.ts";
 import type { OpenQuestion } from "./waiting.ts";
 import { contains, isQuestionUnseen } from "./waiting.ts";
 
-/** What a named caller's request means while a question waits. An aside is heard, and answers nothing. */
+/**
+ * What a named caller's request means while a question waits. An `aside` is a message that does not answer it, and
+ * a `task` is the front end's own work.
+ */
 type Intent = { kind: "answer" | "aside" | "task" } | { kind: "regenerate"; turn: number };
 
 /** Front ends shorten what they quote, so only so many characters of it are looked for. */
@@ -45,7 +49,10 @@ function quotesExchange(message: string, { text, reply }: Exchange): boolean {
   );
 }
 
-/** The turns that a client's history can be expected to have. It drops those that failed, and never had the rest. */
+/**
+ * Gives the turns that a client's history can be expected to have. A client drops those that failed, and never had
+ * those without a message.
+ */
 const exchangesIn = ({ turns }: OpenQuestion): Exchange[] =>
   turns
     .filter(({ text, status, lines }) => text !== null && (status !== "failed" || lines.length > 0))
@@ -68,8 +75,9 @@ function followedQuestion(log: Log, { id }: Turn, isFirst: boolean): boolean {
 }
 
 /**
- * A message with no history is a chat's first, or comes from a client that never sends any. Such a client may
- * say "yes" twice in a row, so a repeat is a regenerate only if it is the message that led to the first question.
+ * Reads a message that has no history, which is a chat's first or comes from a client that never sends any. Such a
+ * client may say "yes" twice in a row, so a repeat is a regenerate only if it is the message that led to the first
+ * question.
  */
 function intentWithoutHistory(log: Log, call: CompletionCall, waiting: OpenQuestion, text: string): Intent {
   const transcript = exchangesIn(waiting);
@@ -85,6 +93,7 @@ function intentWithoutHistory(log: Log, call: CompletionCall, waiting: OpenQuest
   return { kind: call.sendsHistory || quotes(text, question) ? "aside" : "answer" };
 }
 
+/** Decides what a request means, by comparing its history with the session's transcript. */
 export function readIntent(log: Log, call: CompletionCall, waiting: OpenQuestion): Intent {
   const { history } = call;
   const text = normalized((call.signal.data as ChatMessage).text);
@@ -100,7 +109,7 @@ export function readIntent(log: Log, call: CompletionCall, waiting: OpenQuestion
     if (asRegenerate > 0 ? asRegenerate >= asAnswer : isUnseen && asAnswer === 0)
       return { kind: "regenerate", turn: last.turn.id };
   }
-  // A front end's own message that quoted the question is in the transcript, and in no history.
+  // A front end's own request that quoted the question is in the transcript but in no history, so it is skipped.
   const end = all.findLastIndex((exchange) => !quotes(exchange.text, waiting.question)) + 1;
   const current = Math.max(overlap(history, all, all.length), overlap(history, all, end));
   const isEdit = all.some((_, position) => overlap(history, all, position) > current);

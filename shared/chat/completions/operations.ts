@@ -1,4 +1,4 @@
-// The agent's side of the OpenAI endpoint.
+// The agent's side of the OpenAI endpoint. A request is a named caller's message, an anonymous caller's, or a task.
 
 import type { Agent } from "../../core/agent/agent.ts";
 import type { Envelope } from "../../define/envelope.ts";
@@ -16,12 +16,13 @@ import { openAnonymousTurn } from "./anonymous.ts";
 import { readIntent } from "./intent.ts";
 import { readOpenQuestion, withoutAnswer } from "./waiting.ts";
 
-// A front end's own work, such as writing a chat's title. It is no message, so nothing but its cost is stored.
-
-/** Titles, tags and queries are short, and the endpoint is not meant as a way around the agent's prompt. */
+/** The limit for a task. Titles, tags and queries are short, and a task is not meant as a way around the agent's prompt. */
 const MAX_OUTPUT_TOKENS = 1024;
 
-/** The agent's model answers from the task's text alone. A paused agent, or one that does not exist, says nothing. */
+/**
+ * Answers a front end's own work, such as writing a chat's title, from its text alone. It is no message, so only
+ * its cost is stored. A paused agent, or one that does not exist, says nothing.
+ */
 async function answerTask(agent: Agent, { id, at, data }: Envelope): Promise<ChatAnswer> {
   const { text, user, session } = data as ChatMessage;
   const unanswered: TurnContent = { at, user, status: "done", text, lines: [] };
@@ -35,7 +36,7 @@ async function answerTask(agent: Agent, { id, at, data }: Envelope): Promise<Cha
     maxOutputTokens: MAX_OUTPUT_TOKENS,
     signal,
   }).finally(() => {
-    // No turn follows whose commit would take the totals along.
+    // No turn follows whose commit would save the cost, so an empty commit does.
     if (agent.alive && agent.spending.unsaved) agent.commit(() => {});
   });
   // The host is told of work outside any job, or a virtual clock would run on without it.
@@ -45,6 +46,7 @@ async function answerTask(agent: Agent, { id, at, data }: Envelope): Promise<Cha
   return answerOf(id, session, { ...unanswered, lines: [{ text: reply }], model, usage, duration });
 }
 
+/** Opens the turn of a caller who named a user or a session. While a question is open, a regenerate or a task gets no turn. */
 function openNamedTurn(agent: Agent, call: CompletionCall, listener?: TextListener): Promise<OpenedTurn> {
   function withoutTurn(signal: Envelope): Promise<ChatAnswer> | undefined {
     const waiting = agent.alive ? readOpenQuestion(agent, signal) : undefined;
@@ -52,7 +54,8 @@ function openNamedTurn(agent: Agent, call: CompletionCall, listener?: TextListen
     if (intent?.kind === "regenerate") return awaitAnswer(agent, signal, intent.turn, listener);
     return intent?.kind === "task" ? answerTask(agent, signal) : undefined;
   }
-  // It looks again, since admitting a request runs the timers that are due and may read the session back from D1.
+  // The question is read again here, since admitting a request runs the timers that are due and may restore the
+  // session from D1.
   const open: TurnOpener = (signal, ...rest) => {
     const waiting = readOpenQuestion(agent, signal);
     const mayAnswer = !waiting || readIntent(agent.store.log, call, waiting).kind === "answer";

@@ -16,7 +16,7 @@ import { MAX_EXCHANGES } from "./history.ts";
 
 /** The state of a session in which a flow, an approval or a rule's buttons wait for an answer. */
 export interface OpenQuestion {
-  /** What a message would be taken to answer if it came through another door. */
+  /** What the message would be taken to answer if it came as an ordinary chat message. */
   seen: Seen;
   /** The wording of that question, if it is one that waits. */
   question: string | undefined;
@@ -26,10 +26,10 @@ export interface OpenQuestion {
 
 const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
 
-/** Front ends reflow what they were sent, so white space does not count. */
+/** Whether a text contains a part. Front ends reflow what they were sent, so white space does not count. */
 export const contains = (text: string, part: string): boolean => collapsed(text).includes(collapsed(part));
 
-/** Undefined if nothing waits that the message could answer. */
+/** Gives what waits for an answer in the message's session, or undefined if nothing does. */
 export function readOpenQuestion(agent: Agent, signal: Envelope): OpenQuestion | undefined {
   const { user, session } = signal.data as ChatMessage;
   const seen = (withSeen(agent, signal).data as ChatMessage).seen as Seen;
@@ -60,7 +60,7 @@ export function isQuestionUnseen(
   return !contains(collapsed(shown).replace(collapsed(stale), ""), question);
 }
 
-/** The message as one that answers nothing, so that the question is put again. */
+/** Marks a message as answering nothing, so that the question is asked again. */
 export const withoutAnswer = (signal: Envelope, { seen: { open, through } }: OpenQuestion): Envelope => ({
   ...signal,
   data: { ...(signal.data as ChatMessage), seen: { open, through } satisfies Seen },

@@ -1,4 +1,4 @@
-// What the runtime itself does in a session. These are flows like any other, on the same journal.
+// The flows that the runtime itself runs in a session, above all `REPLY`. They are journaled like an app's own.
 
 import { z } from "zod";
 import { failureOf } from "../../base/env.ts";
@@ -13,8 +13,8 @@ import { runLoop } from "../chains/loop.ts";
 import { inputFor, NotApproved, runSkill } from "../skills/run-skill.ts";
 import { completeSkills } from "../skills/triggers.ts";
 import { argsFor } from "../state/message.ts";
-import type { FlowRun, SessionInput } from "../state/state.ts";
-import { type SkillEntry, SkillUse } from "../state/state.ts";
+import type { FlowRun, SessionInput, SkillEntry } from "../state/state.ts";
+import { SkillUse } from "../state/state.ts";
 import { checkpointAt, Unresumable } from "../steps/frame.ts";
 import type { FlowPosition } from "../steps/position.ts";
 import type { FlowExecution, TurnContext } from "../steps/turn-context.ts";
@@ -40,7 +40,7 @@ function builtIn<Args>(
 
 const typeOf = ({ position }: FlowSteps): AgentType => position.execution.context.type;
 
-/** A skill's error goes on its entry, and costs nobody the reply. */
+/** Runs a triggered skill. An error goes on the skill's entry and is not thrown, so that the person still gets a reply. */
 async function execute(
   position: FlowPosition,
   { name, input }: SkillUse,
@@ -54,12 +54,14 @@ async function execute(
     const { output, skillData } = await runSkill(position, skill, { input, draft, message });
     return { ...entry, output, skillData: skillData === undefined ? undefined : asJson(skillData) };
   } catch (error) {
-    // The draft was written without knowing of the refusal, and may well promise the deed.
+    // A refusal replaces the draft, which was written without knowing of it and may well promise that the skill has
+    // run.
     const output = error instanceof NotApproved ? phrases.notApproved : undefined;
     return { ...entry, output, error: failureOf(env, error, "step_failed") };
   }
 }
 
+/** Drafts the reply with the agent's chains if it has any, and otherwise with its model. */
 async function draftReply(chat: FlowSteps, streamed: boolean): Promise<string> {
   const { definition } = typeOf(chat);
   if (!definition.chains?.length) return chat.draftFromMemory("reply", streamed);
@@ -88,7 +90,7 @@ export const REPLY = builtIn("reply", ReplyArgs, async (chat, { skills: found })
     executedSkills.push(await execute(position, use, text ?? ""));
     text = executedSkills.at(-1)?.output ?? text;
   }
-  // Where a flow has the conversation, its question follows the skills, in place of a draft.
+  // If the skills have interrupted a flow, that flow's question follows them, so no draft is needed.
   if (found.length === 0 || (message !== null && !position.execution.context.isAside))
     text ??= await draftReply(chat, true);
   const triggeredSkills = uses
@@ -110,8 +112,10 @@ export const EXECUTE = builtIn(
   },
 );
 
+/** Rewrites a text in the agent's own voice, and gives it as its result without saying it. */
 export const PERSONALISE = builtIn("personalise", z.string(), (chat, text) => chat.personalise("text", text));
 
+/** Has the model open a conversation with a person who has not just written. */
 export const OPENER = builtIn("opener", z.unknown(), async (chat) => {
   await chat.say("opener", {
     write: "They have not written just now. Open a conversation, in a sentence or two.",
@@ -122,7 +126,7 @@ export const BUILT_IN_FLOWS: ReadonlyMap<string, Flow> = new Map(
   [REPLY, EXECUTE, PERSONALISE, OPENER].map((flow) => [flow.name, flow]),
 );
 
-/** An execution that will run the flow from its start, and replay what the journal holds. */
+/** Makes an execution that runs a flow from its start, and replays what the journal holds. */
 export function executionOf(run: FlowRun, journal: Journal, context: TurnContext): FlowExecution {
   return new Execution(journal, context, (execution: FlowExecution) => {
     const flow = BUILT_IN_FLOWS.get(run.flow) ?? storedFlow(context.type, run.flow);
@@ -132,7 +136,7 @@ export function executionOf(run: FlowRun, journal: Journal, context: TurnContext
       );
     let args: unknown;
     try {
-      // Past a checkpoint nothing reads them, so they need no longer fit.
+      // After a checkpoint nothing reads the args, so they need no longer fit their schema.
       if (!checkpointAt(journal, "")) args = argsFor(flow, run.args);
     } catch (error) {
       throw new Unresumable(messageOf(error));
@@ -141,7 +145,7 @@ export function executionOf(run: FlowRun, journal: Journal, context: TurnContext
   });
 }
 
-/** Without an input, the model looks for one in the message. */
+/** Checks a request to force a skill. If it gives no input, the model will look for one in the message. */
 export function forcedUse(type: AgentType, name: string, given: unknown): SkillUse {
   const skill = partOf(type, "skill", type.skills, name);
   if (given === undefined) return { name, forced: true };
@@ -150,7 +154,7 @@ export function forcedUse(type: AgentType, name: string, given: unknown): SkillU
   return { name, input, forced: true };
 }
 
-/** The input that forces a skill. The flow that writes any reply runs it. */
+/** Gives the session input that forces a skill, by starting `REPLY` with it. */
 export const forcingInput = (type: AgentType, name: string, given: unknown): SessionInput => ({
   kind: "apply",
   name: REPLY.name,

@@ -1,3 +1,5 @@
+// Implements `Chat`, the steps that a flow's code calls. `../../define/chat.ts` documents each of them.
+
 import { z } from "zod";
 import { invalid, quote, SystoleError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -54,7 +56,7 @@ const ASK_OPTIONS = [
 const checkStepText = (name: string, text: Text): void =>
   checkUsage(typeof text === "string" || typeof text?.write === "string", name, "its text");
 
-/** The `chat` of one flow, since its last checkpoint. */
+/** The `chat` that a flow's function is given. Each `goto` leads to a new one. */
 export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat {
   readonly #frame: Frame;
 
@@ -90,6 +92,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     return this.#addLine(key, await this.#compose(key, text, extras));
   }
 
+  /** This point in the flow, for the steps that are implemented in lower layers. */
   get position(): FlowPosition {
     return {
       execution: this.execution,
@@ -101,7 +104,10 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     };
   }
 
-  /** The model's answer to a message, from the writer's memory. It is not said yet. */
+  /**
+   * Has the model draft the reply to a message, with what the features add to its prompt and tools. The draft is
+   * not said yet.
+   */
   async draftFromMemory(name: string, streamed: boolean): Promise<string> {
     const key = this.scope.nextKey(`${name} draft`);
     const fetched: PromptPart[] = [];
@@ -142,7 +148,10 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     return runLoop(this.position, loop, options);
   }
 
-  /** Takes the actions that the model chose in a draft, and gives what is left to say, which may be nothing. */
+  /**
+   * Has the next commit perform the actions that the model chose in a draft, and gives the text that is left, which
+   * may be empty.
+   */
   async actOn(key: string, draft: string): Promise<string> {
     const [readDraft] = hooksOf(this.#context, "readDraft");
     const { text, choices } = readDraft?.(this.#context, draft) ?? { text: draft, choices: [] };
@@ -170,7 +179,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
   async choose(name: string, text: Text, choices: readonly string[], options?: AskOptions): Promise<never> {
     checkUsage(Array.isArray(choices), name, "its text and its list of choices");
     if (choices.length === 0) invalid(`choose(${quote(name)}) needs at least one choice.`);
-    // Not z.enum, which would move labels that are numbers to the front.
+    // `z.enum` would move labels that are numbers to the front, so this is a `z.literal`.
     return this.ask(name, text, z.literal([...new Set(choices)]), options);
   }
 
@@ -295,7 +304,10 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     return askQuestion(this.execution, this.scope, question) as Promise<never>;
   }
 
-  /** What the model wrote for one instruction must not stand for another, where a yes depends on it. */
+  /**
+   * Journals the instruction from which the model words a yes-or-no question. If a deploy changes it, the old
+   * wording is dropped, so that a yes cannot count for a different question.
+   */
   #recordInstruction(key: string, write: string): void {
     const { journal } = this.execution;
     const before = journal.get(`${key}+brief`)?.value;
@@ -304,6 +316,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     journal.put(`${key}+brief`, { kind: "value", value: write }, FlushLevel.nothing);
   }
 
+  /** Has the model write a text in a journaled step, and streams it if a caller listens. */
   #write(key: string, prompt: () => Prompt, streamed = true): Promise<string> {
     return this.execution.perform(this.scope, `${key}+text`, "thought", async (signal) => {
       const current = this.#context;
@@ -314,6 +327,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     });
   }
 
+  /** Makes the line for a text, which the model writes first if it is given as `{ write }`. */
   async #compose(key: string, text: Text, extras: Extras | undefined): Promise<Line> {
     if (typeof text === "string") return lineOf(text, extras, this.#frame.tag);
     const { write, ending } = text;

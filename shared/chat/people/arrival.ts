@@ -1,4 +1,5 @@
-// What a message answers is decided when it arrives, and not when its turn comes.
+// Decides what a message answers. `withSeen` does that when the message arrives, since more may be said before its
+// turn comes. `withPress` and `notePress` then make a button count once, and only while its question is open.
 
 import { invalid, listOf, quote } from "../../base/errors.ts";
 import { fingerprint } from "../../base/hash.ts";
@@ -30,7 +31,7 @@ function isWrittenBefore(signal: Envelope, time: number): boolean {
   return written < time - CLOCK_TOLERANCE_MS && written > signal.at - LIMITS.history;
 }
 
-/** Several boards as one, in the order in which the person saw their lines. */
+/** Merges the records of all the conversations that a person sees into one, whose latest question is the one they saw last. */
 function merged(records: readonly ShownRecord[]): Shown {
   const all = records.map(({ shown, visible = shown }) => visible);
   const [latest] = all.flatMap(({ latest }) => latest ?? []).sort((a, b) => b.seq - a.seq);
@@ -42,7 +43,7 @@ function merged(records: readonly ShownRecord[]): Shown {
   };
 }
 
-/** The choice that a bare number picks. It picks none while a question without numbers waits for an answer. */
+/** Gives the choice that a bare number picks. It picks none while a question without numbers waits for an answer. */
 function pickedBy(text: string, { latest, offers = [] }: Shown): Pressed | undefined {
   const number = bareNumber(text);
   const offer = number === undefined ? undefined : offers.findLast((offer) => coversNumber(offer, number));
@@ -51,6 +52,7 @@ function pickedBy(text: string, { latest, offers = [] }: Shown): Pressed | undef
   return { question: offer.id, button: (number as number) - (offer.number as number) };
 }
 
+/** Gives the index of the button with this label, and refuses a label that the question does not have. */
 function positionOf(label: string, { buttons }: Offer): number {
   const position = buttons.includes(label)
     ? buttons.indexOf(label)
@@ -61,7 +63,7 @@ function positionOf(label: string, { buttons }: Offer): number {
   );
 }
 
-/** Adds to a message what its writer had before them. For a press, the text becomes the button's label. */
+/** Adds to a message what its writer had been shown. For a press, the text becomes the button's label. */
 export function withSeen(agent: Agent, signal: Envelope): Envelope {
   const { pressed, interrupted, ...message } = signal.data as ChatMessage;
   if (message.seen) return signal;
@@ -92,14 +94,13 @@ export function withSeen(agent: Agent, signal: Envelope): Envelope {
     const earlier = open.filter(({ question }) => question !== latest.id);
     return stamped(seenIn({ last: 0 }, earlier));
   }
-  // Another agent has spoken in the group since. That leaves only a flow's question, and no longer as the last line.
+  // Another agent has spoken in the group since, so only a flow's question is still open, and it is no longer the
+  // last line.
   if (interrupted) return stamped({ ...others, ...(latest?.awaited && !press && { question, runOn }) });
   // A button with no id could be under any message. It can only mean a question from before buttons had ids.
   if (press && !latest?.recovered) return stamped(others);
   return stamped({ ...others, ...(question !== undefined && { question, last, runOn }) });
 }
-
-// A press counts once, and only while its question is open. That is decided when the rules hear it.
 
 interface FoundButton {
   offer: Offer;
@@ -107,6 +108,7 @@ interface FoundButton {
   record: ShownRecord;
 }
 
+/** Whether a flow or an approval in the session still waits for this user's answer to the offer. */
 function isAwaitedFrom(user: string, { id }: Offer, session: Session | undefined): boolean {
   if (!session) return false;
   const [request] = session.state.approvals;
@@ -114,7 +116,7 @@ function isAwaitedFrom(user: string, { id }: Offer, session: Session | undefined
   return openQuestions({ ...session.state, approvals }).some(({ question }) => question === id);
 }
 
-/** The open button that a message presses or, for a question that no flow waits on, types. */
+/** Finds the open button that a message presses. If no flow waits on the question, typing the button's label also counts. */
 function findButton(agent: Agent, signal: Envelope): FoundButton | undefined {
   const { seen, text, user, session: name } = signal.data as ChatMessage;
   if (seen?.question === undefined) return undefined;
@@ -150,9 +152,11 @@ export function withPress(agent: Agent, arrived: Envelope): Envelope {
   return { ...signal, data: { ...(signal.data as ChatMessage), press } };
 }
 
+/** Whether a message presses a button whose question is no longer open. */
 export const isOutdatedPress = ({ seen, press }: ChatMessage): boolean =>
   seen?.button !== undefined && !press;
 
+/** Records a press, so that the button cannot count again. Buttons that several people see stay open for the others. */
 function useUpButton({ offer, record }: FoundButton, user: string): void {
   const pressedBy = [...(offer.pressedBy ?? []), fingerprint(user)];
   const spent: Offer[] = offer.awaited
@@ -166,18 +170,21 @@ function useUpButton({ offer, record }: FoundButton, user: string): void {
   record.save(withOffers({ ...record.shown, latest: isOver ? undefined : latest }, offers));
 }
 
-/** Once a person writes something else, the questions that have ended and those that no flow waits on are past. */
+/**
+ * Drops the questions that have ended, and the latest one if no flow waits on it, once the person has written
+ * something else.
+ */
 function dropPastQuestions(agent: Agent, session: Session, { seen }: ChatMessage): void {
   const { latest, offers = [], ...shown } = readShown(agent, session);
   const open = openQuestions(session.state).map(({ question }) => question);
   const kept = offers.filter(({ id, awaited }) => !awaited || open.includes(id));
-  // One that is still on its way, or is newer than the message, has yet to be answered.
+  // A question that had not reached the person when they wrote has yet to be answered, so it stays.
   const isOver = latest && !open.includes(latest.id) && latest.seq <= (seen?.through ?? Infinity);
   session.state.shown = withOffers({ ...shown, latest: isOver ? undefined : latest }, kept);
   session.state.choices = undefined;
 }
 
-/** Uses up the button that the cycle's message presses. */
+/** Uses up the button that the cycle's message presses. If it presses none, the questions before it are past. */
 export function notePress({ agent, signal }: Cycle): void {
   const message = signal.data as ChatMessage;
   const session = sessionsIn(agent.store).get(message.session) as Session;

@@ -1,4 +1,5 @@
-// A board is a stored record of what was said. Each session has one, and so do the agent's public lines.
+// Stores and reads the records of what people have been shown, which `../state/shown.ts` computes. Each session has
+// one record. The lines that an agent says to everyone have another, since they are in nobody's transcript.
 
 import { clipped } from "../../base/text.ts";
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
@@ -15,15 +16,29 @@ import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { ownerIn, readPeople } from "./owner.ts";
 import { readHomeContact, readOtherMembers } from "./places.ts";
 
+/** The slot in the key-value store that holds the latest public lines. */
+const SLOT = "public lines";
+const MAX_LINES = 10;
+const MAX_LINE_LENGTH = 2000;
+
+/** The latest lines that an agent has said to everyone, and the record of their questions. */
+interface PublicLines {
+  /** A line's id is the cycle that said it, which sorts it among the turns. */
+  lines: Array<{ id: number; at: number; text: string }>;
+  shown: Shown;
+}
+
+/** A stored `Shown`, with the way to save a change to it. */
 export interface ShownRecord {
   readonly shown: Shown;
-  /** The part of it that the person has before them, if that is not all. */
+  /** The part of the record that this person sees, if they do not see all of it. */
   readonly visible?: Pick<Shown, "last" | "latest" | "asked">;
-  /** Whether other people see what is on it too. */
+  /** Whether other people see these lines too. */
   readonly shared: boolean;
   save(shown: Shown): void;
 }
 
+/** Gives a session's record. If the session has none but has asked something, it is worked out from the transcript. */
 export function readShown({ store }: Agent, { name, state }: Session): Shown {
   if (state.shown) return state.shown;
   const hasAsked = state.choices !== undefined || openQuestions(state).length > 0;
@@ -42,13 +57,16 @@ function readSessionRecord(agent: Agent, name: string, shared: boolean): ShownRe
     : [];
 }
 
-/** Another member's conversation in a group. What a flow asks them is not asked of anyone else. */
+/** Narrows a group member's record to what the other members may answer. A flow's question is for that member alone. */
 function asSeenByOthers(record: ShownRecord): ShownRecord {
   const { last, latest, askedOfAll } = record.shown;
   return { ...record, visible: { last, latest: latest?.awaited ? undefined : latest, asked: askedOfAll } };
 }
 
-/** The session that gets the lines for the owner, if this is the owner in another session on the web. */
+/**
+ * Gives the record of the session that gets the lines for the owner, if the contact is that owner in another
+ * session over HTTP.
+ */
 function readOwnerRecord(agent: Agent, contact: Contact): ShownRecord[] {
   const owner = ownerIn(readPeople(agent));
   if (owner?.user !== contact.recipient) return [];
@@ -57,9 +75,19 @@ function readOwnerRecord(agent: Agent, contact: Contact): ShownRecord[] {
   return records.map((record) => ({ ...record, visible: record.shown.toOwner ?? { last: 0 } }));
 }
 
+const readPublicLines = (kv: KeyValueStore): PublicLines | undefined => kv.slot(SLOT);
+
+function readPublicRecord(kv: KeyValueStore): ShownRecord[] {
+  const stored = readPublicLines(kv);
+  if (!stored) return [];
+  const save = (shown: Shown): void => kv.setSlot(SLOT, { lines: readPublicLines(kv)?.lines ?? [], shown });
+  return [{ shown: stored.shown, shared: true, save }];
+}
+
 /**
- * All that a person sees at a contact: their session, and with it the rest of their group or of their feed.
- * The lines of a character and those to the owner cost a query each, and are left out unless `thorough`.
+ * Gives the records of all that a person sees at a contact: their session, and the rest of their group or of their
+ * event feed. A character's public lines and the lines to the owner cost a query each, so they are left out unless
+ * `thorough` is set.
  */
 export function readShownAt(agent: Agent, contact: Contact, thorough: boolean): ShownRecord[] {
   const inGroup = isGroup(agent.catalog, contact);
@@ -78,7 +106,7 @@ export function readShownAt(agent: Agent, contact: Contact, thorough: boolean): 
   return [...own, ...everyone, ...readSessionRecord(agent, NOBODY, true), ...readOwnerRecord(agent, contact)];
 }
 
-/** The first number for a line's choices, if the session's channel lists them by number. */
+/** Gives the first number for a line's choices, if the session's channel lists buttons as numbered choices. */
 export function readFirstNumber(
   agent: Agent,
   session: Session,
@@ -103,28 +131,7 @@ export function noteLine(
   return number;
 }
 
-// What an agent has said to everyone is in no person's transcript, so the latest of it is kept here.
-
-const SLOT = "public lines";
-const MAX_LINES = 10;
-const MAX_LINE_LENGTH = 2000;
-
-interface PublicLines {
-  /** Each has the cycle that said it as its id, which places it among the turns. */
-  lines: Array<{ id: number; at: number; text: string }>;
-  shown: Shown;
-}
-
-const readPublicLines = (kv: KeyValueStore): PublicLines | undefined => kv.slot(SLOT);
-
-function readPublicRecord(kv: KeyValueStore): ShownRecord[] {
-  const stored = readPublicLines(kv);
-  if (!stored) return [];
-  const save = (shown: Shown): void => kv.setSlot(SLOT, { lines: readPublicLines(kv)?.lines ?? [], shown });
-  return [{ shown: stored.shown, shared: true, save }];
-}
-
-/** Records a line that was said to everyone. `seq` is its place in the event feed. */
+/** Records a line that was said to everyone. `seq` is its sequence number in the event feed. */
 export function addPublicLine(cycle: Cycle, line: Line, seq: number): void {
   const { kv } = cycle.agent.store;
   const at = cycle.moment.wall;
@@ -135,7 +142,10 @@ export function addPublicLine(cycle: Cycle, line: Line, seq: number): void {
   } satisfies PublicLines);
 }
 
-/** A user's turns with the public lines among them. `turns` may be a full window, whose start is then kept. */
+/**
+ * Merges the public lines into a user's turns. If `turns` fills its `capacity`, lines from before the first turn
+ * are left out.
+ */
 export function withPublicLines(
   agent: Agent,
   user: string,
@@ -162,6 +172,7 @@ export function withPublicLines(
   return [...turns, ...said].sort((a, b) => a.id - b.id);
 }
 
+/** Gives a session's turns before the given one, without those that still wait for an answer. */
 export const readFinishedTurns = (
   turns: TurnTable,
   session: string,
@@ -169,7 +180,7 @@ export const readFinishedTurns = (
   limit: number,
 ): Turn[] => turns.before(session, turn ?? AFTER_ALL, limit).filter(({ status }) => status !== "waiting");
 
-/** The finished turns of a session before this one, which is what its flows show the model. */
+/** Gives the history that a session's flows show the model: its finished turns and, outside a group, the public lines. */
 export function readSessionHistory(
   agent: Agent,
   contact: Contact,

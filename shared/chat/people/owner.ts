@@ -1,4 +1,4 @@
-// An agent's owner is whom it speaks to when a cycle has no origin.
+// Tracks who has written to an agent, and who its owner is. The owner gets the lines that no person has caused.
 
 import { sameValue } from "../../base/json.ts";
 import type { Agent } from "../../core/agent/agent.ts";
@@ -13,10 +13,10 @@ import { checkContact } from "./places.ts";
 
 interface Owner {
   user: string;
-  /** The private place on a channel where they last wrote, or at which code named them. */
+  /** The direct chat on a channel in which they last wrote, or at which code named them. */
   contact?: Contact | undefined;
   wroteInPrivate?: true | undefined;
-  /** Where they last wrote, for as long as they have written only in groups. */
+  /** The group in which they last wrote, for as long as they have written only in groups. */
   group?: Contact | undefined;
 }
 
@@ -26,7 +26,7 @@ interface People {
   named?: Owner | undefined;
   /** The owner that the agent's id or connection shows. */
   found?: Owner | undefined;
-  /** The one who has written, until there are `several`. */
+  /** The only person who has written. It is cleared when there are `several`. */
   writer?: string | undefined;
   several?: true | undefined;
   /** Whether anyone has written on a channel. */
@@ -35,14 +35,14 @@ interface People {
 
 declare module "../../core/store/store.ts" {
   interface AgentRecord {
-    /** An agent that version 0.1.0 stored has none, until they are worked out from its sessions. */
+    /** An agent that version 0.1.0 stored lacks this field, until it is worked out from the sessions. */
     people?: People;
-    /** Whether it has asked D1 for sessions from before a loss of its storage. */
+    /** Whether the agent has asked D1 for sessions from before a loss of its storage. */
     knowsArchive?: true;
   }
 }
 
-/** So many sessions, and so many turns of each, are read to learn who has written. */
+/** These two limit how much is read to learn who has written: the sessions, and the turns of each. */
 const MAX_SESSIONS_READ = 1000;
 const MAX_TURNS_READ = 100;
 
@@ -51,6 +51,7 @@ interface WriterRecord {
   at: number;
 }
 
+/** Updates where an owner can be reached, after a message from this contact. A group never replaces a private contact. */
 function withContact(agent: Agent, owner: Owner, contact: Contact): Owner {
   if (owner.user !== userAt(contact)) return owner;
   if (isGroup(agent.catalog, contact)) return owner.wroteInPrivate ? owner : { ...owner, group: contact };
@@ -58,6 +59,7 @@ function withContact(agent: Agent, owner: Owner, contact: Contact): Owner {
   return { user: owner.user, wroteInPrivate: true, ...(direct && { contact: direct }) };
 }
 
+/** Updates an agent's people after a message from this contact. */
 function withWriter(agent: Agent, people: People, contact: Contact): People {
   const user = userAt(contact);
   // Neither a self chat nor a caller without a name is a person whom the agent could know again.
@@ -74,7 +76,7 @@ function withWriter(agent: Agent, people: People, contact: Contact): People {
   return writer === user ? { ...rest, writer } : { ...rest, several: true };
 }
 
-/** Who has written in these sessions and where, oldest first. */
+/** Gives who has written in these sessions and where, oldest first. */
 function readWriters({ store }: Agent, names: readonly string[]): WriterRecord[] {
   const writers = names.flatMap((name): WriterRecord[] => {
     const { contact, heardAt } = (sessionsIn(store).get(name) as Session).state;
@@ -87,6 +89,7 @@ function readWriters({ store }: Agent, names: readonly string[]): WriterRecord[]
   return writers.sort((a, b) => a.at - b.at);
 }
 
+/** Gives a text's words with a space around each, so that `includes` matches only whole words. */
 const spacedWords = (text: string): string => ` ${text.match(/[\p{L}\p{N}]+/gu)?.join(" ")} `;
 
 /** Whether the contact's channel makes an agent for each connection, and this connection names the person. */
@@ -97,12 +100,12 @@ function hasOwnConnection({ catalog, type }: Agent, contact: Contact, text: stri
     const value = route.target.value({ text, user: userAt(contact), contact } satisfies Arrival as never);
     return typeof value === "string" && spacedWords(value).includes(spacedWords(contact.recipient));
   } catch {
-    // The route has led here all the same, and the agent merely has no owner.
+    // The route has led here all the same, so an error only means that the agent gets no owner from it.
     return false;
   }
 }
 
-/** Works out the people of an agent that was stored before they were kept. */
+/** Works out the people of an agent that version 0.1.0 stored, which did not keep them. */
 function readPeopleFromSessions(agent: Agent): People {
   const { store, type, address } = agent;
   if (type.registered) return {};
@@ -132,11 +135,15 @@ export const readPeople = (agent: Agent): People =>
 
 function savePeople({ store }: Agent, people: People): void {
   if (sameValue(people, store.record.people)) return;
+  // Version 0.1.0 stored `lastContact`, which `people` replaces.
   const { lastContact, ...record } = store.record as AgentRecord & { lastContact?: unknown };
   store.replaceRecord({ ...record, people });
 }
 
-/** Keeps what the sessions of an agent from version 0.1.0 say of its people, before any session changes. */
+/**
+ * Stores the people of an agent from version 0.1.0. Call it before a session changes, since they are worked out
+ * from the sessions.
+ */
 export function persistPeople(agent: Agent): People {
   const people = readPeople(agent);
   savePeople(agent, people);
@@ -145,18 +152,19 @@ export function persistPeople(agent: Agent): People {
 
 export const ownerIn = ({ named, found }: People): Owner | undefined => named ?? found;
 
+/** Records that a message has come from this contact. */
 export function noteWriter(agent: Agent, contact: Contact): void {
   savePeople(agent, withWriter(agent, readPeople(agent), contact));
 }
 
-/** Called when a channel makes the agent for a contact, before its first rule runs. */
+/** Makes the person whose message creates the agent its owner, if the agent is named after them or after their connection. */
 export function noteCreator(agent: Agent, contact: Contact, text: string): void {
   const user = userAt(contact);
   if (agent.type.registered || (user !== agent.address.id && !hasOwnConnection(agent, contact, text))) return;
   savePeople(agent, { found: withContact(agent, { user }, contact) });
 }
 
-/** Names the owner, or with null takes the name back. It says whether that changed anything. */
+/** Names the owner, or with null takes the name back. It gives whether that changed anything. */
 export function nameOwner(agent: Agent, person: string | Contact | null): boolean {
   const { named: before, ...people } = readPeople(agent);
   let named: Owner | undefined;
@@ -179,7 +187,10 @@ export function nameOwner(agent: Agent, person: string | Contact | null): boolea
   return !sameValue(before, named);
 }
 
-/** Removes a person's name. What was meant for them alone must not turn public, so they still count as a writer. */
+/**
+ * Removes an erased person's name. They still count as a writer, so that lines which were meant for them alone do
+ * not become public.
+ */
 export function forgetWriter(agent: Agent, user: string): void {
   const { named, found, writer, ...people } = readPeople(agent);
   if (![named?.user, found?.user, writer].includes(user)) return;

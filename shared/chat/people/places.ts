@@ -1,4 +1,5 @@
-// A place is where a person is spoken to: a session over HTTP, a direct chat on a channel, or a group.
+// Finds and changes the session in which a person is spoken to: over HTTP, in a direct chat on a channel, or in a
+// group. It also decides which turns other people may be shown.
 
 import { invalid, listOf, quote, SystoleError } from "../../base/errors.ts";
 import { checkName } from "../../base/validate.ts";
@@ -22,54 +23,25 @@ import {
 import { Edited, Message } from "../../define/signal.ts";
 import { personaOf } from "../state/extension.ts";
 import { isGroup } from "../state/message.ts";
-import type { FlowRun, SessionState, Turn } from "../state/state.ts";
-import { newState, type Session } from "../state/state.ts";
+import type { FlowRun, Session, SessionState, Turn } from "../state/state.ts";
+import { newState } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
 
+/** The namespace in the key-value store that lists the sessions of each group. */
 const GROUPS = "groups";
-/** Of each group, the sessions that the agent last began to speak in. */
+/** A group's list keeps this many sessions, the ones that the agent most recently began to speak in. */
 const MAX_GROUP_SESSIONS = 20;
 
-/**
- * The session that a user has by default, given who owns the one with their name. Another user can have
- * taken that name, as `acme` can take `acme/bob`, and a channel may come to use it.
- */
-export function readHomeSession(agent: Agent, user: string, owner: string | undefined): string {
-  if (owner === user) return user;
-  const isTaken = owner !== undefined || agent.catalog.channels.has(contactNamed(user)?.channel ?? "");
-  return isTaken || sessionsIn(agent.stored)?.get(spareSession(user)) ? spareSession(user) : user;
-}
+/** Changes that follow one another within this time share one write to D1. */
+export const ARCHIVE_DELAY_MS = 3000;
 
-export function readHomeContact(agent: Agent, user: string): Contact {
-  const thread = readHomeSession(agent, user, sessionsIn(agent.store).get(user)?.state.owner);
-  return { channel: CHAT_CHANNEL, recipient: user, thread };
-}
-
-export const groupKey = (contact: Contact): string => sessionAt({ ...contact, recipient: "" });
-
-/** Each member of a group has a session of their own there. This gives those of the others. */
-export function readOtherMembers(kv: KeyValueStore, contact: Contact): string[] {
-  const sessions = kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
-  return sessions.filter((session) => session !== sessionAt(contact));
-}
-
-export function joinGroup(kv: KeyValueStore, contact: Contact): void {
-  const sessions = kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
-  if (sessions.includes(sessionAt(contact))) return;
-  kv.put(GROUPS, groupKey(contact), [...sessions, sessionAt(contact)].slice(-MAX_GROUP_SESSIONS));
-}
-
-export function leaveGroup(kv: KeyValueStore, contact: Contact): void {
-  const others = readOtherMembers(kv, contact);
-  kv.put(GROUPS, groupKey(contact), others.length > 0 ? others : undefined);
-}
-
-/** A contact that the app's code has written, as its channel would write it. */
+/** Rewrites a contact from the app's code in the form that its channel uses, so that one person has one session. */
 export function canonicalContact({ channels }: Catalog, contact: Contact): Contact {
   const recipient = channels.get(contact.channel)?.canonical?.(contact.recipient);
   return recipient === undefined ? contact : { ...contact, recipient };
 }
 
+/** Checks a contact that came from the app's code or from a request, and gives it in its channel's form. */
 export function checkContact(catalog: Catalog, contact: Contact): Contact {
   const { channels } = catalog;
   if (typeof contact !== "object" || contact === null)
@@ -86,18 +58,7 @@ export function checkContact(catalog: Catalog, contact: Contact): Contact {
   throw new SystoleError("invalid", `There is no channel ${quote(contact.channel)}. The app has ${known}.`);
 }
 
-/** Where the person is who wrote a message, or whose token sent a signal. */
-export function readWriter(agent: Agent, { type, data, from }: Envelope): Contact | undefined {
-  if (type !== Message.name && type !== Edited.name)
-    return from.kind === "user" ? readHomeContact(agent, from.user) : undefined;
-  const { user, session, contact } = data as { user: string; session: string; contact?: Contact };
-  const known = contact ?? sessionsIn(agent.store).get(session)?.state.contact;
-  return known && known.channel !== CHAT_CHANNEL
-    ? known
-    : { channel: CHAT_CHANNEL, recipient: user, thread: session };
-}
-
-/** An origin as a rule sees it. A self chat has a place, but no person. */
+/** Gives a cycle's origin as a rule sees it. A self chat has a contact but no person, so it gives null. */
 export function describeOrigin(catalog: Catalog, contact: Contact | undefined): Origin | null {
   if (!contact || userAt(contact) === NOBODY) return null;
   return {
@@ -108,9 +69,54 @@ export function describeOrigin(catalog: Catalog, contact: Contact | undefined): 
   };
 }
 
-/** Changes that follow one another within this time share one write to D1. */
-export const ARCHIVE_DELAY_MS = 3000;
+/**
+ * Gives a user's default session, which normally has their name. `owner` owns the session of that name. If another
+ * user or a channel has taken it, as `acme` can take `acme/bob`, the user gets a spare name.
+ */
+export function readHomeSession(agent: Agent, user: string, owner: string | undefined): string {
+  if (owner === user) return user;
+  const isTaken = owner !== undefined || agent.catalog.channels.has(contactNamed(user)?.channel ?? "");
+  return isTaken || sessionsIn(agent.stored)?.get(spareSession(user)) ? spareSession(user) : user;
+}
 
+/** Gives the contact of a user's default session. */
+export function readHomeContact(agent: Agent, user: string): Contact {
+  const thread = readHomeSession(agent, user, sessionsIn(agent.store).get(user)?.state.owner);
+  return { channel: CHAT_CHANNEL, recipient: user, thread };
+}
+
+/** Gives the contact of the person who wrote a message, or whose token sent a signal. */
+export function readWriter(agent: Agent, { type, data, from }: Envelope): Contact | undefined {
+  if (type !== Message.name && type !== Edited.name)
+    return from.kind === "user" ? readHomeContact(agent, from.user) : undefined;
+  const { user, session, contact } = data as { user: string; session: string; contact?: Contact };
+  const known = contact ?? sessionsIn(agent.store).get(session)?.state.contact;
+  return known && known.channel !== CHAT_CHANNEL
+    ? known
+    : { channel: CHAT_CHANNEL, recipient: user, thread: session };
+}
+
+/** Names the group that a contact is in. It is the same for all members. */
+export const groupKey = (contact: Contact): string => sessionAt({ ...contact, recipient: "" });
+
+/** Gives the sessions of a group's other members. Each member has a session of their own there. */
+export function readOtherMembers(kv: KeyValueStore, contact: Contact): string[] {
+  const sessions = kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
+  return sessions.filter((session) => session !== sessionAt(contact));
+}
+
+export function joinGroup(kv: KeyValueStore, contact: Contact): void {
+  const sessions = kv.get<string[]>(GROUPS, groupKey(contact)) ?? [];
+  if (sessions.includes(sessionAt(contact))) return;
+  kv.put(GROUPS, groupKey(contact), [...sessions, sessionAt(contact)].slice(-MAX_GROUP_SESSIONS));
+}
+
+export function leaveGroup(kv: KeyValueStore, contact: Contact): void {
+  const others = readOtherMembers(kv, contact);
+  kv.put(GROUPS, groupKey(contact), others.length > 0 ? others : undefined);
+}
+
+/** Saves a session, and queues its write to D1 unless one is queued already. */
 export function queueArchive(agent: Agent, session: Session, atOnce = false): void {
   sessionsIn(agent.store).put(session);
   if (!agent.type.archives) return;
@@ -126,7 +132,7 @@ export function queueArchive(agent: Agent, session: Session, atOnce = false): vo
   }
 }
 
-/** Marks a session as changed, within a commit. Its state may be changed until that ends. */
+/** Marks a session as changed. Call it within a commit, and change the state at any time until that commit ends. */
 export function touch(agent: Agent, session: Session): Session {
   session.state.updatedAt = agent.host.clock.now();
   session.marks.revision++;
@@ -140,7 +146,7 @@ export const blankSession = (agent: Agent, contact: Contact): Session => ({
   marks: { revision: 0, epoch: agent.store.log.head.seq, through: null },
 });
 
-/** The session at a contact, made if need be, and marked as changed. It belongs to the first user in it. */
+/** Gives the session at a contact, marked as changed. If there is none, it makes one that the contact's user owns. */
 export const touchAt = (agent: Agent, contact: Contact): Session =>
   touch(agent, sessionsIn(agent.store).get(sessionAt(contact)) ?? blankSession(agent, contact));
 
@@ -165,7 +171,10 @@ export function keepPrivate(agent: Agent, turn: Turn): void {
   if (personaOf(agent).globalMemory > 0) turn.private = true;
 }
 
-/** The runs that a turn leaves, marked if it was not in the open. The turns that follow then stay private too. */
+/**
+ * Marks the runs that a turn leaves as private, unless the turn may be shown to others. The turns that follow then
+ * stay private too.
+ */
 export function withPrivacy(
   agent: Agent,
   state: SessionState,

@@ -1,5 +1,6 @@
-// A person's messages go where their channel routes them, which need not be the agent that wrote to them.
-// That agent alone can tell what an answer answers. So it shows requests for approval, and hears of other lines.
+// A person's messages go to the agent that their channel routes them to, which need not be the agent that wrote to
+// them. Only the agent that gets an answer can tell what it answers. So other agents relay their requests for
+// approval to it, and tell it of the other lines that they send.
 
 import type { Address } from "../../base/address.ts";
 import { DEFAULT_SPACE } from "../../base/address.ts";
@@ -12,13 +13,14 @@ import type { ApprovalRequest, Line, SessionInput } from "../state/state.ts";
 
 const RELAY = "$relay";
 
+/** What one agent relays to another: a request for approval, its withdrawal, the decision on it, or a line that was said. */
 export type Relayed =
   | { kind: "request"; request: ApprovalRequest }
   | { kind: "withdraw"; request: ApprovalRequest }
   | { kind: "decide"; session: string; input: SessionInput }
   | { kind: "said"; to: Contact; line: Line };
 
-/** It has no origin, since the other agent has no business with the person who gave cause. */
+/** Makes a relay's signal. It has no origin, since the other agent must not reply to the person who caused this cycle. */
 export const relayEnvelope = (cycle: Cycle, relayed: Relayed): Envelope => ({
   ...cycle.envelope(RELAY, relayed),
   origin: undefined,
@@ -27,7 +29,10 @@ export const relayEnvelope = (cycle: Cycle, relayed: Relayed): Envelope => ({
 export const relayedIn = ({ type, data }: Envelope): Relayed | undefined =>
   type === RELAY ? (data as Relayed) : undefined;
 
-/** The answer that a route is asked about, and whether one is expected, so that its agent has to exist. */
+/**
+ * Gives the message that a channel's route is asked about, to find the agent for a relay. `create` is set if an
+ * answer is expected, so that this agent has to exist.
+ */
 export function routedBy(relayed: Relayed): { contact: Contact; text: string; create: boolean } | undefined {
   if (relayed.kind === "decide") return undefined;
   const { approver: contact, line } =

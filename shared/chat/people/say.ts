@@ -1,4 +1,5 @@
-// Every line leaves through here, so this is where it is decided who gets it.
+// Every line that an agent says goes through `sayLine`, which decides who gets it. The cycle gathers the turns that
+// the lines join, and saves them when it closes.
 
 import { entryOf } from "../../base/collections.ts";
 import type { Failure } from "../../base/errors.ts";
@@ -20,8 +21,6 @@ import { addPublicLine, noteLine } from "./boards.ts";
 import { ownerIn, persistPeople, readPeople } from "./owner.ts";
 import { joinGroup, readHomeContact, touchAt } from "./places.ts";
 
-// What a cycle gathers of chats. The transcripts are saved when it closes.
-
 /** A turn that a cycle adds to, and where its lines go. */
 interface OpenTurn {
   turn: Turn;
@@ -29,10 +28,18 @@ interface OpenTurn {
 }
 
 interface OpenTurns {
-  /** By session, the turns that the cycle has added to. */
+  /** The turns that the cycle has added to, by session. */
   readonly turns: Map<string, OpenTurn>;
-  /** Set while rules hear a chat message. They may put another input in its place. */
+  /** Set while the rules hear a chat message. A rule may set `input` to have that answered in the message's place. */
   incoming?: { turn: Turn; input?: SessionInput } | undefined;
+}
+
+/**
+ * Marks a line as being about a request for approval. Such a request has been routed to this agent, and got its
+ * choices' numbers when it was queued.
+ */
+interface ApprovalDetails {
+  number: number | undefined;
 }
 
 const noTurns = (): OpenTurns => ({ turns: new Map() });
@@ -45,6 +52,7 @@ export function enterTurn(cycle: Cycle, turn: Turn, contact: Contact): void {
   cycle.origin = contact;
 }
 
+/** Saves the turns that a cycle has added to. It runs when the cycle closes. */
 export function saveOpenTurns({ agent, parts }: Cycle): void {
   for (const { turn } of parts.find(noTurns)?.turns.values() ?? []) {
     turnsIn(agent.store).save(turn);
@@ -53,7 +61,7 @@ export function saveOpenTurns({ agent, parts }: Cycle): void {
   }
 }
 
-/** The contact itself, unless its session is another person's, in which case it is the recipient's own. */
+/** Gives the contact itself, unless its session is another person's. In that case it gives the recipient's own session. */
 function reachable(cycle: Cycle, contact: Contact, isNamed: boolean): Contact {
   if (contact.channel !== CHAT_CHANNEL) return contact;
   const { agent } = cycle;
@@ -69,7 +77,7 @@ function reachable(cycle: Cycle, contact: Contact, isNamed: boolean): Contact {
   return other && userAt(other) !== recipient ? { ...home, thread: spareSession(recipient) } : home;
 }
 
-/** Where the cycle's words go: to the contact that the code names, else to its origin, else to the owner. */
+/** Gives where the cycle's lines go: to the contact that the code names, or else to its origin, or else to the owner. */
 export function targetOf(cycle: Cycle, to: Contact | undefined): Contact | undefined {
   const contact = to ?? cycle.origin;
   if (contact) return reachable(cycle, contact, to !== undefined);
@@ -78,6 +86,7 @@ export function targetOf(cycle: Cycle, to: Contact | undefined): Contact | undef
   return reachable(cycle, owner.contact ?? { channel: CHAT_CHANNEL, recipient: owner.user }, false);
 }
 
+/** Adds a line to the transcript at a contact and, unless it is a thought, sends it there. */
 function sayAt(
   cycle: Cycle,
   line: Line,
@@ -128,7 +137,10 @@ function sayToEveryone(cycle: Cycle, line: Line): void {
   for (const onLine of hooksOf(agent, "onLine")) onLine(cycle, { seq, text: line.text, user: null });
 }
 
-/** Raises one dead letter for the rule, however often it fires. Retrying it does what the rule first meant to. */
+/**
+ * Reports that a rule has nobody to speak to. It raises one dead letter for the rule, however often that fires, and
+ * a retry does what the rule first meant to.
+ */
 export function reportNoOwner(cycle: Cycle, meant: Pick<ForOwner, "line" | "input">): Failure {
   const { agent } = cycle;
   const rule = cycle.rule();
@@ -146,7 +158,10 @@ export function reportNoOwner(cycle: Cycle, meant: Pick<ForOwner, "line" | "inpu
   return failure;
 }
 
-/** A line that has no target, no origin and no owner who can be reached in private. */
+/**
+ * Handles a line that has no target, no origin and no owner who can be reached in private. It is public only for a
+ * character, or if at most one person has written.
+ */
 function sayWithoutTarget(cycle: Cycle, line: Line): void {
   const { agent } = cycle;
   const people = readPeople(agent);
@@ -165,11 +180,6 @@ function sayWithoutTarget(cycle: Cycle, line: Line): void {
   if (!agent.type.registered && (people.several || people.channel)) reportNoOwner(cycle, { line });
 }
 
-/** Set for a request for approval, which has been routed here and has had its numbers since it was queued. */
-interface ApprovalDetails {
-  number: number | undefined;
-}
-
 /** Adds a line to the transcript where it belongs and, unless it is a thought, sends it there. */
 export function sayLine(
   cycle: Cycle,
@@ -183,7 +193,7 @@ export function sayLine(
   else sayWithoutTarget(cycle, line);
 }
 
-/** Lets the rules hear, after this cycle, what became of a message. */
+/** Sends the rules `Delivered` or `Undelivered` for a message after this cycle, if any rule listens for it. */
 export function postOutcome(
   cycle: Cycle,
   { id, to, text, data }: Pick<OutgoingMessage, "id" | "to" | "text" | "data">,

@@ -1,4 +1,5 @@
-// The approver's side of an approval. A request waits in their session, in the agent that gets their messages.
+// Requests for another person's approval. A request waits in the approver's session, in the agent that gets their
+// messages, and their decision goes back to the run that asked.
 
 import { objectName } from "../../base/address.ts";
 import type { Cycle } from "../../core/agent/agent.ts";
@@ -21,16 +22,31 @@ import { buttonMeant, looksLikeConsent, phrasesOf, yesOrNo } from "../state/word
 import type { RelayWork } from "../state/work.ts";
 import { inputWork } from "./inputs.ts";
 
-/** An approver is shown one request at a time. It says whether there was one. */
-export function showApproval(cycle: Cycle, { approvals: [first] }: SessionState): boolean {
-  if (!first) return false;
-  sayLine(cycle, askedLine(first.run, first), first.approver, { number: first.number });
-  const turn = openTurnsOf(cycle).turns.get(sessionAt(first.approver))?.turn;
-  if (turn) keepPrivate(cycle.agent, turn);
-  return true;
+function relay(cycle: Cycle, to: RelayWork["to"], relayed: Relayed): void {
+  const signal = relayEnvelope(cycle, relayed);
+  cycle.post({ kind: "relay", id: signal.id, to, signal });
 }
 
-/** Its choices are numbered now, so that they differ from those of the requests before it. */
+/** Sends a request to its approver, through another agent if their messages go there. */
+export function requestApproval(cycle: Cycle, asked: ApprovalRequest): void {
+  const { agent } = cycle;
+  const request = { ...asked, approver: checkContact(agent.catalog, asked.approver) };
+  if (isRoutedHere(agent, request.approver)) queueApproval(cycle, request);
+  else relay(cycle, request.approver, { kind: "request", request: { ...request, agent: agent.address } });
+}
+
+/** Takes back a request that its run no longer waits on. */
+export function withdrawApproval(cycle: Cycle, asked: ApprovalRequest): void {
+  const { agent } = cycle;
+  const request = { ...asked, approver: canonicalContact(agent.catalog, asked.approver) };
+  if (!dropApproval(cycle, request) && !isRoutedHere(agent, request.approver))
+    relay(cycle, request.approver, { kind: "withdraw", request });
+}
+
+/**
+ * Adds a request to the approver's queue. Its choices are numbered now, so that they differ from those of the
+ * requests before it.
+ */
 export function queueApproval(cycle: Cycle, request: ApprovalRequest): void {
   const { agent } = cycle;
   const approver = targetOf(cycle, request.approver) as Contact;
@@ -40,7 +56,19 @@ export function queueApproval(cycle: Cycle, request: ApprovalRequest): void {
     showApproval(cycle, session.state);
 }
 
-/** It says whether the request was here. */
+/** Shows the approver the first request in their queue, since they decide one at a time. It gives whether there was one. */
+export function showApproval(cycle: Cycle, { approvals: [first] }: SessionState): boolean {
+  if (!first) return false;
+  sayLine(cycle, askedLine(first.run, first), first.approver, { number: first.number });
+  const turn = openTurnsOf(cycle).turns.get(sessionAt(first.approver))?.turn;
+  if (turn) keepPrivate(cycle.agent, turn);
+  return true;
+}
+
+/**
+ * Removes a request from the approver's queue, and tells them if they had been shown it. It gives whether the
+ * request was in this agent.
+ */
 export function dropApproval(cycle: Cycle, { approver, run, key }: ApprovalRequest): boolean {
   const { agent } = cycle;
   const session = sessionsIn(agent.store).get(sessionAt(targetOf(cycle, approver) as Contact));
@@ -58,26 +86,10 @@ export function dropApproval(cycle: Cycle, { approver, run, key }: ApprovalReque
   return true;
 }
 
-function relay(cycle: Cycle, to: RelayWork["to"], relayed: Relayed): void {
-  const signal = relayEnvelope(cycle, relayed);
-  cycle.post({ kind: "relay", id: signal.id, to, signal });
-}
-
-export function requestApproval(cycle: Cycle, asked: ApprovalRequest): void {
-  const { agent } = cycle;
-  const request = { ...asked, approver: checkContact(agent.catalog, asked.approver) };
-  if (isRoutedHere(agent, request.approver)) queueApproval(cycle, request);
-  else relay(cycle, request.approver, { kind: "request", request: { ...request, agent: agent.address } });
-}
-
-export function withdrawApproval(cycle: Cycle, asked: ApprovalRequest): void {
-  const { agent } = cycle;
-  const request = { ...asked, approver: canonicalContact(agent.catalog, asked.approver) };
-  if (!dropApproval(cycle, request) && !isRoutedHere(agent, request.approver))
-    relay(cycle, request.approver, { kind: "withdraw", request });
-}
-
-/** A typed yes counts only while the request is the last thing said. The first button is the yes. */
+/**
+ * Reads a message as a decision on the request, or gives undefined. A typed yes counts only while the request is
+ * the last thing said. The first button is the yes.
+ */
 function decisionIn(
   { seen, text }: ChatMessage,
   request: ApprovalRequest,
@@ -113,8 +125,9 @@ export function takeDecision(cycle: Cycle, session: Session): boolean {
 }
 
 /**
- * Puts an approver's request again after a reply to them, so that a typed yes can count for it. It gives way to
- * a question in that reply, whose yes it would take, unless they have just tried to answer and nothing else waits.
+ * Shows an approver their request again after a reply to them, so that a typed yes can count for it. It stays back
+ * while a flow has a question for them. It also stays back if the reply asks something, whose yes it would take,
+ * unless they have just tried to answer the request.
  */
 export function repeatApproval(cycle: Cycle, { state }: Session, turn: Pick<Turn, "text" | "lines">): void {
   if (state.approvals.length === 0 || turn.lines.length === 0) return;

@@ -1,3 +1,5 @@
+// Prepares the write that copies a session to D1, where it outlives a loss of the object's storage.
+
 import { quote, SystoleError } from "../../base/errors.ts";
 import { fitsBytes } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -11,10 +13,13 @@ import { isMidTurn, nextTimeout, questionOf } from "../state/state.ts";
 import { BEFORE_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 
 const TURNS_PER_WRITE = 500;
-/** In UTF-16 units, so that the turns of one write fit in one bound parameter. */
+/** The turns of one write must fit in one bound parameter, so their length is limited to this many UTF-16 units. */
 const TURN_TEXT_PER_WRITE = 400_000;
 
-/** The head, and the turns that D1 lacks. So a write costs the same however long the transcript is. */
+/**
+ * Gathers a session's head and the turns that D1 lacks, so that a write costs the same however long the transcript
+ * is. `done` records how far D1 has got, and queues another write if one is needed.
+ */
 export function prepareWrite(agent: Agent, name: string): ReturnType<ChangeWriter["prepare"]> {
   const { store } = agent;
   const session = agent.alive ? sessionsIn(store).get(name) : undefined;
@@ -79,6 +84,7 @@ export function prepareWrite(agent: Agent, name: string): ReturnType<ChangeWrite
           ? sessionsIn(agent.store).get(name)
           : undefined;
       if (!now) return;
+      // The transcript may have been changed or replaced while the write was under way.
       const undisturbed = now.marks.epoch === epoch && now.marks.through === through;
       if (fits && undisturbed) now.marks.through = finishedThrough;
       now.marks.queued = undefined;

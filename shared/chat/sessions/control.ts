@@ -1,3 +1,5 @@
+// Cancels a session's work, and lets an operator take a session over and release it.
+
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { PendingSignal } from "../../core/agent/work.ts";
 import type { Envelope } from "../../define/envelope.ts";
@@ -19,8 +21,8 @@ export const isWorking = (agent: Agent, session: string): boolean =>
   agent.store.jobs.firstIn(sessionLane(session)) !== undefined;
 
 /**
- * Stops all that a session is doing, at once and without running any of its code. Queued messages stay
- * in the transcript, unanswered. It says whether there was anything to stop.
+ * Stops all that a session is doing, at once and without running any of its code. Queued messages stay in the
+ * transcript, unanswered. It gives whether there was anything to stop.
  */
 export function cancelSession(cycle: Cycle, session: Session): boolean {
   const { agent } = cycle;
@@ -44,38 +46,11 @@ export function cancelSession(cycle: Cycle, session: Session): boolean {
   return true;
 }
 
-/** The job under way is tried again, finds the hold, and ends its turn without a reply. */
-export function holdSession(cycle: Cycle, session: Session): void {
-  if (session.state.hold) return;
-  cycle.agent.interrupt((lane) => lane === sessionLane(session.name));
-  const reply = session.state.runs.find(({ flow, busy }) => busy && flow === REPLY.name);
-  if (reply) journalsIn(cycle.agent.store).clear(reply.id);
-  const runs = session.state.runs.filter((run) => run !== reply);
-  setRuns(cycle, session, { runs, hold: { since: cycle.moment.wall, deferred: [] } });
-}
-
-/** Timeouts go on from where they were frozen, and the open question is put again. */
-export function releaseSession(cycle: Cycle, session: Session): void {
-  const { name, state } = session;
-  if (!state.hold) return;
-  const { since, deferred } = state.hold;
-  const frozenFor = cycle.moment.wall - since;
-  const runs = state.runs.map((run) => ({
-    ...run,
-    waits: run.waits.map((wait) => (wait.due === undefined ? wait : { ...wait, due: wait.due + frozenFor })),
-  }));
-  setRuns(cycle, session, { runs });
-  showApproval(cycle, state);
-  if (runs.length > 0) queueResume(cycle, name, !deferred.some(({ kind }) => kind === "apply"));
-  for (const input of deferred) {
-    const work = inputWork(cycle, name, input);
-    cycle.post({ ...work, id: (input.kind === "apply" && input.run) || work.id });
-  }
-}
-
-// While an agent is paused or catching up, what people send waits among its timers, outside any session's lane.
-
-/** Drops the held signals that `shouldDrop` picks. A message stays in its transcript, unanswered. It says whether any went. */
+/**
+ * Drops the held signals that `shouldDrop` picks, and gives whether there were any. Signals are held among the
+ * timers while an agent is paused or catching up, so clearing a session's lane misses them. A dropped message stays
+ * in its transcript, unanswered.
+ */
 export function dropHeld(agent: Agent, shouldDrop: (heard: PendingSignal) => boolean): boolean {
   const { timers, log } = agent.store;
 
@@ -97,11 +72,46 @@ export const isWrittenIn = (session: string, { type, data }: Envelope): boolean 
   (type === Message.name || type === Edited.name) && (data as ChatMessage).session === session;
 
 /**
- * Cancels a session for an operator, along with its held messages. A rule's cancel and a person's "stop"
- * leave those alone, since they take their place in time and whatever is still held came later.
+ * Cancels a session for an operator, along with its held messages. A rule's cancel and a person's "stop" use
+ * `cancelSession` instead, since whatever is still held was sent after them.
  */
 export function stopSession(cycle: Cycle, session: Session): boolean {
   const hadHeld = dropHeld(cycle.agent, ({ signal }) => isWrittenIn(session.name, signal));
   if (hadHeld) touch(cycle.agent, session);
   return cancelSession(cycle, session) || hadHeld;
+}
+
+/**
+ * Hands a session to an operator. The job under way is interrupted, and on its next try it finds the hold and ends
+ * its turn without a reply.
+ */
+export function holdSession(cycle: Cycle, session: Session): void {
+  if (session.state.hold) return;
+  cycle.agent.interrupt((lane) => lane === sessionLane(session.name));
+  const reply = session.state.runs.find(({ flow, busy }) => busy && flow === REPLY.name);
+  if (reply) journalsIn(cycle.agent.store).clear(reply.id);
+  const runs = session.state.runs.filter((run) => run !== reply);
+  setRuns(cycle, session, { runs, hold: { since: cycle.moment.wall, deferred: [] } });
+}
+
+/**
+ * Gives a held session back to the agent. Its timeouts go on from where they were frozen, and the open question is
+ * asked again.
+ */
+export function releaseSession(cycle: Cycle, session: Session): void {
+  const { name, state } = session;
+  if (!state.hold) return;
+  const { since, deferred } = state.hold;
+  const frozenFor = cycle.moment.wall - since;
+  const runs = state.runs.map((run) => ({
+    ...run,
+    waits: run.waits.map((wait) => (wait.due === undefined ? wait : { ...wait, due: wait.due + frozenFor })),
+  }));
+  setRuns(cycle, session, { runs });
+  showApproval(cycle, state);
+  if (runs.length > 0) queueResume(cycle, name, !deferred.some(({ kind }) => kind === "apply"));
+  for (const input of deferred) {
+    const work = inputWork(cycle, name, input);
+    cycle.post({ ...work, id: (input.kind === "apply" && input.run) || work.id });
+  }
 }

@@ -10,8 +10,8 @@ import { turnsIn } from "../state/tables.ts";
 import { directTurn } from "./operations.ts";
 
 /**
- * Runs a manual skill that a turn triggered. Its signal has the same id whoever calls, so a repeat gets
- * the first answer. A turn expires before that id does, which is what makes it once for good.
+ * Runs a manual skill that a turn triggered, at most once. Its signal has the same id whoever calls, so a repeat
+ * gets the first answer, and a turn that is older than the agent remembers ids is refused.
  */
 export async function executeSkill(
   agent: Agent,

@@ -1,3 +1,5 @@
+// Replaces and removes what sessions hold: loading a snapshot, deleting a session, and erasing a person.
+
 import type { Cycle } from "../../core/agent/agent.ts";
 import { hooksOf, personInWork } from "../../core/agent/extension.ts";
 import { queueChange, removeDeadLetter } from "../../core/agent/outbox.ts";
@@ -18,7 +20,10 @@ import { cancelSession, dropHeld, isWrittenIn, stopSession } from "./control.ts"
 import { queueResume } from "./inputs.ts";
 import { setRuns } from "./waits.ts";
 
-/** Puts a snapshot into a session that has no runs, before the turns that it has, and arms its waits. */
+/**
+ * Puts a snapshot into a session that has no runs, before the turns that it has, and arms its waits. `asked` says
+ * that its approvers already have their requests.
+ */
 export function installSnapshot(cycle: Cycle, session: Session, snapshot: Snapshot, asked: boolean): void {
   const { agent } = cycle;
   const { name } = session;
@@ -39,17 +44,18 @@ export function installSnapshot(cycle: Cycle, session: Session, snapshot: Snapsh
     approvals: [...state.approvals, ...session.state.approvals],
   };
   setRuns(cycle, session, state, asked);
-  // It was saved in the middle of a turn, which nobody would otherwise finish.
+  // The snapshot was taken in the middle of a turn, which nothing else would finish.
   if (isMidTurn(state)) queueResume(cycle, name);
 }
 
+/** Stops a session, and removes its transcript, its dead letters and what features hold of it. */
 function clearSession(cycle: Cycle, session: Session): void {
   persistPeople(cycle.agent);
   stopSession(cycle, session);
   const { agent } = cycle;
   turnsIn(agent.store).removeSession(session.name);
   eraseScope(cycle, { session: session.name });
-  // Retrying one would move whatever conversation next has this name.
+  // A retry of one of these dead letters would act on whatever conversation next has this name.
   for (const id of agent.store.deadLetters.readIds("chat", session.name)) removeDeadLetter(agent, id);
   for (const id of ["rule", "hear"].flatMap((kind) => agent.store.deadLetters.readIds(kind))) {
     const work = JSON.parse(agent.store.deadLetters.readWork(id) as string) as Pending;
@@ -78,11 +84,12 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   const turns = fork.turns.map((turn) => ({ ...turn, user: turn.user === former ? owner : turn.user }));
   const state = { ...fork.state, owner, contact, unclaimed: undefined };
   installSnapshot(cycle, session, { ...fork, state, turns }, false);
-  // Its person was last shown something else, so a yes that they type now is none to the loaded question.
+  // The person was last shown something else, so a yes that they type now must not count for the loaded question.
   if (before?.last && wasAsked !== openQuestions(session.state).at(-1)?.text)
     session.state.shown = { ...readShown(agent, session), last: before.last };
 }
 
+/** Deletes a session from the agent and from D1. */
 export function deleteSession(cycle: Cycle, session: Session): void {
   const { agent } = cycle;
   const { name } = session;
@@ -90,7 +97,7 @@ export function deleteSession(cycle: Cycle, session: Session): void {
   keepApprovalsAsDeadLetters(cycle, session.state);
   if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent.store.kv, session.state.contact);
   sessionsIn(agent.store).remove(name);
-  // The type may have archived it before it stopped doing so.
+  // D1 may have the session even if the type no longer archives.
   if (agent.type.archives || session.marks.through !== null)
     queueChange(agent, {
       change: "forget",
@@ -100,7 +107,7 @@ export function deleteSession(cycle: Cycle, session: Session): void {
     });
 }
 
-/** A session that others have written in stays, without this person's turns. */
+/** Removes a person's turns from all sessions. A session is deleted if it has no others. */
 function eraseTurns(cycle: Cycle, user: string): void {
   const { agent } = cycle;
   const turns = turnsIn(agent.store);

@@ -1,3 +1,5 @@
+// The operations that read, export and control a session, and the turns that bypass the rules.
+
 import { unknownAgent } from "../../base/address.ts";
 import { pageOf } from "../../base/collections.ts";
 import { quote, SystoleError } from "../../base/errors.ts";
@@ -41,7 +43,10 @@ function readExistingSession(agent: Agent, name: string): Session {
   return session;
 }
 
-/** A read creates no agent. So an object that has lost its storage shows D1's copy, and keeps none. */
+/**
+ * Gives D1's copy of a session if the object has no storage, since a read must not create an agent. Otherwise it
+ * restores the session into the object and gives undefined.
+ */
 async function readArchivedCopy(agent: Agent, name: string): Promise<Snapshot | undefined> {
   if (agent.stored) {
     await restore(agent, name);
@@ -106,7 +111,7 @@ export async function listTurns(
   return { items: items.map(shown), next };
 }
 
-/** Read from the end, in pages, so that one which is too long is refused before it fills the memory. */
+/** Reads a transcript from its end in pages, so that one which is too long is refused before it fills the memory. */
 function readTranscript(turns: TurnTable, name: string, last = Infinity): TurnContent[] {
   const pages: TurnContent[][] = [];
   let [before, wanted, size] = [AFTER_ALL, last, 0];
@@ -142,6 +147,21 @@ export async function exportSession(
   });
 }
 
+function applyControl(cycle: Cycle, request: RequestOf<"controlSession">): void {
+  const { agent } = cycle;
+  const { session: name } = request;
+  if (request.action === "load") loadSession(cycle, name, request.snapshot, request.user);
+  const session = readExistingSession(agent, name);
+  if (request.action === "hold") holdSession(cycle, session);
+  if (request.action === "release") releaseSession(cycle, session);
+  if (request.action === "delete") deleteSession(cycle, session);
+  if (request.action === "cancel" && stopSession(cycle, session) && !session.state.hold) {
+    const text = phrasesOf(agent.type, session.state.language).cancelled;
+    sayLine(cycle, { text }, ownerContact(name, session.state));
+  }
+}
+
+/** Loads, holds, releases, cancels or deletes a session, and gives its status afterwards. */
 export function controlSession(
   agent: Agent,
   request: RequestOf<"controlSession">,
@@ -166,21 +186,7 @@ export function controlSession(
   );
 }
 
-function applyControl(cycle: Cycle, request: RequestOf<"controlSession">): void {
-  const { agent } = cycle;
-  const { session: name } = request;
-  if (request.action === "load") loadSession(cycle, name, request.snapshot, request.user);
-  const session = readExistingSession(agent, name);
-  if (request.action === "hold") holdSession(cycle, session);
-  if (request.action === "release") releaseSession(cycle, session);
-  if (request.action === "delete") deleteSession(cycle, session);
-  if (request.action === "cancel" && stopSession(cycle, session) && !session.state.hold) {
-    const text = phrasesOf(agent.type, session.state.language).cancelled;
-    sayLine(cycle, { text }, ownerContact(name, session.state));
-  }
-}
-
-/** A turn that no rule hears: a flow or a function is applied, an answer corrected, or a line added. */
+/** Opens a turn that no rule hears, to start a flow, call a function, correct an answer or add a line. */
 export async function directTurn(
   agent: Agent,
   { signal, input, agentLine }: RequestOf<"directTurn">,

@@ -1,3 +1,5 @@
+// Keeps a user's token out of other people's sessions.
+
 import { quote } from "../../base/errors.ts";
 import { forbidden } from "../../core/access/grant.ts";
 import type { Agent } from "../../core/agent/agent.ts";
@@ -9,7 +11,10 @@ interface SessionRequest {
   signal?: { type: string; data: unknown };
 }
 
-/** The data of a signal that the app defined is the app's own, whatever its fields are called. */
+/**
+ * Gives the session that a request concerns. Only a built-in signal can name one, since a field called `session` in
+ * an app's own signal is just data.
+ */
 function sessionIn({ session, signal }: SessionRequest): string | undefined {
   return session ?? (signal?.type.startsWith("$") ? (signal.data as SessionRequest)?.session : undefined);
 }
@@ -22,7 +27,8 @@ export async function checkOwner(agent: Agent, user: string, request: object): P
   checkUser(user, "A token's user");
   const name = sessionIn(request);
   if (name === undefined) return;
-  // A message for the user's own session finds one that is theirs, whoever has taken the name.
+  // A message for the user's default session is always allowed, since it is redirected if someone else has taken
+  // that name.
   if (name === user && Object((request as SessionRequest).signal?.data).user === user) return;
   const owner = await withArchive(agent, name, (lookup) => readSessionState(agent, name, lookup)?.owner);
   if (

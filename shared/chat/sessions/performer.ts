@@ -1,3 +1,6 @@
+// The job that gives an input to a session in an agent. It builds the turn's `SessionStore` on the agent's tables,
+// and calls `runTurn`.
+
 import { failureOf } from "../../base/env.ts";
 import { type Failure, messageOf, SystoleError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -33,12 +36,16 @@ import { reopenTurn } from "./turn.ts";
 import { closeTurn, endTurn, waitersOf, warmRunsOf } from "./waiters.ts";
 import { setRuns } from "./waits.ts";
 
-/** A caller who did not wait for a turn has no other way to learn that it failed. */
+/** How long a job waits before it tries again to read its session back from D1. */
+const OUTAGE_RETRY_MS = 10_000;
+
+/** Puts a turn's failure in the event feed, for a caller who did not wait and has no other way to learn of it. */
 function announceFailure(cycle: Cycle, { origin, session, turn }: ChatWork, error: Failure): void {
   const { id, feed } = origin;
   if (feed !== undefined && turn !== undefined) cycle.emit("chat.failed", { id, session, error }, "private");
 }
 
+/** Gives the `SessionWriter` for one commit of a turn. */
 function writerFor(cycle: Cycle, work: ChatWork, turn: Turn | undefined, contact: Contact): SessionWriter {
   const { agent } = cycle;
   const session = sessionsIn(agent.store).get(work.session) as Session;
@@ -78,6 +85,7 @@ export function setUpTurn(attempt: Attempt<ChatWork>, { name, state }: Session):
   const contact = first ? contactIn(state, first) : ownerContact(name, state);
   const user = userAt(contact);
 
+  /** Makes what a cycle says join this turn, and go to its contact. */
   function enter(cycle: Cycle): Turn | undefined {
     const turn = storedTurn();
     if (turn) enterTurn(cycle, turn, contact);
@@ -110,7 +118,7 @@ export function setUpTurn(attempt: Attempt<ChatWork>, { name, state }: Session):
             action(self);
           },
         });
-        // A rule may have cancelled this very flow.
+        // A rule in that cycle may have cancelled this very flow, which must then not be saved.
         if (stateNow().applied === work.id) save();
       });
     },
@@ -142,9 +150,10 @@ export function setUpTurn(attempt: Attempt<ChatWork>, { name, state }: Session):
   };
 }
 
-const OUTAGE_RETRY_MS = 10_000;
-
-/** While a person has taken over, messages are theirs to answer, and all else waits for the release. */
+/**
+ * Ends a job for a session that an operator holds. Messages are the operator's to answer, and inputs that start or
+ * change something wait for the release.
+ */
 function leaveToOperator(agent: Agent, session: Session, work: ChatWork): void {
   const { state } = touch(agent, session);
   const { input } = work;
@@ -154,7 +163,10 @@ function leaveToOperator(agent: Agent, session: Session, work: ChatWork): void {
   closeTurn(agent, work);
 }
 
-/** Ends a turn that could not be taken. A run that it had begun to move cannot be trusted to move again. */
+/**
+ * Ends a turn that could not be completed. A run that it had begun to advance is dropped, since its state cannot be
+ * trusted.
+ */
 function failTurn(cycle: Cycle, work: ChatWork, failure: Failure): void {
   const { agent } = cycle;
   const session = sessionsIn(agent.store).get(work.session);
@@ -168,7 +180,7 @@ function failTurn(cycle: Cycle, work: ChatWork, failure: Failure): void {
     session.state.applied = undefined;
     setRuns(cycle, session, { runs: runs.filter((run) => run !== broken), hold });
   }
-  // A caller who is refused has been told why, and would only be refused again.
+  // A refused request needs no dead letter, since its caller has been told why and a retry would be refused again.
   const refused =
     work.turn !== undefined && work.input.kind !== "message" && failure.code !== "out_of_attempts";
   if (!refused) addDeadLetter(agent, work, failure);
@@ -177,17 +189,19 @@ function failTurn(cycle: Cycle, work: ChatWork, failure: Failure): void {
 const giveUp = (agent: Agent, work: ChatWork, failure: Failure): void =>
   agent.cycle(work.origin, (cycle) => failTurn(cycle, work, failure));
 
+/** Gives the job's session, after reading it back from D1 if the object has lost it. */
 async function restoreSession({ agent, job, work, commit }: Attempt<ChatWork>): Promise<Session | undefined> {
   try {
     await restore(agent, work.session);
   } catch (cause) {
-    // Waiting for D1 is not being cut off, so it uses up no attempts.
+    // An outage of D1 is not the job's fault, so it uses up no attempts.
     commit(() => agent.store.jobs.setAttempts(job, 0));
     throw new SystoleError("unavailable", messageOf(cause), { cause, retryAfter: OUTAGE_RETRY_MS });
   }
   return sessionsIn(agent.store).get(work.session);
 }
 
+/** Performs `chat` jobs. Each session has a lane of its own, so it takes one turn at a time and holds up no other. */
 export const chatPerformer: Performer<ChatWork> = {
   laneOf: ({ session }) => sessionLane(session),
   subjectOf: ({ session }) => session,

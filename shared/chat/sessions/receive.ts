@@ -1,3 +1,6 @@
+// Receives a chat message: settles whose it is and in which session, stores it as a turn, and waits for that turn's
+// answer. `receiveChat` is the way in.
+
 import { failureOf } from "../../base/env.ts";
 import { errorFrom, quote, SystoleError } from "../../base/errors.ts";
 import { problemOf } from "../../base/problem.ts";
@@ -29,45 +32,18 @@ import { applyLookup, readSessionState, withArchive } from "./restore.ts";
 import { beginTurn, isClaimable, reopenTurn, turnWorkId } from "./turn.ts";
 import { waitersOf } from "./waiters.ts";
 
-// Whose request is it, and in which session? A request may leave either open, or name a session of someone else.
+/** Stores a request as a turn, inside the commit that admits it. `ready` is false if rules cannot run yet. */
+export type TurnOpener = (signal: Envelope, turn: number, key: string, ready: boolean) => void;
 
-/** A session's flows and questions are its owner's. So it can be shared only where there are none to meet. */
-function canBeShared(
-  { flows, skills, definition }: AgentType,
-  { runs, approvals, hold }: SessionState,
-): boolean {
-  if (hold) return true;
-  const callable = [...skills.values(), ...Object.values(definition.tools ?? {}).filter(isSkill)];
-  const isAsking = approvals.length > 0 || runs.some(({ waits }) => waits.length > 0);
-  return !isAsking && flows.size === 0 && !callable.some(({ options }) => options.approval);
+/** A turn that has been committed. Its answer is wrapped, so that awaiting the commit does not also await the turn's end. */
+export interface OpenedTurn {
+  answer: Promise<ChatAnswer>;
 }
 
-/**
- * The request with its user and session as this agent knows them. One that names only a session is its owner's.
- * One that cannot take place in the session it names goes to the user's own.
- */
-function withUserAndSession(agent: Agent, signal: Envelope, state: SessionState | undefined): Envelope {
-  const message = signal.data as ChatMessage;
-  const { user, session } = message;
-  const owner = state?.owner;
-  const changed = (changes: Partial<ChatMessage>): Envelope => ({
-    ...signal,
-    data: { ...message, ...changes },
-  });
-  if (message.unnamed || user === undefined)
-    return changed({ user: owner ?? checkUser(session, "A new session"), unnamed: true });
-  if (session.startsWith(spareSession("")) && session !== spareSession(user))
-    checkUser(session, "The session");
-  if (session === user && user !== NOBODY) return changed({ session: readHomeSession(agent, user, owner) });
-  if (!state || owner === user || isClaimable(agent, session, state, user)) return signal;
-  const nameIsTheirs = (name: string): boolean => session === name || session.startsWith(`${name}/`);
-  if (nameIsTheirs(user) && nameIsTheirs(state.owner))
-    throw new SystoleError(
-      "conflict",
-      `The session ${quote(session)} belongs to another user. Choose another name.`,
-    );
-  // A message that is only added to the transcript runs nothing.
-  return signal.type === "$write" || canBeShared(agent.type, state) ? signal : changed({ session: user });
+interface TurnOptions {
+  listener?: TextListener | undefined;
+  /** Called just before a new request is committed. If it gives an answer, no turn is opened. */
+  withoutTurn?(signal: Envelope): Promise<ChatAnswer> | undefined;
 }
 
 const sessionOf = (signal: Envelope): string => (signal.data as ChatMessage).session;
@@ -76,39 +52,38 @@ export function sessionGone(): SystoleError {
   return new SystoleError("deleted", "The session that had this message has been deleted or replaced.");
 }
 
-/** A failed turn has no answer to repeat, so its id asks for another try. The rules do not hear it again. */
-export function retryIfFailed(agent: Agent, session: string, turn: number): void {
-  const { deadLetters } = agent.store;
-  const turns = turnsIn(agent.store);
-  const kept = turns.get(session, turn)?.status === "failed" && deadLetters.readWork(turnWorkId(agent, turn));
-  if (!kept) return;
-  const work = JSON.parse(kept) as ChatWork;
-  agent.commit(() => {
-    removeDeadLetter(agent, work.id);
-    reopenTurn(agent, work);
-    enqueue(agent, work);
-  });
+/** Handles a chat message, and gives the answer when its turn has ended. */
+export async function receiveChat(agent: Agent, { signal }: RequestOf<"chat">): Promise<ChatAnswer> {
+  return (await openTurn(agent, signal, hearMessage(agent))).answer;
 }
 
-/** Opens a turn, inside the commit that admits its request. `ready` is false if rules cannot run yet. */
-export type TurnOpener = (signal: Envelope, turn: number, key: string, ready: boolean) => void;
+export const streamChat = (
+  agent: Agent,
+  { signal }: RequestOf<"chatStream">,
+): Promise<ReadableStream<Uint8Array>> =>
+  streamTurn(agent, signal, (listener) => openTurn(agent, signal, hearMessage(agent), { listener }));
 
-/** The answer is wrapped, so that waiting for the commit is not waiting for the turn to end. */
-export interface OpenedTurn {
-  answer: Promise<ChatAnswer>;
+/** Commits a request as a new turn, or finds the turn that it repeats. */
+export const openTurn = (
+  agent: Agent,
+  signal: Envelope,
+  open: TurnOpener,
+  options: TurnOptions = {},
+): Promise<OpenedTurn> => countRequest(agent, signal.data, () => admitTurn(agent, signal, open, options));
+
+/** Counts a request and the data that it holds against the agent's limits, until it has its answer. */
+export function countRequest(
+  agent: Agent,
+  data: unknown,
+  open: () => Promise<OpenedTurn>,
+): Promise<OpenedTurn> {
+  const leave = waitersOf(agent).enter(data);
+  const opened = open();
+  opened.then(({ answer }) => answer).then(leave, leave);
+  return opened;
 }
 
-interface TurnOptions {
-  listener?: TextListener | undefined;
-  /** Asked just before a new request is committed. If it gives an answer, no turn is opened. */
-  withoutTurn?(signal: Envelope): Promise<ChatAnswer> | undefined;
-}
-
-/** Starts to wait for an answer as soon as the commit is done, which is before the turn's job can stream any text. */
-export function onceCommitted(agent: Agent, answer: () => Promise<ChatAnswer>): OpenedTurn {
-  return { answer: new Promise((resolve) => agent.afterCommit(() => resolve(answer()))) };
-}
-
+/** Admits a request into its session. If it belongs in another session, this starts again there. */
 function admitTurn(
   agent: Agent,
   request: Envelope,
@@ -142,26 +117,87 @@ function admitTurn(
   }).then((opened) => ("redirected" in opened ? admitTurn(agent, opened.redirected, open, options) : opened));
 }
 
-/** Counts a request and the data that it holds against the agent's limits, until it has its answer. */
-export function countRequest(
-  agent: Agent,
-  data: unknown,
-  open: () => Promise<OpenedTurn>,
-): Promise<OpenedTurn> {
-  const leave = waitersOf(agent).enter(data);
-  const opened = open();
-  opened.then(({ answer }) => answer).then(leave, leave);
-  return opened;
+/**
+ * Fills in the user and the session of a request. One that names only a session is from its owner. One that may not
+ * use the session it names goes to the user's own.
+ */
+function withUserAndSession(agent: Agent, signal: Envelope, state: SessionState | undefined): Envelope {
+  const message = signal.data as ChatMessage;
+  const { user, session } = message;
+  const owner = state?.owner;
+  const changed = (changes: Partial<ChatMessage>): Envelope => ({
+    ...signal,
+    data: { ...message, ...changes },
+  });
+  if (message.unnamed || user === undefined)
+    return changed({ user: owner ?? checkUser(session, "A new session"), unnamed: true });
+  if (session.startsWith(spareSession("")) && session !== spareSession(user))
+    checkUser(session, "The session");
+  if (session === user && user !== NOBODY) return changed({ session: readHomeSession(agent, user, owner) });
+  if (!state || owner === user || isClaimable(agent, session, state, user)) return signal;
+  const nameIsTheirs = (name: string): boolean => session === name || session.startsWith(`${name}/`);
+  if (nameIsTheirs(user) && nameIsTheirs(state.owner))
+    throw new SystoleError(
+      "conflict",
+      `The session ${quote(session)} belongs to another user. Choose another name.`,
+    );
+  // A `$write` only adds to the transcript and runs nothing, so it is safe in any session.
+  return signal.type === "$write" || canBeShared(agent.type, state) ? signal : changed({ session: user });
 }
 
-/** Commits the request unless it is known. */
-export const openTurn = (
-  agent: Agent,
-  signal: Envelope,
-  open: TurnOpener,
-  options: TurnOptions = {},
-): Promise<OpenedTurn> => countRequest(agent, signal.data, () => admitTurn(agent, signal, open, options));
+/**
+ * Whether a user may write in another's session. Flows and questions are the owner's alone, so this holds only if
+ * the guest could meet none.
+ */
+function canBeShared(
+  { flows, skills, definition }: AgentType,
+  { runs, approvals, hold }: SessionState,
+): boolean {
+  if (hold) return true;
+  const callable = [...skills.values(), ...Object.values(definition.tools ?? {}).filter(isSkill)];
+  const isAsking = approvals.length > 0 || runs.some(({ waits }) => waits.length > 0);
+  return !isAsking && flows.size === 0 && !callable.some(({ options }) => options.approval);
+}
 
+/**
+ * Queues a failed turn again when its request is repeated, since there is no answer to repeat. The rules do not
+ * hear the message a second time.
+ */
+export function retryIfFailed(agent: Agent, session: string, turn: number): void {
+  const { deadLetters } = agent.store;
+  const turns = turnsIn(agent.store);
+  const kept = turns.get(session, turn)?.status === "failed" && deadLetters.readWork(turnWorkId(agent, turn));
+  if (!kept) return;
+  const work = JSON.parse(kept) as ChatWork;
+  agent.commit(() => {
+    removeDeadLetter(agent, work.id);
+    reopenTurn(agent, work);
+    enqueue(agent, work);
+  });
+}
+
+/** Opens a turn by letting the rules hear the message, or by holding the message until they can. */
+export const hearMessage =
+  (agent: Agent): TurnOpener =>
+  (arrived, turn, key, ready) => {
+    const signal = withSeen(agent, arrived);
+    const heard: PendingSignal = { kind: "hear", id: turnWorkId(agent, turn), signal, turn };
+    if (ready) runCycle(agent, { ...signalCycle(agent, heard), key });
+    else holdSignal(agent, heard, key, (cycle) => beginTurn(cycle, turn));
+  };
+
+/**
+ * Starts to wait for an answer as soon as the commit is done, so that no text is missed when the turn's job begins
+ * to stream.
+ */
+export function onceCommitted(agent: Agent, answer: () => Promise<ChatAnswer>): OpenedTurn {
+  return { answer: new Promise((resolve) => agent.afterCommit(() => resolve(answer()))) };
+}
+
+/**
+ * Waits for a turn to end, and gives its answer. It does not wait if the agent is paused, or if the caller follows
+ * the event feed instead.
+ */
 export async function awaitAnswer(
   agent: Agent,
   signal: Envelope,
@@ -186,25 +222,13 @@ export async function awaitAnswer(
   return answer;
 }
 
+/** Gives what a turn's chains did, for as long as the event feed still has that. */
 function readChainReport(log: Log, { chainEvent }: Turn): LoopReport | undefined {
   const [event] = chainEvent === undefined ? [] : log.eventsAfter(chainEvent - 1, 1);
   return event && event.seq === chainEvent && event.type === "chain" ? JSON.parse(event.data) : undefined;
 }
 
-export const hearMessage =
-  (agent: Agent): TurnOpener =>
-  (arrived, turn, key, ready) => {
-    const signal = withSeen(agent, arrived);
-    const heard: PendingSignal = { kind: "hear", id: turnWorkId(agent, turn), signal, turn };
-    if (ready) runCycle(agent, { ...signalCycle(agent, heard), key });
-    else holdSignal(agent, heard, key, (cycle) => beginTurn(cycle, turn));
-  };
-
-export async function receiveChat(agent: Agent, { signal }: RequestOf<"chat">): Promise<ChatAnswer> {
-  return (await openTurn(agent, signal, hearMessage(agent))).answer;
-}
-
-/** Server-sent events: `delta` and `reset` are provisional, and `done` or `error` ends the stream. */
+/** Streams a turn as server-sent events. `delta` and `reset` are provisional, and `done` or `error` ends the stream. */
 export async function streamTurn(
   agent: Agent,
   signal: Envelope,
@@ -236,9 +260,3 @@ export async function streamTurn(
     .then(() => open?.close());
   return stream;
 }
-
-export const streamChat = (
-  agent: Agent,
-  { signal }: RequestOf<"chatStream">,
-): Promise<ReadableStream<Uint8Array>> =>
-  streamTurn(agent, signal, (listener) => openTurn(agent, signal, hearMessage(agent), { listener }));

@@ -1,3 +1,5 @@
+// Sends relays to other agents and receives theirs. `../people/relay.ts` says why there are relays.
+
 import { objectName } from "../../base/address.ts";
 import { isTransient, quote, SystoleError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -21,7 +23,10 @@ import { dropApproval, queueApproval } from "./approvals.ts";
 import { inputWork } from "./inputs.ts";
 import { admitRouted } from "./restore.ts";
 
-/** The agent that a contact's answer would go to. Of several it is this one if possible, or else the first. */
+/**
+ * Finds the agent that a contact's answer would go to. If there are several, it prefers this one, and otherwise
+ * takes the first.
+ */
 async function agentAt(
   { host, address }: Agent,
   signal: Envelope,
@@ -31,7 +36,10 @@ async function agentAt(
   return found.find((other) => objectName(other.address) === objectName(address)) ?? found[0];
 }
 
-/** Tells the agent that will get the answer of a line that is about to be sent. It gives the number of its first choice. */
+/**
+ * Tells the agent that will get the answer to a line that the line is about to be sent. It gives the number that
+ * this agent has assigned to the line's first choice.
+ */
 export function announceLine(attempt: Attempt, signal: Envelope): Promise<number | undefined> {
   const { agent } = attempt;
   return withJobTimeout(attempt, async (ended) => {
@@ -91,7 +99,10 @@ function applyRelayed(cycle: Cycle, relayed: Relayed): void {
   }
 }
 
-/** It runs no rule, so a pause does not hold it up. A message that is held meanwhile then knows what it answers. */
+/**
+ * Applies another agent's relay. It runs no rule, so it also works during a pause, and a message that is held
+ * meanwhile is matched to the right question.
+ */
 export async function receiveRelay(agent: Agent, request: RequestOf<"relay">): Promise<ResultOf<"relay">> {
   const { signal } = request;
   const relayed = signal.data as Relayed;

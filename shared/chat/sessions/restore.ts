@@ -1,3 +1,6 @@
+// Reads sessions back from D1 for an object that has lost its storage. An agent asks D1 for its sessions' names
+// once, and for each session when that is first used.
+
 import { serialQueue } from "../../base/collections.ts";
 import { messageOf, SystoleError } from "../../base/errors.ts";
 import { withDeadline } from "../../base/time.ts";
@@ -18,20 +21,23 @@ import { queueResume } from "./inputs.ts";
 import { installSnapshot } from "./load.ts";
 
 const LOOKUP_TIMEOUT_MS = 10_000;
-/** No session has an empty name. */
+/** Asks D1 only for the list of names, since no session has an empty name. */
 const NO_SESSION = "";
 
-/** What D1 said, for an object that may have lost its storage. */
+/** What D1 answered about a session. */
 interface ArchiveLookup {
   name: string;
-  /** The agent's sessions, if it had not asked before. */
+  /** All the agent's sessions in D1, if it had not asked for them before. */
   names?: ArchivedName[];
   snapshot?: Snapshot | undefined;
 }
 
 const hasAsked = ({ record }: Store): boolean => (record.knowsArchive ?? record.recreated) === true;
 
-/** An agent that is deleted, or was created over its own tombstone, knows that D1 has nothing for it. */
+/**
+ * Whether the agent knows which sessions D1 has. One that is deleted, or was created again after a deletion, knows
+ * that D1 has none.
+ */
 const knowsArchive = ({ stored, alive, type }: Agent): boolean =>
   !type.archives || (stored !== undefined && (!alive || hasAsked(stored)));
 
@@ -44,7 +50,10 @@ const needsAsking = (agent: Agent, name: string): boolean =>
 /** The key in `agent.parts` of the queue in which requests wait for their turn to ask D1. */
 const archiveLookups = (): ReturnType<typeof serialQueue> => serialQueue();
 
-/** The wait for earlier requests counts against the deadline, so that a silent D1 holds nobody up for longer. */
+/**
+ * Asks D1 about a session, after the `earlier` requests. Waiting for those counts against the deadline, so that a
+ * silent D1 holds nobody up for longer.
+ */
 async function askArchive(agent: Agent, name: string, earlier: unknown): Promise<ArchiveLookup | undefined> {
   const { host, address } = agent;
   const deadline = {
@@ -67,8 +76,8 @@ async function askArchive(agent: Agent, name: string, earlier: unknown): Promise
 }
 
 /**
- * Runs `work` with whatever D1 has to say about a session, which it must pass to `applyLookup` in its commit.
- * As a rule nothing needs asking. Requests that do ask take turns, so they stay in order.
+ * Runs `work` with what D1 has of a session, which it must pass to `applyLookup` in its commit. Usually D1 need not
+ * be asked. Requests that do ask wait for one another, so that they stay in order.
  */
 export async function withArchive<T>(
   agent: Agent,
@@ -79,7 +88,10 @@ export async function withArchive<T>(
   return agent.parts.get(archiveLookups)((ahead) => askArchive(agent, name, ahead).then(work));
 }
 
-/** Sessions are only marked here, and read back when first used. Those with something pending are used at once. */
+/**
+ * Marks the sessions that D1 has, so that each is read back when it is first used. Those with pending work are
+ * resumed at once.
+ */
 function noteArchived(cycle: Cycle, names: readonly ArchivedName[], except: string): void {
   const { agent } = cycle;
   for (const { name, pending } of names) {
@@ -91,10 +103,13 @@ function noteArchived(cycle: Cycle, names: readonly ArchivedName[], except: stri
   }
 }
 
-/** Takes in what D1 said. It looks again at what is still needed, since other requests ran meanwhile. */
+/**
+ * Stores what D1 answered, within a commit. It checks again what is still missing, since other requests may have
+ * run meanwhile.
+ */
 export function applyLookup(agent: Agent, lookup: ArchiveLookup | undefined): void {
   const { store, host, type } = agent;
-  // Should the type start archiving, what D1 has from earlier must not replace what has been said since.
+  // If the type later starts to archive, old sessions in D1 must not replace what has been said since.
   if (!type.archives && !hasAsked(store)) store.updateRecord({ knowsArchive: true });
   if (!lookup) return;
   const { name, snapshot } = lookup;
@@ -120,8 +135,8 @@ export const restore = (agent: Agent, name: string): Promise<void> =>
   });
 
 /**
- * Lost storage takes the alarm with it, so nothing would run a timeout before the next chat. This brings
- * an agent back if D1 has a session of it with something pending.
+ * Recreates an agent if D1 has a session of it with pending work. Lost storage takes the alarm with it, so nothing
+ * else would run a timeout before the next chat.
  */
 export async function restorePending(agent: Agent, pause: FleetPause): Promise<void> {
   if (agent.type.flows.size === 0) return;
@@ -142,7 +157,7 @@ export async function restorePending(agent: Agent, pause: FleetPause): Promise<v
   });
 }
 
-/** A session's state, in the object or else in what D1 said. */
+/** Gives a session's state from the object, or else from what D1 answered. */
 export function readSessionState(
   agent: Agent,
   name: string,
@@ -152,7 +167,7 @@ export function readSessionState(
   return (kept && !kept.marks.unrestored ? kept : lookup?.snapshot)?.state;
 }
 
-/** Admits something that a channel's route has led here, with the session's archive read first. */
+/** Admits a signal that a channel's route has led to this agent, after reading its session back from D1 if need be. */
 export const admitRouted = (
   agent: Agent,
   { signal, connection }: Pick<RequestOf<"signal">, "signal" | "connection">,

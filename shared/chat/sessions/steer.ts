@@ -1,3 +1,5 @@
+// Lets a rule start, correct or cancel a flow in a session.
+
 import type { Cycle } from "../../core/agent/agent.ts";
 import type { Contact } from "../../define/message.ts";
 import { DEFAULT_USER, sessionAt } from "../../define/names.ts";
@@ -10,7 +12,7 @@ import type { ForOwner } from "../state/work.ts";
 import { cancelSession } from "./control.ts";
 import { sendInput } from "./inputs.ts";
 
-/** The session that `start`, `cancelFlow` and `correct` act on. Until a person writes, that is the default user's. */
+/** Gives the contact whose session a rule acts on. Until a person has written, that is the default user's. */
 function contactFor(cycle: Cycle, to: Contact | undefined): Contact | undefined {
   const contact = targetOf(cycle, to);
   if (contact) return contact;
@@ -19,7 +21,7 @@ function contactFor(cycle: Cycle, to: Contact | undefined): Contact | undefined 
   return isUnused ? readHomeContact(cycle.agent, DEFAULT_USER) : undefined;
 }
 
-/** Gives an input to the session that the cycle's words would reach, or with none cancels what it is doing. */
+/** Gives an input to the session that the cycle's lines would reach. With no input, it cancels what that session is doing. */
 export function sendToSession(cycle: Cycle, input: SessionInput | undefined, to?: Contact): void {
   const { agent } = cycle;
   const contact = contactFor(cycle, to === undefined ? undefined : checkContact(agent.catalog, to));

@@ -1,3 +1,6 @@
+// The cycle in which a chat message arrives. `messageHandler` stores it as a turn, the rules hear it, and
+// `passTurnOn` either answers it at once or queues a job for it.
+
 import type { Agent, Cycle } from "../../core/agent/agent.ts";
 import type { SignalHandler } from "../../core/agent/extension.ts";
 import { hooksOf } from "../../core/agent/extension.ts";
@@ -10,8 +13,8 @@ import { enterTurn, openTurnsOf, sayLine } from "../people/say.ts";
 import type { ChatMessage } from "../state/message.ts";
 import { channelMessageIn, contactIn, contactOf } from "../state/message.ts";
 import { askedLine } from "../state/shown.ts";
-import type { SessionState } from "../state/state.ts";
-import { asksToStop, questionOf, type Session, type SessionInput, type Turn } from "../state/state.ts";
+import type { Session, SessionInput, SessionState, Turn } from "../state/state.ts";
+import { asksToStop, questionOf } from "../state/state.ts";
 import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { looksLikeConsent, phrasesOf } from "../state/words.ts";
 import type { ChatWork } from "../state/work.ts";
@@ -19,8 +22,27 @@ import { repeatApproval, showApproval, takeDecision } from "./approvals.ts";
 import { cancelSession, isWorking } from "./control.ts";
 import { endTurn } from "./waiters.ts";
 
+/** How many turns `isClaimable` reads to see whether a session's owner has ever written in it. */
+const MAX_TURNS_READ = 100;
+
 /** The id of the job that answers a turn, of a run that it starts, and of its dead letter if it fails. */
 export const turnWorkId = (agent: Agent, turn: number): string => `${agent.store.record.stem}-${turn}-turn`;
+
+/** Stores a chat message as a turn before the rules hear it. A retry for one rule has no turn, and only the rule hears it. */
+export const messageHandler: SignalHandler = {
+  prepare: (agent, { signal, turn }) => (turn === undefined ? signal : withPress(agent, signal)),
+  begin(cycle, { turn }) {
+    if (turn === undefined) return Message;
+    const message = cycle.signal.data as ChatMessage;
+    // A message whose rules failed is heard again in a later cycle, and D1 may have its turn as finished by then.
+    if (turn !== cycle.seq) reopenTurn(cycle.agent, { session: message.session, turn });
+    openTurnsOf(cycle).incoming = { turn: beginTurn(cycle, turn) };
+    for (const onMessage of hooksOf(cycle.agent, "onMessage")) onMessage(cycle);
+    notePress(cycle);
+    // An outdated press is kept from the rules, so that it cannot make one act a second time.
+    return isOutdatedPress(message) ? undefined : Message;
+  },
+};
 
 /** Stores a person's message, before the rules see it. */
 export function beginTurn(cycle: Cycle, id: number): Turn {
@@ -48,7 +70,7 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
   if (!known && unnamed) state.unclaimed = true;
   else if (!unnamed && contact.channel === CHAT_CHANNEL && isClaimable(agent, session, state, user))
     Object.assign(state, { owner: user, contact, unclaimed: undefined });
-  // Its reply may repeat what a button, a request or a flow has said in private.
+  // The reply may repeat what a button, an approval or a flow has said in private.
   if (press || holdsPrivateWords(state)) keepPrivate(agent, turn);
   if (fromChannel) {
     const heardAt = Math.max(state.heardAt ?? 0, fromChannel.source.at);
@@ -59,48 +81,23 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
   return turn;
 }
 
-export function queueTurn(cycle: Cycle, { session, id: turn }: Turn, input: SessionInput): void {
-  const data = { ...(cycle.signal.data as object), args: undefined, seen: undefined, press: undefined };
-  const origin = { ...cycle.signal, data };
-  cycle.post({ kind: "chat", id: turnWorkId(cycle.agent, turn), session, turn, input, origin });
+/** Whether a session becomes this user's, because they are the first whom a request names in it. */
+export function isClaimable({ stored }: Agent, name: string, state: SessionState, user: string): boolean {
+  if (state.unclaimed) return true;
+  // Version 0.1.0 kept no such mark, but noted the last writer as the contact.
+  const hasPlaceholderOwner = state.owner === name && state.owner !== user && userAt(state.contact) === user;
+  return (
+    hasPlaceholderOwner &&
+    !turnsIn(stored)
+      ?.before(name, AFTER_ALL, MAX_TURNS_READ)
+      .some((turn) => turn.user === name && turn.text)
+  );
 }
 
-/** "Stop" is heard in the cycle, so that it does not wait behind the turn that it is meant to stop. */
-function stops(cycle: Cycle, session: Session, { text }: Turn): boolean {
-  const phrases = phrasesOf(cycle.agent.type, session.state.language);
-  if (!asksToStop(session.state, text, phrases) || !cancelSession(cycle, session)) return false;
-  sayLine(cycle, { text: phrases.cancelled });
-  return true;
-}
-
-/** After an aside, the open question is put again. A skill's approval waits quietly, unless one `insist`s. */
-function repeatQuestion(cycle: Cycle, { name, state }: Session, insist: boolean): void {
-  const run = state.runs.at(-1);
-  const question = questionOf(run);
-  if (!run || !question?.line || (question.consent === "approval" && !insist)) return;
-  if (!isWorking(cycle.agent, name)) sayLine(cycle, askedLine(run.id, question));
-}
-
-/** Deals with a message in the cycle that hears it, if it needs no run. It says whether it has. */
-function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: boolean): boolean {
-  const message = cycle.signal.data as ChatMessage;
-  const { seen = {}, text } = message;
-  const phrases = phrasesOf(cycle.agent.type, session.state.language);
-  const isPress = seen.button !== undefined;
-  const isAwaitedPress = isPress && seen.open?.includes(seen.question as string) === true;
-  if (isOutdatedPress(message)) sayLine(cycle, { text: phrases.outdatedButton });
-  else if (consumed) {
-    repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
-    repeatApproval(cycle, session, turn);
-  } else if (takeDecision(cycle, session)) {
-    if (!showApproval(cycle, session.state)) repeatQuestion(cycle, session, true);
-  }
-  // A button that says "Cancel" is about its own message.
-  else return !isPress && !message.press && stops(cycle, session, turn);
-  return true;
-}
-
-/** After the rules: a message that nothing has dealt with waits in its session's lane for a run. */
+/**
+ * Runs after the rules have heard a message. Unless the message has been dealt with, it queues a job in the
+ * session's lane.
+ */
 export function passTurnOn(cycle: Cycle, consumed: boolean): void {
   const { agent } = cycle;
   const chat = openTurnsOf(cycle);
@@ -117,6 +114,57 @@ export function passTurnOn(cycle: Cycle, consumed: boolean): void {
   }
 }
 
+/**
+ * Deals with a message that needs no job: an outdated press, one that a rule has consumed, a decision on an
+ * approval, or "stop". It gives whether it has.
+ */
+function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: boolean): boolean {
+  const message = cycle.signal.data as ChatMessage;
+  const { seen = {}, text } = message;
+  const phrases = phrasesOf(cycle.agent.type, session.state.language);
+  const isPress = seen.button !== undefined;
+  const isAwaitedPress = isPress && seen.open?.includes(seen.question as string) === true;
+  if (isOutdatedPress(message)) sayLine(cycle, { text: phrases.outdatedButton });
+  else if (consumed) {
+    repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
+    repeatApproval(cycle, session, turn);
+  } else if (takeDecision(cycle, session)) {
+    if (!showApproval(cycle, session.state)) repeatQuestion(cycle, session, true);
+  }
+  // A button that says "Cancel" is about its own message, so a press never stops the session.
+  else return !isPress && !message.press && stops(cycle, session, turn);
+  return true;
+}
+
+/**
+ * Cancels the session's work if the message says "stop". This happens in the cycle, since a job would wait behind
+ * the turn that it is meant to stop.
+ */
+function stops(cycle: Cycle, session: Session, { text }: Turn): boolean {
+  const phrases = phrasesOf(cycle.agent.type, session.state.language);
+  if (!asksToStop(session.state, text, phrases) || !cancelSession(cycle, session)) return false;
+  sayLine(cycle, { text: phrases.cancelled });
+  return true;
+}
+
+/**
+ * Asks the open question again after a message that did not answer it. A skill's approval is asked again only with
+ * `insist`.
+ */
+function repeatQuestion(cycle: Cycle, { name, state }: Session, insist: boolean): void {
+  const run = state.runs.at(-1);
+  const question = questionOf(run);
+  if (!run || !question?.line || (question.consent === "approval" && !insist)) return;
+  if (!isWorking(cycle.agent, name)) sayLine(cycle, askedLine(run.id, question));
+}
+
+/** Queues the job that answers a turn. */
+export function queueTurn(cycle: Cycle, { session, id: turn }: Turn, input: SessionInput): void {
+  const data = { ...(cycle.signal.data as object), args: undefined, seen: undefined, press: undefined };
+  const origin = { ...cycle.signal, data };
+  cycle.post({ kind: "chat", id: turnWorkId(cycle.agent, turn), session, turn, input, origin });
+}
+
 /** Makes a failed turn wait for its answer again. */
 export function reopenTurn(agent: Agent, work: Pick<ChatWork, "session" | "turn">): void {
   const turns = turnsIn(agent.store);
@@ -128,35 +176,4 @@ export function reopenTurn(agent: Agent, work: Pick<ChatWork, "session" | "turn"
   const { marks } = touch(agent, session);
   marks.epoch++;
   if (marks.through !== null) marks.through = Math.min(marks.through, turn.id - 1);
-}
-
-/** Stores a chat message as a turn before the rules hear it. A retry for one rule has no turn, and only the rule hears it. */
-export const messageHandler: SignalHandler = {
-  prepare: (agent, { signal, turn }) => (turn === undefined ? signal : withPress(agent, signal)),
-  begin(cycle, { turn }) {
-    if (turn === undefined) return Message;
-    const message = cycle.signal.data as ChatMessage;
-    // A message that is heard again, after its rules failed, changes a turn that D1 has as finished.
-    if (turn !== cycle.seq) reopenTurn(cycle.agent, { session: message.session, turn });
-    openTurnsOf(cycle).incoming = { turn: beginTurn(cycle, turn) };
-    for (const onMessage of hooksOf(cycle.agent, "onMessage")) onMessage(cycle);
-    notePress(cycle);
-    // A press that answers nothing must not make a rule act a second time.
-    return isOutdatedPress(message) ? undefined : Message;
-  },
-};
-
-const MAX_TURNS_READ = 100;
-
-/** Whether a session becomes this user's, because they are the first whom a request names in it. */
-export function isClaimable({ stored }: Agent, name: string, state: SessionState, user: string): boolean {
-  if (state.unclaimed) return true;
-  // Version 0.1.0 kept no such mark, but noted the last writer as the contact.
-  const hasPlaceholderOwner = state.owner === name && state.owner !== user && userAt(state.contact) === user;
-  return (
-    hasPlaceholderOwner &&
-    !turnsIn(stored)
-      ?.before(name, AFTER_ALL, MAX_TURNS_READ)
-      .some((turn) => turn.user === name && turn.text)
-  );
 }

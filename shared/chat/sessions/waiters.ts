@@ -1,3 +1,6 @@
+// What an agent keeps in memory between commits: the requests that wait for a turn to end, and the executions of
+// waiting flows. Ending a turn is here too, since that wakes its requests.
+
 import { entryOf } from "../../base/collections.ts";
 import { type Failure, SystoleError } from "../../base/errors.ts";
 import { weightOf } from "../../base/json.ts";
@@ -21,7 +24,10 @@ class TurnWaiters {
   #requests = 0;
   #weight = 0;
 
-  /** Counts a request until the function that this gives is called. A flood is refused before it is stored. */
+  /**
+   * Counts a request until the returned function is called. It throws if too many wait, so a flood is refused
+   * before it is stored.
+   */
   enter(data: unknown): () => void {
     if (this.#requests >= LIMITS.waitingRequests || this.#weight >= LIMITS.workInMemory) {
       const message = `${this.#requests} requests are already waiting for this agent's answers. Try again later.`;
@@ -36,7 +42,7 @@ class TurnWaiters {
     };
   }
 
-  /** By a request's trace: whom to tell that it is stored, and only waits for its turn to end. */
+  /** Callbacks by a request's trace id. Each is called once its request is stored and only waits for the turn to end. */
   readonly onWait = new Map<string, () => void>();
 
   wait(turn: number, trace: string, listener: TextListener | undefined): Promise<void> {
@@ -46,7 +52,10 @@ class TurnWaiters {
     );
   }
 
-  /** Undefined if nobody wants the text as it comes, so that the model need not stream. */
+  /**
+   * Gives a listener that feeds all streams of a turn. It gives undefined if there are none, so that the model need
+   * not stream.
+   */
   listenerFor(turn: number): TextListener | undefined {
     const listeners = this.#byTurn.get(turn)?.flatMap(({ listener }) => listener ?? []) ?? [];
     if (listeners.length === 0) return undefined;
@@ -60,6 +69,7 @@ class TurnWaiters {
     };
   }
 
+  /** Wakes the requests that wait for a turn, or fails them with the error. */
   dismiss(turn: number, error?: Error): void {
     for (const { resolve, reject } of this.#byTurn.get(turn) ?? []) {
       if (error) reject(error);
@@ -79,7 +89,10 @@ export const waitersOf = (agent: Agent): TurnWaiters => agent.parts.get(newWaite
 
 /** The flows that wait and are still in memory, by run id. */
 class WarmRuns extends Map<string, WarmRun> {
-  /** A flow in memory has its code's variables and its last turn, and its journal both as text and as values. */
+  /**
+   * Estimates the bytes in use. A flow holds its code's variables, its last turn, and its journal both as text and
+   * as values.
+   */
   get weight(): number {
     let total = 0;
     for (const { execution } of this.values()) total += 16_384 + 4 * execution.journal.bytes;
@@ -95,6 +108,7 @@ const newWarmRuns = (): WarmRuns => new WarmRuns();
 
 export const warmRunsOf = (agent: Agent): Map<string, WarmRun> => agent.parts.get(newWarmRuns);
 
+/** Sets a turn's final status, and wakes its requests after the commit. The caller saves the turn. */
 export function endTurn(agent: Agent, turn: Turn, status: "done" | "failed"): void {
   turn.status = status;
   turn.duration = Math.max(0, agent.host.clock.now() - turn.at);

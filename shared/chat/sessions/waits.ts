@@ -1,3 +1,6 @@
+// Keeps a session's timer, its subscriptions to signals and its requests for approval in step with what its runs
+// wait on.
+
 import { storedJson } from "../../base/json.ts";
 import { LAST_INSTANT } from "../../base/time.ts";
 import { checkName } from "../../base/validate.ts";
@@ -22,10 +25,11 @@ import { inputWork, queueResume } from "./inputs.ts";
 
 type SessionRuns = Pick<SessionState, "runs" | "hold">;
 
+/** Indexes the waits of some runs, so that two stacks of runs can be compared. */
 const waitsOf = (runs: readonly FlowRun[]): Map<string, Wait & { run: string }> =>
   new Map(
     runs.flatMap(({ id, waits }) =>
-      // With the approver and the wording, so that a request follows a deploy that changes either.
+      // The key includes the approver and the wording, so that a deploy which changes either sends a new request.
       waits.map((wait) => [
         `${id} ${wait.key} ${wait.approver && `${sessionAt(wait.approver)} ${wait.line?.text}`}`,
         { ...wait, run: id },
@@ -33,7 +37,7 @@ const waitsOf = (runs: readonly FlowRun[]): Map<string, Wait & { run: string }> 
     ),
   );
 
-/** A session has one timer, for its earliest timeout. */
+/** Sets or removes the session's one timer, which is due at its earliest timeout. */
 function armTimeout(cycle: Cycle, name: string, before: SessionRuns, after: SessionRuns): void {
   const due = nextTimeout(after)?.due ?? Infinity;
   if (due === Infinity && !nextTimeout(before)) return;
@@ -46,6 +50,7 @@ function armTimeout(cycle: Cycle, name: string, before: SessionRuns, after: Sess
   }
 }
 
+/** Lists the session under the topics that it now waits for, and under no others. */
 function syncMailWaiters(cycle: Cycle, name: string, before: Iterable<Wait>, after: Iterable<Wait>): void {
   const mail = mailIn(cycle.agent.store);
   const keepFrom = historyStart(cycle.agent, cycle.moment.wall);
@@ -56,14 +61,14 @@ function syncMailWaiters(cycle: Cycle, name: string, before: Iterable<Wait>, aft
   for (const topic of is) {
     if (was.has(topic)) continue;
     mail.addWaiter(topic, name, cycle.moment.wall, keepFrom);
-    // It came after the flow looked for it and before this commit.
+    // A signal may have come after the flow looked for one and before this commit.
     if (mail.oldest(topic, keepFrom)) queueResume(cycle, name);
   }
 }
 
 /**
- * The one way that a session's runs change. It keeps all that hangs on their waits in step: the timer,
- * the mail and the approvers. With `asked`, the approvers already have their requests.
+ * Replaces a session's runs, and updates the timer, the mail and the approvers to match their waits. All changes to
+ * runs go through here. With `asked`, the approvers already have their requests.
  */
 export function setRuns(cycle: Cycle, session: Session, after: SessionRuns, asked = false): void {
   const { name, state } = touch(cycle.agent, session);

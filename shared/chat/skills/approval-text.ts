@@ -1,10 +1,12 @@
+// Words the question that a person is asked before a skill runs.
+
 import { asJson } from "../../base/json.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import type { Skill } from "../../define/skill.ts";
 
 /**
- * Markdown that shows a value as it is, on one line. A model or a person chose the value, so it must not be
- * able to hide a part of itself in a link, reverse the text around it, or pass for another field.
+ * Escapes a value so that Markdown shows it as it is, on one line. A model or a person chose the value, so it must
+ * not be able to hide a part of itself in a link, reverse the text around it, or pass for another field.
  */
 const literal = (text: string): string =>
   text

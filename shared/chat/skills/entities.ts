@@ -1,3 +1,5 @@
+// Reads the words of a message as values for the fields of a skill's input.
+
 import type { z } from "zod";
 import { type JsonSchema, jsonSchemaOf } from "../../base/json-schema.ts";
 import type { Phrases } from "../../define/phrases.ts";
@@ -18,7 +20,10 @@ function readerOf({ type, enum: choices }: JsonSchema): WordReader | undefined {
 
 const readers = new WeakMap<z.ZodType, Map<string, WordReader | undefined>>();
 
-/** A number or a choice is one word. Any other field takes a stretch of text, and has no reader. */
+/**
+ * Gives the reader for a field that is a number or a choice, and so takes one word. Any other field takes free
+ * text, and has no reader.
+ */
 export function readerFor(input: z.ZodType | undefined, field: string): WordReader | undefined {
   if (!input) return undefined;
   if (!readers.has(input)) {
@@ -28,7 +33,7 @@ export function readerFor(input: z.ZodType | undefined, field: string): WordRead
   return readers.get(input)?.get(field);
 }
 
-/** The named groups of a pattern, as the types that the input wants. */
+/** Converts the named groups of a pattern's match to the types that the skill's input wants. */
 export function entitiesOf(groups: object, input: z.ZodType | undefined, phrases: Phrases): object {
   return Object.fromEntries(
     Object.entries<string | undefined>({ ...groups }).flatMap(([field, text]) =>

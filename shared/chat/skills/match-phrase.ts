@@ -1,23 +1,27 @@
+// Scores how closely a message matches one of a skill's example phrases, such as "convert {amount} km to miles",
+// and fills the phrase's fields. It uses no model.
+
 import type { z } from "zod";
 import type { Phrases } from "../../define/phrases.ts";
 import { SLOT } from "../../define/skill.ts";
 import { readerFor, type WordReader } from "./entities.ts";
 import { bare, isTypoOf, isUnspaced, type Token, tokensOf } from "./tokens.ts";
 
-/** A message, cut up once for all phrases. */
+/** A message that has been split into tokens once, for all phrases. */
 export interface ParsedMessage {
   readonly text: string;
   readonly tokens: readonly Token[];
   readonly phrases: Phrases;
+  /** The language's small words, such as "the", which weigh less in a match. */
   readonly small: ReadonlySet<string>;
   /** The positions of words that negate. */
   readonly negating: ReadonlySet<number>;
-  /** The positions of words that only seem to. */
+  /** The positions of words that look like negations and are not. */
   readonly harmless: ReadonlySet<number>;
 }
 
 export interface PhraseMatch {
-  /** 1 if the message is the phrase. */
+  /** The score is 1 if the message is exactly the phrase. */
   score: number;
   entities: Record<string, unknown>;
   /** The positions of the phrase's words, and of those that became free text. */
@@ -35,7 +39,10 @@ interface Element {
 }
 
 const SMALL_WEIGHT = 0.3;
-/** What each stray word takes off the score, and the most that all do. A request tends to open its clause. */
+/**
+ * For the words that are not in the phrase, by where they stand: what each takes off the score, and the most that
+ * all do. Words after the phrase cost little, since a request tends to open its clause.
+ */
 const STRAYS = { before: [0.14, 0.45], between: [0.13, 0.45], after: [0.02, 0.08] } as const;
 
 export function parseMessage(text: string, phrases: Phrases): ParsedMessage {
@@ -64,7 +71,7 @@ function elementsOf(phrase: string, input: z.ZodType | undefined, phrases: Phras
     );
 }
 
-/** 2 for the very word or a value of the field, 1 for a typo. */
+/** Rates how a token fits an element: 2 for the very word or a value of the field, 1 for a typo, and otherwise 0. */
 function fit(element: Element | undefined, position: number, message: ParsedMessage): number {
   const token = message.tokens[position];
   if (!token || !element) return 0;
@@ -105,7 +112,10 @@ function align(
   return taken;
 }
 
-/** The free tokens after the element before it, or failing those, the first free ones that say something. */
+/**
+ * Gives the tokens for a free-text field: the unused ones after the element before it or, if those are only small
+ * words, the first unused ones.
+ */
 function stretchFor(
   elements: Element[],
   index: number,
@@ -129,7 +139,10 @@ function stretchFor(
   return saysSomething(opening) && !opening.some((position) => message.negating.has(position)) ? opening : [];
 }
 
-/** As it was typed, with the quotes, signs and emoji that touch it, and without the marks that set it off. */
+/**
+ * Gives a stretch of tokens as it was typed, with the quotes, signs and emoji that touch it, and without the
+ * punctuation that sets it off.
+ */
 function textOf(stretch: number[], { text, tokens }: ParsedMessage): string {
   const start = tokens[(stretch[0] as number) - 1]?.end ?? 0;
   const next = tokens[(stretch.at(-1) as number) + 1];
@@ -155,7 +168,7 @@ function matchElements(elements: Element[], message: ParsedMessage): PhraseMatch
     if (field && read && at !== undefined) entities[field] = read((tokens[at] as Token).word, phrases);
     if (field && stretch.length > 0) entities[field] = textOf(stretch, message);
     quoted = quoted.union(new Set(stretch));
-    // Free text fits anything, so it is no evidence for the phrase. Its absence is some against.
+    // Free text fits anything, so a filled field does not raise the score. An empty one lowers it a little.
     if (stretch.length > 0) continue;
     const weight = isSmall(element) || (field && !read) ? SMALL_WEIGHT : 1;
     whole += weight;
@@ -197,7 +210,7 @@ function matchAroundColon(elements: Element[], message: ParsedMessage): PhraseMa
   return match && { ...match, entities: { ...match.entities, [field]: tail }, quoted };
 }
 
-/** The ways to read a message as the phrase. None if it negates the phrase, or has nothing of it. */
+/** Gives the ways to read a message as the phrase. There are none if it negates the phrase, or has none of its words. */
 export const matchPhrase = (
   phrase: string,
   input: z.ZodType | undefined,

@@ -1,3 +1,5 @@
+// Runs a skill as a journaled step, after its approval if it needs one.
+
 import { z } from "zod";
 import { quote, SystoleError } from "../../base/errors.ts";
 import { validate } from "../../base/validate.ts";
@@ -10,7 +12,7 @@ import type { FlowPosition } from "../steps/position.ts";
 import { approvalText } from "./approval-text.ts";
 
 interface SkillRequest extends Renamed {
-  /** As the schema takes it. */
+  /** The skill's input, before its schema has parsed it. */
   input?: unknown;
   /** The step's name. By default the skill's. */
   name?: string | undefined;
@@ -20,12 +22,14 @@ interface SkillRequest extends Renamed {
   instructions?: string | undefined;
 }
 
+/** The person refused a skill's approval, or let it time out. */
 export class NotApproved extends SystoleError {}
 
 const DEFAULT_APPROVAL_TIMEOUT = "1d";
 
 const Output = z.strictObject({ output: z.string().optional(), skillData: z.unknown().optional() }).nullish();
 
+/** Validates the input for a skill, and gives it as parsed. */
 export function inputFor({ name, options }: Skill, given: unknown): unknown {
   const what = `The input of skill ${quote(name)}`;
   if (options.input) return validate(options.input, given, what, ["input"]);
@@ -34,7 +38,10 @@ export function inputFor({ name, options }: Skill, given: unknown): unknown {
   return undefined;
 }
 
-/** Gives the input that was agreed to. It is journaled first, so a replay cannot put another in its place. */
+/**
+ * Asks for a skill's approval, and gives the input that was agreed to. The input is journaled first, so a replay
+ * cannot put another in its place.
+ */
 async function approved(
   { execution, scope, chat, askApproval }: FlowPosition,
   skill: Skill,
@@ -43,7 +50,7 @@ async function approved(
   const { from, timeout = DEFAULT_APPROVAL_TIMEOUT } = skill.options.approval ?? {};
   const requestFor = (input: unknown): string => approvalText(skill, input, execution.context.phrases);
   const shown = await execution.performSync(scope, scope.nextKey("input"), "value", FlushLevel.choice, () => {
-    // The model sees the conversation go on, and may well ask for the same deed again.
+    // The conversation goes on while an approval is open, so the model may well call the same skill again.
     if (from === undefined && execution.context.reaskApproval(requestFor(inputFor(skill, given))))
       throw new SystoleError(
         "conflict",
@@ -62,7 +69,7 @@ async function approved(
   return input;
 }
 
-/** The one way that a skill runs, whoever asks for it. */
+/** Runs a skill. Replies, flows, chains and tools all come through here, so none can skip an approval. */
 export async function runSkill(
   outer: FlowPosition,
   skill: Skill,
@@ -93,7 +100,7 @@ export async function runSkill(
   );
 }
 
-/** The name under which a skill was run, if this is the key of its approval. */
+/** If the key is that of a skill's approval, gives the name under which the skill was run. */
 export function skillApprovedAt(key: string, journal: Journal): string | undefined {
   const scope = /^(.*)\/approval:1$/.exec(key)?.[1];
   return scope !== undefined && journal.get(`${scope}/input:1`) ? stepNameIn(scope) : undefined;

@@ -1,15 +1,17 @@
+// Splits a text into the words and numbers that phrases are matched against.
+
 import { folded, withinEdits } from "../../base/text.ts";
 import type { Phrases } from "../../define/phrases.ts";
 
 /** A word or a number of a text. */
 export interface Token {
-  /** Without case, accents or apostrophes. */
+  /** The word without case, accents or apostrophes. */
   word: string;
   /** The word without a contracted one at its end: "what" for "what's". */
   stem: string;
   start: number;
   end: number;
-  /** Rises at each mark that ends a sentence or a part of one. */
+  /** The number of the token's clause. It rises at each mark that ends a sentence or a part of one. */
   clause: number;
 }
 
@@ -24,16 +26,17 @@ const TOKEN = new RegExp(
 const CONTRACTED = /['’](?:s|re|ll|d|m|ve)$/i;
 const ONE_CHARACTER = new RegExp(`^[${UNSPACED}]`, "u");
 
-/** Such a token is only a part of a word. */
+/** Whether a token is one character of a script without spaces, and so only a part of a word. */
 export const isUnspaced = (word: string): boolean => ONE_CHARACTER.test(word);
 
+/** Removes case, accents and apostrophes from a text. */
 export const bare = (text: string): string =>
   folded(text)
     .normalize("NFD")
     .replace(/[\u0300-\u036f']/g, "")
     .normalize("NFC");
 
-/** Number words that follow one another, as in "twenty five", are one token. */
+/** Splits a text into tokens. Number words that follow one another, as in "twenty five", are one token. */
 export function tokensOf(text: string, { numbers }: Pick<Phrases, "numbers">): Token[] {
   const tokens: Token[] = [];
   let clause = 0;
@@ -52,7 +55,10 @@ export function tokensOf(text: string, { numbers }: Pick<Phrases, "numbers">): T
   return tokens;
 }
 
-/** A short word with one letter changed is as a rule another word, and so is one with an ending added. */
+/**
+ * Whether a typed word is a slip for another. A short word with one letter changed is usually a different word, and
+ * so is a word with an ending added, so neither counts.
+ */
 export function isTypoOf(typed: string, meant: string): boolean {
   if (/\d/.test(meant) || (typed.startsWith(meant) && typed !== meant + meant.at(-1))) return false;
   if (meant.length <= 3) return typed.length === meant.length && withinEdits(typed, meant, 1, false);

@@ -1,3 +1,5 @@
+// Decides which skills a message triggers: first by patterns, code and phrases, and then by asking the model.
+
 import { z } from "zod";
 import { frozenJson } from "../../base/json.ts";
 import { tryParse } from "../../base/validate.ts";
@@ -11,7 +13,10 @@ import { matchPhrase, type ParsedMessage, type PhraseMatch, parseMessage } from 
 
 const DEFAULT_SENSITIVITY = 0.5;
 
-/** Of the phrases that are alike enough, the one that fills most fields, then the likest. */
+/**
+ * Gives the match of a skill's phrases that fills most fields, and among those the closest. Matches under the
+ * skill's sensitivity do not count.
+ */
 function bestPhrase({ options }: Skill, message: ParsedMessage): PhraseMatch | undefined {
   const { phrases = [], input, sensitivity = DEFAULT_SENSITIVITY } = options;
   const filled = ({ entities }: PhraseMatch): number => Object.keys(entities).length;
@@ -21,8 +26,9 @@ function bestPhrase({ options }: Skill, message: ParsedMessage): PhraseMatch | u
     .sort((a, b) => filled(b) - filled(a) || b.score - a.score)[0];
 }
 
+/** Triggers a skill by its `pattern` or its `when`. */
 function byCode({ name, options }: Skill, text: string, phrases: Phrases): SkillUse | undefined {
-  // A copy, since a global or sticky pattern would remember where it last matched.
+  // The pattern is copied, since a global or sticky one would remember where it last matched.
   const found = options.pattern && new RegExp(options.pattern).exec(text);
   if (found) return { name, input: entitiesOf(found.groups ?? {}, options.input, phrases) };
   const verdict = options.when?.(text);
@@ -30,7 +36,10 @@ function byCode({ name, options }: Skill, text: string, phrases: Phrases): Skill
   return { name, input: verdict === true ? undefined : frozenJson(verdict, "What when() gives") };
 }
 
-/** The skills that a message triggers without a model. One whose own code throws is not triggered. */
+const comesFirst = (a: PhraseMatch, b: PhraseMatch): boolean =>
+  Math.min(...a.matched) < Math.min(...b.matched);
+
+/** Gives the skills that a message triggers without a model. A skill whose own code throws is not triggered. */
 export function detectSkills(
   skills: readonly Skill[],
   text: string,
@@ -55,9 +64,6 @@ export function detectSkills(
     }
   });
 }
-
-const comesFirst = (a: PhraseMatch, b: PhraseMatch): boolean =>
-  Math.min(...a.matched) < Math.min(...b.matched);
 
 const isComplete = ({ options }: Skill, { input }: SkillUse): boolean =>
   !options.input || tryParse(options.input, input).success;

@@ -16,18 +16,18 @@ import type { ChatMessage } from "./message.ts";
 import type { Line, Turn, TurnContent } from "./state.ts";
 import type { ChatWork } from "./work.ts";
 
-/** A turn as a feature sees it. */
+/** The turn that is under way, as a feature's hooks see it. */
 export interface CurrentTurn extends ExtensionUser {
-  /** Undefined for a session that is only in memory. */
+  /** The agent is undefined for a session that is only in memory. */
   readonly agent: Agent | undefined;
-  /** The turn's id in that agent, if a person waits for it. */
+  /** The turn's id in that agent. Work that no person waits for, such as a timeout, has none. */
   readonly turnId: number | undefined;
   readonly persona: Persona;
-  /** Where the person is who is being answered. */
+  /** The contact of the person who is being answered. */
   readonly writer: Contact;
   /** The turn as it was last committed. */
   turn(): TurnContent;
-  /** The finished turns of its session before it. By default, as many as the agent's `memory`. */
+  /** Gives the session's finished turns before this one. By default it gives as many as the agent's `memory`. */
   earlierTurns(limit?: number): TurnContent[];
 }
 
@@ -37,25 +37,26 @@ export interface PromptPart {
   instructions?: readonly string[];
   /** Messages that come before the conversation. */
   messages?: readonly ModelMessage[];
-  /** Takes the place of the session's earlier turns. */
+  /** The model is shown these turns in place of the session's earlier ones. */
   conversation?: readonly TurnContent[];
 }
 
 /** A line that has been stored, and is on its way to a person on a channel. */
 export interface OutgoingLine {
   id: string;
-  /** Its place in the event feed. */
+  /** The line's sequence number in the event feed. */
   seq: number;
   to: Contact;
   line: Line;
-  /** Whether it opens its turn's answer. */
+  /** Whether this is the first line of its turn's answer. */
   first: boolean;
-  /** The number of its first choice, if they are listed. */
+  /** The number of the line's first choice, if the channel lists buttons as numbered choices. */
   number: number | undefined;
   /** Set if it is known that the person's answer will come to this agent. */
   isAnsweredHere: boolean;
 }
 
+/** The moments in a chat at which features are called. */
 interface ChatHooks {
   /** Gives an agent's own persona, in place of its type's. */
   persona(agent: Agent): Persona | undefined;
@@ -71,21 +72,23 @@ interface ChatHooks {
   filterStream(turn: CurrentTurn, listener: TextListener): TextListener;
   /** Splits the model's draft into what is said and the actions that it chose. */
   readDraft(turn: CurrentTurn, draft: string): { text: string; choices: Choice[] };
-  /** Takes those actions, in the turn's commit. A session that is only in memory has no cycle. */
+  /** Performs the actions that `readDraft` found, in the turn's commit. A session that is only in memory has no cycle. */
   act(turn: CurrentTurn, choices: readonly Choice[], cycle: Cycle | undefined): Act[];
-  /** A person's message has been stored, and the rules are about to hear it. */
+  /** Runs when a person's message has been stored, before the rules hear it. */
   onMessage(cycle: Cycle): void;
-  /** The agent has stored a turn of this person's. */
+  /** Runs each time that the agent stores a turn of this user's. */
   onPerson(agent: Agent, user: string): void;
+  /** Runs for each line that the agent says, unless it is a thought. */
   onLine(cycle: Cycle, speech: Speech): void;
+  /** Runs each time that a cycle saves a turn which has ended without failing. */
   onTurnEnd(agent: Agent, turn: Turn): void;
   /** Gives further fields for the answer that a caller gets. */
   onAnswer(agent: Agent, turn: Turn, message: ChatMessage): Promise<Partial<ChatAnswer>>;
-  /** The next three are called only for a person on a channel. This one queues the delivery of a line. */
+  /** Queues the delivery of a line to a person on a channel. */
   send(cycle: Cycle, line: OutgoingLine): void;
-  /** The place in the event feed from which lines to a contact have not gone out yet. */
+  /** Gives the sequence number of the first line to a contact on a channel that has not been sent yet. */
   firstUnsent(agent: Agent, contact: Contact): number;
-  /** Runs when a job begins to answer their message. */
+  /** Runs when a job begins to answer a message that came from a channel. */
   onAnswering(attempt: Attempt<ChatWork>): void;
 }
 
@@ -93,7 +96,7 @@ declare module "../../core/agent/extension.ts" {
   interface Hooks extends ChatHooks {}
 }
 
-/** An agent's prompts, memories and actions. */
+/** Gives an agent's prompts, memory sizes and actions: its own if a feature supplies them, or else its type's. */
 export function personaOf(agent: Agent): Persona {
   for (const persona of hooksOf(agent, "persona")) {
     const own = persona(agent);

@@ -1,16 +1,23 @@
+// The `mail` table, in which a signal is kept until a flow's `waitFor` takes it, and a session is listed until its
+// signal comes. A topic is a signal's type and key.
+
 import { and, eq, gt, lt, not, sql } from "drizzle-orm";
 import type { LazyTables } from "../../core/store/statement.ts";
 import { param, params, read, write } from "../../core/store/statement.ts";
 import type { Store } from "../../core/store/store.ts";
 import { mail } from "./schema.ts";
 
-// A topic's slots hold its kept signals, oldest first, and after them the sessions that wait for one.
+// A slot starts with one of these letters, so a topic's kept signals sort first, oldest first, and its waiting
+// sessions after them.
 const SIGNAL = "m";
 const WAITER = "s";
 
 const ofTopic = eq(mail.topic, param("topic"));
 
-/** A signal that a session waits for has been claimed, however long that session takes to go on. */
+/**
+ * Matches the signals that are too old to keep. One that a session waits for never expires, however long that
+ * session takes to go on.
+ */
 const isExpired = sql`at < ${param("keepFrom")} and data is not null
   and not exists (select 1 from mail as waiter where waiter.topic = mail.topic and waiter.slot > ${WAITER})`;
 
@@ -37,7 +44,7 @@ const insertOne = write(mail, (db) =>
 const deleteOne = write(mail, (db) => db.delete(mail).where(and(ofTopic, eq(mail.slot, param("slot")))));
 const deleteExpired = write(mail, (db) => db.delete(mail).where(isExpired));
 
-/** Where signals and the flows that wait for them meet, whichever comes first. */
+/** Signals that were kept before the time `keepFrom` count as expired in all of these methods. */
 class MailTable {
   readonly #storage: LazyTables;
 
@@ -65,7 +72,7 @@ class MailTable {
     return selectWaiters.all(this.#storage, { topic }).map(({ slot }) => slot.slice(1));
   }
 
-  /** It must not claim a signal that has expired already. */
+  /** Lists a session as waiting. Expired signals are deleted first, since a waiter would make them valid again. */
   addWaiter(topic: string, session: string, at: number, keepFrom: number): void {
     deleteExpired(this.#storage, { keepFrom });
     insertOne(this.#storage, { topic, slot: WAITER + session, at, data: null });

@@ -1,3 +1,5 @@
+// The shape of a chat message, where its writer can be reached, and the checks on what comes in and goes out.
+
 import { invalid, quote, SystoleError } from "../../base/errors.ts";
 import { frozenJson, sameValue } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -7,8 +9,8 @@ import type { Catalog } from "../../core/catalog/catalog.ts";
 import type { Source } from "../../define/channel.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Flow } from "../../define/flow-parts.ts";
-import type { Attachment, Button, Contact, Press } from "../../define/message.ts";
-import { type Extras, ExtrasSchema } from "../../define/message.ts";
+import type { Attachment, Button, Contact, Extras, Press } from "../../define/message.ts";
+import { ExtrasSchema } from "../../define/message.ts";
 import { CHAT_CHANNEL } from "../../define/names.ts";
 import { Message } from "../../define/signal.ts";
 import type { Pressed } from "./shown.ts";
@@ -19,10 +21,10 @@ export interface ChatMessage {
   text: string;
   user: string;
   session: string;
-  /** For the root flow, if this message starts it. */
+  /** The args for the root flow, if this message starts it. */
   args?: unknown;
   language?: string | undefined;
-  /** Forced by the caller. */
+  /** The skills that the caller has forced to run. */
   skills?: SkillUse[] | undefined;
   /** Where the app is served, for links in the answer. */
   base?: string | undefined;
@@ -31,22 +33,27 @@ export interface ChatMessage {
   attachments?: readonly Attachment[] | undefined;
   /** The request named only the session. If that exists, its owner is the user. */
   unnamed?: boolean | undefined;
-  /** Set by a door if a button was pressed. On arrival it becomes part of `seen`. */
+  /** A route or a channel sets this if a button was pressed. `withSeen` moves it into `seen`. */
   pressed?: Pressed | undefined;
-  /** Set in a group where another agent spoke last. On arrival it becomes part of `seen`. */
+  /** A channel sets this in a group where another agent spoke last. `withSeen` folds it into `seen`. */
   interrupted?: true | undefined;
+  /** What the writer had been shown when the message arrived. */
   seen?: Seen | undefined;
-  /** Set when the rules hear it, if it presses a button that is still open. */
+  /** The button that the message presses, if that is still open. It is set just before the rules hear the message. */
   press?: Press | undefined;
 }
 
+/** Gives the contact of a user in a session over HTTP. */
 export const contactOf = ({ user, session }: Pick<Turn, "user" | "session">): Contact => ({
   channel: CHAT_CHANNEL,
   recipient: user,
   thread: session,
 });
 
-/** A session at a channel stays there, whichever door a turn comes through. */
+/**
+ * Gives the contact that a turn is answered at. A session on a channel is answered there, even for a turn that came
+ * over HTTP.
+ */
 export const contactIn = (state: SessionState | undefined, turn: Turn): Contact =>
   state && state.contact.channel !== CHAT_CHANNEL ? state.contact : contactOf(turn);
 
@@ -55,20 +62,24 @@ interface ChannelMessage {
   source: Source;
 }
 
-/** The person and the platform's message behind a signal, if a channel brought it. */
+/** Gives the person and the platform's message behind a signal, if a channel brought it. */
 export const channelMessageIn = ({ from, type, data }: Envelope): ChannelMessage | undefined =>
   from.kind === "channel" && type === Message.name ? (data as ChannelMessage) : undefined;
 
-/** Where a session's flows speak when no message is at hand: to its owner, whoever else has written in it. */
+/**
+ * Gives the contact at which a session's flows speak when there is no message to answer. That is its owner, whoever
+ * else has written in it.
+ */
 export const ownerContact = (session: string, { contact, owner }: SessionState): Contact =>
   contact.channel === CHAT_CHANNEL ? { channel: CHAT_CHANNEL, recipient: owner, thread: session } : contact;
 
+/** Whether other people read along at this contact. A channel that cannot tell is taken to have a group in each thread. */
 export function isGroup({ channels }: Catalog, { channel, thread }: Contact): boolean {
   if (channel === CHAT_CHANNEL || thread === undefined) return false;
   return channels.get(channel)?.isGroup?.(thread) ?? true;
 }
 
-/** The labels of some buttons, each once, and their values if any has one. */
+/** Splits buttons into their labels, without duplicates, and their values. Values are left out if all equal their labels. */
 function splitButtons(given: readonly Button[]): Pick<Line, "buttons" | "values"> {
   const values = new Map<string, unknown>();
   for (const button of given) {
@@ -94,8 +105,10 @@ export function lineOf(
   return frozenJson(line, "A message") as Line;
 }
 
+/** Names the job lane of a session. A lane runs one job at a time, so a session takes one turn at a time. */
 export const sessionLane = (session: string): string => `session:${session}`;
 
+/** Refuses a message that is too long or empty, and gives it as well-formed Unicode. */
 export function checkText(text: string, mayBeEmpty: boolean): string {
   const limit = LIMITS.messageCharacters;
   // A character outside the basic plane takes two units of `length`.
@@ -113,12 +126,16 @@ export function checkText(text: string, mayBeEmpty: boolean): string {
   return text.toWellFormed();
 }
 
+/** Validates the args of a flow or an external function, and gives them as parsed. */
 export const argsFor = (
   { kind, name, args: schema }: Pick<Flow, "name" | "args"> & { kind: string },
   args: unknown,
 ): unknown => schema && validate(schema, args, `The input of ${kind} ${quote(name)}`, ["args"]);
 
-/** An empty message lets a root flow speak first. A model has nothing to answer in one. */
+/**
+ * Checks a chat message. It may be empty only for a root flow, which then speaks first, since a model would have
+ * nothing to answer.
+ */
 export function checkMessage(
   { definition: { root } }: AgentType,
   { text, args }: { text: string; args?: unknown },
@@ -129,6 +146,7 @@ export function checkMessage(
   return { text: checkText(text, root !== undefined) };
 }
 
+/** Checks a request to start a flow or to call an external function. */
 export function checkApplied(type: AgentType, name: string, args: unknown): void {
   const part = partOf(type, "flow or external function", type.callables, name);
   if (args !== undefined && !part.args)

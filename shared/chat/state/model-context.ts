@@ -1,3 +1,5 @@
+// Turns a transcript into the messages of a model's prompt.
+
 import type { ModelMessage } from "ai";
 import { escapeMarks, markOf } from "../../define/action.ts";
 import type { TranscriptLine } from "../../define/chat.ts";
@@ -7,14 +9,23 @@ import type { Prompt } from "../../models/generate.ts";
 import type { CurrentTurn, PromptPart } from "./extension.ts";
 import type { TurnContent } from "./state.ts";
 
-/** Many models refuse a conversation unless the roles alternate and the person speaks first. */
+/**
+ * Stands in for a missing user message, since many models refuse a conversation unless the roles alternate and the
+ * user speaks first.
+ */
 const SILENCE = "(no message)";
 
-/** The model is told that files came, and does not get them. */
+/** Stands in for the user message of a self chat, in which a character acts without being spoken to. */
+const SELF_CHAT_PROMPT = "(Nobody is speaking to you. Decide for yourself what to say or do now.)";
+
+/** Adds a note for each attachment to a text. The model is told that files came, and does not get them. */
 const withFiles = (text: string | null, attachments: TurnContent["attachments"] = []): string =>
   [text, ...attachments.map(({ kind }) => `(attached, not shown: ${kind})`)].filter(Boolean).join("\n");
 
-/** The lines of some turns that are in one of the given scopes. Undefined stands for the outermost. */
+/**
+ * Gives the lines of some turns that are in one of the given scopes. A sub-flow can have a scope of its own, and
+ * `undefined` is the outermost.
+ */
 export function linesIn(
   turns: readonly TurnContent[],
   scopes: ReadonlyArray<string | undefined>,
@@ -29,7 +40,7 @@ export function linesIn(
   ]);
 }
 
-/** A conversation for the model, followed by a request from the flow if there is one. */
+/** Gives a conversation as alternating messages for the model, followed by a request from the flow if there is one. */
 export function messagesOf(lines: readonly TranscriptLine[], request?: string): ModelMessage[] {
   const messages: Array<{ role: "user" | "assistant"; content: string }> = [];
   const add = (role: "user" | "assistant", content: string): void => {
@@ -44,12 +55,14 @@ export function messagesOf(lines: readonly TranscriptLine[], request?: string): 
   return messages;
 }
 
-const SELF_CHAT_PROMPT = "(Nobody is speaking to you. Decide for yourself what to say or do now.)";
-
+/** Gives what the person and the agent said in a turn, without thoughts and without the private lines of sub-flows. */
 export const linesSpokenIn = (turn: TurnContent): TranscriptLine[] =>
   linesIn([turn], [undefined]).filter(({ role }) => role !== "thought");
 
-/** Where a model can act by writing marks, no text of other people may look like one. */
+/**
+ * Gives the function that escapes other people's text. A model with actions takes one by writing a mark such as
+ * `[[wave]]`, so no text may look like one.
+ */
 export const escaperFor = ({ actions }: Persona): ((text: string) => string) =>
   actions.length > 0 ? escapeMarks : (text) => text;
 
@@ -67,7 +80,8 @@ export function replyPrompt(
   const conversation =
     parts.find((part) => part.conversation)?.conversation ??
     current.earlierTurns().filter(({ status }) => status === "done");
-  // What rules have said to the message is no part of what the model replies to.
+  // The present turn's own lines are left out, since the model replies to the message and not to what rules said to
+  // it.
   const lines = [...conversation, { ...current.turn(), lines: [], acts: [] }].flatMap(
     (past): TranscriptLine[] => [
       ...(past.user === NOBODY ? [{ role: "user", text: SELF_CHAT_PROMPT } as const] : []),

@@ -1,3 +1,5 @@
+// The requests that the chat adds to an agent's protocol. `../extension.ts` maps each to its handler.
+
 import type { Page } from "../../base/collections.ts";
 import type { Connection } from "../../core/store/directory.ts";
 import type { Envelope } from "../../define/envelope.ts";
@@ -29,7 +31,7 @@ declare module "../../core/agent/protocol.ts" {
       request: Paging<number> & { session: string; order?: "oldest" | "newest" },
     ): Page<TurnContent & { id: number }, number>;
     exportSession(request: { session: string; format: SessionFormat; turns?: number | undefined }): string;
-    /** Deleting gives null. */
+    /** Gives the session's status afterwards, or null if it was deleted. */
     controlSession(
       request: { session: string; signal: Envelope } & (
         | { action: "cancel" | "hold" | "release" | "delete" }
@@ -53,11 +55,11 @@ export interface PastExchange {
 
 /** SHA-256 digests of a request that names no user or session. */
 export interface Digests {
-  /** Of its body. Only a request with the same one can be a repeat. */
+  /** The digest of the request's body. Only a request with the same one can be a repeat. */
   body: string;
-  /** Of its whole history and its new message. */
+  /** The digest of the whole history together with the new message. */
   request: string;
-  /** What `request` was for the last user's message in its history, if there is one. */
+  /** The value that `request` had when the client sent the last user message in this history, if there is one. */
   previous?: string | undefined;
 }
 
@@ -68,8 +70,8 @@ export interface CompletionCall {
   history: PastExchange[];
   /** The client is known to send its history, so a message without any is a chat's first. */
   sendsHistory?: boolean | undefined;
-  /** It is a front end's own work, and no message. */
+  /** The request is a front end's own work, such as writing a title, and not a person's message. */
   task?: boolean | undefined;
-  /** Set if it names nobody. The signal then has the name that a new conversation would get. */
+  /** Set if the request names no user or session. The signal then has the name that a new conversation would get. */
   digests?: Digests | undefined;
 }

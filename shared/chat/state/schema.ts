@@ -1,6 +1,9 @@
+// The chat's tables in an agent's own database.
+
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
+/** One row for each session. `state` is a `SessionState` and `marks` is an `ArchiveMarks`, both as JSON. */
 export const sessions = sqliteTable("sessions", {
   name: text().primaryKey(),
   state: text().notNull(),

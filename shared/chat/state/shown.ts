@@ -1,4 +1,5 @@
-// The record of what has been said in a place. These functions only compute; `boards.ts` stores.
+// Computes a `Shown`, the record of which questions and buttons a person has been shown. It decides what a later
+// answer answers. These functions are pure, and `../people/boards.ts` stores their results.
 
 import { fingerprint } from "../../base/hash.ts";
 import { sameValue } from "../../base/json.ts";
@@ -17,19 +18,33 @@ import type {
 } from "./state.ts";
 import { questionOf } from "./state.ts";
 
-// A question has an id, which each of its buttons carries, so that an answer cannot land on another.
+/** How many of a session's latest turns `recoverShown` is given to find what was said last. */
+export const RECOVERY_TURNS = 10;
 
-/** The id of what a run waits on. Another wording is another question. */
+const MAX_OFFER_TEXT = 200;
+
+/** Numbered choices start again from 1 rather than go past this. */
+const HIGHEST_NUMBER = 99;
+
+const WEB_ADDRESS = /(?:\bhttps?:\/\/|\bwww\.)\S*[\w/=]/g;
+
+/** Greek writes its question mark as a semicolon. */
+const QUESTION_MARK = /[?？؟¿\u037e]|\p{Script=Greek};(?!\S)/u;
+
+/**
+ * Gives the id of the question that a run waits on. Each of its buttons carries the id, so that an answer cannot
+ * land on another question. A new wording gives a new id.
+ */
 export const questionId = (run: string, { key, line }: Pick<Wait, "key" | "line">): string =>
   `q${fingerprint(JSON.stringify([run, key, line?.text, line?.buttons]))}`;
 
-/** The line of a wait, as it is put to the person. */
+/** Gives the line that asks a wait's question, with the question's id. */
 export const askedLine = (run: string, wait: Pick<Wait, "key" | "line">): Line => ({
   ...(wait.line as Line),
   question: questionId(run, wait),
 });
 
-/** The questions that wait for a session's person, with the one that was put last at the end. */
+/** Gives the questions that wait for a session's person, in the order in which they were asked. */
 export function openQuestions({
   runs,
   approvals: [request],
@@ -41,21 +56,25 @@ export function openQuestions({
   return request ? [...asked, askedLine(request.run, request)] : asked;
 }
 
-/** A line as people get it. The buttons' values stay behind, and only buttons need the id. */
+/**
+ * Gives a line as people get it. The buttons' values are removed, and so is the question's id unless there are
+ * buttons to carry it.
+ */
 export function asSaid({ values, question, ...line }: Line): Line {
   return line.buttons && question ? { ...line, question } : line;
 }
 
-/** The first sign keeps an id from passing for a label, which is all that older buttons carry. */
+/** The leading `~` tells an id from a label. Buttons that were sent before they had ids carry only their label. */
 const BUTTON_ID = /^~([\w-]+):(\d{1,6})$/;
 
+/** Gives the id that a channel attaches to each button, and that a press brings back. */
 export const buttonIds = (question: string, labels: readonly string[]): string[] =>
   labels.map((_, position) => `~${question}:${position}`);
 
-/** What a press says about itself. It is empty if the button had no id of ours. */
+/** What a press says about its button. It is empty if the button had no id of ours. */
 export interface Pressed {
   question?: string | undefined;
-  /** Without it, the message's text is the button's label. */
+  /** The button's index. If it is missing, the message's text is the button's label. */
   button?: number | undefined;
 }
 
@@ -64,22 +83,13 @@ export function readButtonId(id: string): Pressed {
   return question ? { question, button: Number(position) } : {};
 }
 
-/** So many turns are read to find what was said last. */
-export const RECOVERY_TURNS = 10;
-const MAX_OFFER_TEXT = 200;
-/** Numbered choices start again from 1 rather than go past this. */
-const HIGHEST_NUMBER = 99;
-
-const WEB_ADDRESS = /(?:\bhttps?:\/\/|\bwww\.)\S*[\w/=]/g;
-/** Greek writes its question mark as a semicolon. */
-const QUESTION_MARK = /[?？؟¿\u037e]|\p{Script=Greek};(?!\S)/u;
-
+/** Whether a line counts as a question: it has an id, buttons, or a question mark outside a web address. */
 export const asksSomething = ({ text, buttons, question }: Line): boolean =>
   question !== undefined || !!buttons?.length || QUESTION_MARK.test(text.replace(WEB_ADDRESS, ""));
 
 /**
- * The offers that are left after a line without numbered choices. If it asks something or has a digit, as
- * "Reply 1 to confirm" does, the next number may be meant for it, and so picks nothing from before it.
+ * Gives the offers that are left after a line without numbered choices. If that line asks something or has a digit,
+ * as "Reply 1 to confirm" does, the next number may be meant for it, and so must not pick an earlier choice.
  */
 function withoutStaleNumbers(offers: readonly Offer[], line: Line): Offer[] {
   if (!offers.some(({ number }) => number) || !(asksSomething(line) || /\p{Nd}/u.test(line.text)))
@@ -90,27 +100,32 @@ function withoutStaleNumbers(offers: readonly Offer[], line: Line): Offer[] {
   });
 }
 
+/** What is recorded about a line besides its content. */
 export interface LineDetails {
   seq: number;
   at: number;
+  /** A flow or an approval waits for the answer to the line. */
   awaited?: boolean;
   /** The line counts as a question, whatever its text. */
   asks?: boolean;
   /** No person caused the line, and it goes to the owner. */
   toOwner?: boolean | undefined;
+  /** The number of the line's first choice, if the channel lists buttons as numbered choices. */
   number?: number | undefined;
 }
 
 type Numbered = Pick<Offer, "number" | "buttons">;
 
+/** Gives the first number after an offer's choices. */
 const endOf = ({ number, buttons }: Numbered): number => (number === undefined ? 1 : number + buttons.length);
 
 export const coversNumber = (offer: Numbered, number: number): boolean =>
   offer.number !== undefined && number >= offer.number && number < endOf(offer);
 
 /**
- * The first number for a line's choices. It follows all the numbers that are still open. A yes or no that a flow
- * waits on also follows those just spent, since a number that is sent twice, or late, would otherwise agree to it.
+ * Gives the first number for a line's choices, which follows all the numbers that are still open. A yes or no that
+ * a flow waits on also skips the numbers that were just used, since a number that is sent twice, or late, would
+ * otherwise agree to it.
  */
 export function nextNumber(
   shown: Shown | undefined,
@@ -126,7 +141,10 @@ export function nextNumber(
   return endOf({ number, buttons: line.buttons ?? [] }) - 1 > HIGHEST_NUMBER ? 1 : number;
 }
 
-/** Drops the oldest offers that are over the limit. Those that a flow waits on are few, and stay. */
+/**
+ * Replaces a record's offers, and drops the oldest that are over the limit. Those that a flow waits on are few, and
+ * always stay.
+ */
 export function withOffers(shown: Shown, offers: readonly Offer[]): Shown {
   let [count, size] = [0, 0];
   const kept = offers.toReversed().filter((offer) => {
@@ -143,12 +161,13 @@ function offerOf(line: Line, { seq, awaited, number }: LineDetails): Offer {
   return { id, seq, text, data, buttons, values, number, ...(awaited && { awaited }) };
 }
 
+/** Gives the record as it is after one more line has been said. */
 export function withLine(before: Shown | undefined, line: Line, details: LineDetails): Shown {
   const { seq, at, awaited, number, toOwner } = details;
   const id = line.question;
   const offers =
     number === undefined ? withoutStaleNumbers(before?.offers ?? [], line) : (before?.offers ?? []);
-  // A question that is put twice in a row has been before the person since the first time.
+  // A question that is asked twice in a row keeps its first time, since the person has seen it from then on.
   const isRepeat = id !== undefined && before?.latest?.id === id && before.latest.seq === before.last;
   const asked =
     details.asks || asksSomething(line)
@@ -167,6 +186,20 @@ export function withLine(before: Shown | undefined, line: Line, details: LineDet
     coversNumber(offer, other.number ?? 0) || coversNumber(other, offer.number ?? 0);
   const others = offers.filter((other) => other.id !== id && !overlaps(other));
   return withOffers(shown, [...others, offer]);
+}
+
+/**
+ * Closes the offers that neither these runs nor the session's approvals wait on any more. A numbered offer
+ * stays in the record as closed, so that its number is known to be used up.
+ */
+export function closeOffers({ state }: Pick<Session, "state">, runs: FlowRun[] = state.runs): void {
+  if (!state.shown?.offers) return;
+  const open = openQuestions({ ...state, runs });
+  const offers = state.shown.offers.flatMap((offer): Offer[] => {
+    if (!offer.awaited || open.some(({ question }) => question === offer.id)) return [offer];
+    return offer.number === undefined ? [] : [{ ...offer, closed: true }];
+  });
+  state.shown = withOffers(state.shown, offers);
 }
 
 /**
@@ -197,7 +230,7 @@ export function recoverShown(state: SessionState, turns: readonly TurnContent[])
   return withOffers({ last: asking === said.at(-1) ? seq : seq + 1, latest }, offers);
 }
 
-/** What a typed message is written in answer to. */
+/** Gives what a typed message is an answer to, from the record of what its writer was shown. */
 export function seenIn({ latest, last, offers }: Shown, open: readonly Line[]): Seen {
   const number = offers?.find(({ id }) => id === latest?.id)?.number ?? 1;
   return {
@@ -206,18 +239,4 @@ export function seenIn({ latest, last, offers }: Shown, open: readonly Line[]): 
     ...(number > 1 && { runOn: true }),
     ...(open.length > 0 && { open: open.map(({ question }) => question as string) }),
   };
-}
-
-/**
- * Closes the offers that neither these runs nor the session's approvals wait on any more. A numbered offer
- * stays in the record as closed, so that its number is known to be used up.
- */
-export function closeOffers({ state }: Pick<Session, "state">, runs: FlowRun[] = state.runs): void {
-  if (!state.shown?.offers) return;
-  const open = openQuestions({ ...state, runs });
-  const offers = state.shown.offers.flatMap((offer): Offer[] => {
-    if (!offer.awaited || open.some(({ question }) => question === offer.id)) return [offer];
-    return offer.number === undefined ? [] : [{ ...offer, closed: true }];
-  });
-  state.shown = withOffers(state.shown, offers);
 }

@@ -1,3 +1,5 @@
+// A session as plain data, apart from any agent, and the form in which it is archived in D1.
+
 import { z } from "zod";
 import type { Address } from "../../base/address.ts";
 import { FailureSchema } from "../../base/problem.ts";
@@ -15,10 +17,10 @@ const JournalEntrySchema = z.object({
   used: z.object({ start: z.number(), end: z.number(), units: z.record(z.string(), z.number()) }).optional(),
 });
 
-/** All of a session but its transcript. Its size is bounded. */
+/** All of a session but its transcript. Unlike the transcript, it cannot grow without bound. */
 export const SessionHead = z.object({
   state: SessionState,
-  /** By run id, then by step key. */
+  /** The journal entries, by run id and then by step key. */
   journals: z.record(z.string(), z.record(z.string(), JournalEntrySchema)),
 });
 export type SessionHead = z.infer<typeof SessionHead>;
@@ -27,6 +29,7 @@ export type SessionHead = z.infer<typeof SessionHead>;
 export const Snapshot = SessionHead.extend({ name: z.string(), turns: z.array(TurnContent) });
 export type Snapshot = z.infer<typeof Snapshot>;
 
+/** Gathers a session's state and the journals of its runs. The fields that only make sense inside one agent are left out. */
 export function headOf(
   { applied, shown, ...state }: SessionState,
   store: Pick<JournalStore, "of">,
@@ -36,29 +39,34 @@ export function headOf(
   return { state, journals: Object.fromEntries(state.runs.map(({ id }) => [id, journalOf(id)])) };
 }
 
+/** Stores the journals of a head's runs. */
 export function writeJournals({ state, journals }: SessionHead, store: JournalStore): void {
   for (const { id } of state.runs) {
     for (const [key, entry] of Object.entries(journals[id] ?? {})) store.put(id, key, JSON.stringify(entry));
   }
 }
 
+/** Gives a turn without the fields that say where it is stored. */
 export const contentOf = ({ session, id, size, ...content }: Turn & { size?: number }): TurnContent =>
   content;
 
-/** A turn in its new place, where nobody waits for its answer and the feed that its lines were in is not. */
+/**
+ * Prepares a turn for another session. Nobody waits for its answer there, and its lines' sequence numbers belong to
+ * another event feed.
+ */
 export const asImported = (turn: TurnContent): TurnContent => ({
   ...turn,
   status: turn.status === "waiting" ? "done" : turn.status,
   lines: turn.lines.map(({ seq, ...line }) => line),
 });
 
-/** With only so many of its latest turns, if a number is given. */
+/** Keeps only the latest turns of a snapshot, if a number of them is given. */
 export const shortened = (snapshot: Snapshot, turns = Infinity): Snapshot => ({
   ...snapshot,
   turns: snapshot.turns.slice(Math.max(0, snapshot.turns.length - turns)),
 });
 
-/** The same conversation under new run ids, so that none of its idempotency keys is the original's. */
+/** Copies a conversation under new run ids, so that the copy shares no idempotency key with the original. */
 export function forked(snapshot: Snapshot, newId: () => string): Snapshot {
   const ids = new Map(snapshot.state.runs.map(({ id }) => [id, newId()]));
   const rescoped = <T extends { scope?: string | undefined }>(item: T): T =>
@@ -91,13 +99,14 @@ export function forked(snapshot: Snapshot, newId: () => string): Snapshot {
   };
 }
 
-/** Orders the writes of one session. */
+/** Orders the writes of one session in D1, so that a late write cannot replace a newer one. */
 export interface SessionStamp {
   name: string;
   incarnation: number;
   revision: number;
 }
 
+/** One write of a session to D1: its summary, its head, and the turns that D1 lacks. */
 export interface SessionWrite extends SessionStamp {
   change: "archive";
   owner: string;
@@ -107,13 +116,13 @@ export interface SessionWrite extends SessionStamp {
   updatedAt: number;
   head: string;
   turns: Array<{ id: number; content: unknown }>;
-  /** Whether the turns that D1 has are void. */
+  /** Whether the turns that D1 already has must be deleted first. */
   replace: boolean;
 }
 
 export interface ArchivedName {
   name: string;
-  /** Whether it has something to do that no message will prompt. */
+  /** Whether the session has work that no message will prompt, such as a timeout. */
   pending: boolean;
 }
 

@@ -19,19 +19,19 @@ const Scope = z.string().optional().describe("The sub-flow outside which the mod
 /** Something that the agent said or thought. */
 export const Line = z.object({
   text: z.string(),
-  /** Its place in the event feed, if it went out. */
+  /** The line's sequence number in the event feed, if it was sent. */
   seq: z.int().optional(),
   data: z.unknown().optional(),
   buttons: z.array(z.string()).readonly().optional(),
-  /** One for each button, if any has a value. They never leave the agent. */
+  /** The value of each button, if any has one. Values never leave the agent. */
   values: z.array(z.unknown()).readonly().optional(),
   question: z.string().optional().describe("Set with buttons. Send it with a label to press that button."),
   attachments: AttachmentsSchema.optional(),
   template: TemplateSchema.optional(),
   expiresAt: z.number().optional(),
-  /** The person who wrote it in the agent's place. */
+  /** The operator who wrote the line on the agent's behalf. */
   author: z.string().optional(),
-  /** It was said because the model failed. */
+  /** This is the fallback line, which was said because the model failed. */
   fallback: z.literal(true).optional(),
   thought: z.literal(true).optional(),
   scope: Scope,
@@ -42,12 +42,12 @@ export type Line = z.infer<typeof Line>;
 export const SkillUse = z.object({
   name: z.string(),
   input: z.unknown().optional(),
-  /** A rule or a caller asked for it. */
+  /** A rule or a caller asked for the skill, so it runs whatever the message says. */
   forced: z.literal(true).optional(),
 });
 export type SkillUse = z.infer<typeof SkillUse>;
 
-/** A triggered skill and, once it has run, what it came to. */
+/** A triggered skill and, once it has run, its output or its error. */
 export const SkillEntry = z.object({
   name: z.string(),
   input: z.unknown().optional(),
@@ -65,16 +65,16 @@ export const TurnContent = z.object({
   text: z.string().nullable(),
   attachments: AttachmentsSchema.optional(),
   scope: Scope,
-  /** It stays out of global memory. */
+  /** The turn stays out of global memory. */
   private: z.literal(true).optional(),
-  /** It asked for the add-on prompt. */
+  /** The request asked for the add-on prompt. */
   addOn: z.literal(true).optional(),
   lines: z.array(Line),
   /** The actions that the model took in it. */
   acts: z.array(ActSchema).optional(),
   triggeredSkills: z.array(SkillEntry).optional(),
   executedSkills: z.array(SkillEntry).optional(),
-  /** The `seq` of the event that has its execution log. */
+  /** The `seq` of the event that holds the execution log of the turn's chains. */
   chainEvent: z.int().optional(),
   /** From the message to the end of the turn, in milliseconds. */
   duration: z.number().optional(),
@@ -87,8 +87,10 @@ export type TurnContent = z.infer<typeof TurnContent>;
 
 export type TurnSkills = Pick<TurnContent, "triggeredSkills" | "executedSkills">;
 
+/** A turn in an agent. Its id is the number of the cycle that stored it, or negative if it was loaded or restored. */
 export type Turn = TurnContent & { session: string; id: number };
 
+/** Something that a run waits for. `key` is the key of the step in the run's journal. */
 const Wait = z.object({
   key: z.string(),
   kind: z.enum(["question", "sleep", "signal", "approval"]),
@@ -97,7 +99,7 @@ const Wait = z.object({
   line: Line.optional(),
   /** Set on a question that takes a yes or a no. An `approval` is a skill's, and lets other messages pass. */
   consent: z.enum(["confirm", "approval"]).optional(),
-  /** Set on a question that something else has come after, until it has been put again. */
+  /** Set when something else has been said after the question, until the question has been asked again. */
   again: z.literal(true).optional(),
   /** The type and key of the signal waited for. */
   topic: z.string().optional(),
@@ -105,36 +107,37 @@ const Wait = z.object({
 });
 export type Wait = z.infer<typeof Wait>;
 
+/** One run of a flow in a session. The results of its steps are in the journal that has its id. */
 export const FlowRun = z.object({
   id: z.string(),
   flow: z.string(),
   args: z.unknown().optional(),
   message: z.string().nullable(),
   location: z.string().optional(),
-  /** Empty while it is in the middle of a turn, or has failed there. */
+  /** The list is empty while the run is in the middle of a turn, or has failed there. */
   waits: z.array(Wait),
-  /** Set from when an input reaches it until it next rests. */
+  /** Set from when an input reaches the run until it next waits. */
   busy: z.boolean(),
-  /** It has said or heard something in private, which its later lines may repeat. */
+  /** The run has said or heard something in private, which its later lines may repeat. */
   private: z.literal(true).optional(),
-  /** The turns in a row that a failed step has ended. */
+  /** How many turns in a row have ended with a failed step. */
   failures: z.int().min(0),
   /** Rises with each commit. An execution in memory that knows another is out of date. */
   revision: z.int().min(0),
 });
 export type FlowRun = z.infer<typeof FlowRun>;
 
-/** What a person had before them when their message arrived. */
+/** What a person had been shown when their message arrived. */
 export const Seen = z.object({
   /** The question whose button they pressed, or else the latest that they had been shown. */
   question: z.string().optional(),
-  /** The place of that button among the others. */
+  /** The index of the button that they pressed. */
   button: z.int().optional(),
   /** Nothing had been said after that question. */
   last: z.literal(true).optional(),
-  /** Its choices were numbered on from earlier ones, so a number is not a place among them. */
+  /** That question's choices were numbered on from earlier ones, so a typed number is not an index into them. */
   runOn: z.literal(true).optional(),
-  /** The place in the event feed up to which lines had reached them. */
+  /** The sequence number in the event feed up to which lines had reached them. */
   through: z.int().optional(),
   /** All the open questions that they had been shown. */
   open: z.array(z.string()).optional(),
@@ -144,7 +147,7 @@ export type Seen = z.infer<typeof Seen>;
 /** A message whose buttons may yet be pressed. */
 export interface Offer {
   id: string;
-  /** Its place in the event feed. */
+  /** The message's sequence number in the event feed. */
   seq: number;
   text: string;
   data?: unknown;
@@ -154,30 +157,31 @@ export interface Offer {
   number?: number | undefined;
   /** Set if a flow waits for the answer. It is then open only for as long as the flow does. */
   awaited?: true | undefined;
-  /** Such a question has been answered or withdrawn. */
+  /** The awaited question has been answered or withdrawn. */
   closed?: true | undefined;
-  /** A later line may be what a number answers, so its own numbers pick nothing until it is put again. */
+  /** A typed number may be meant for a later line, so this offer's numbers pick nothing until it is asked again. */
   spoilt?: true | undefined;
-  /** Where several people see it: a fingerprint of each who has pressed. */
+  /** If several people see the buttons, this has a fingerprint of each who has pressed one. */
   pressedBy?: string[] | undefined;
 }
 
-/** What has been said in one place, as far as that decides what an answer answers. */
+/** What has been said in one conversation, as far as that decides what an answer answers. */
 export interface Shown {
-  /** The last line's place in the event feed. */
+  /** The last line's sequence number in the event feed. */
   last: number;
   /** The latest line that asked something. One that has no buttons, and that no flow waits on, has no id. */
   latest?: { id?: string | undefined; seq: number; at: number; awaited?: true; recovered?: true } | undefined;
-  /** The place of that line, which stays when `latest` is over, so that no older question takes its turn. */
+  /** The sequence number of that line. It stays when `latest` is cleared, so that no older question becomes the latest. */
   asked?: number | undefined;
-  /** The same of the questions that no flow waits on, which in a group are put to every member. */
+  /** As `asked`, but only of the questions that no flow waits on. In a group, every member may answer those. */
   askedOfAll?: number | undefined;
   /** `last` and `latest` of the lines to the owner alone, which their other sessions on the web see in the feed. */
   toOwner?: Pick<Shown, "last" | "latest"> | undefined;
-  /** Oldest first. */
+  /** The messages whose buttons may still be pressed, oldest first. */
   offers?: Offer[] | undefined;
 }
 
+/** A request that waits in the approver's session. `session`, `run` and `key` name the wait that the decision will end. */
 export const ApprovalRequest = z.object({
   /** The agent that asks, if it is another. */
   agent: z.object({ space: z.string(), type: z.string(), id: z.string() }).optional(),
@@ -203,7 +207,7 @@ export const SessionInput = z.discriminatedUnion("kind", [
     kind: z.literal("apply"),
     name: z.string(),
     args: z.unknown().optional(),
-    /** Set when a hold puts it off: the id that its run had, whose first step may have begun. */
+    /** Set when a hold defers the input. The run keeps this id, since its first step may have begun under it. */
     run: z.string().optional(),
   }),
   z.object({ kind: z.literal("correct"), name: z.string(), value: z.unknown() }),
@@ -215,7 +219,7 @@ export const SessionInput = z.discriminatedUnion("kind", [
     /** The wording that the approver was shown. */
     asked: z.string().optional(),
   }),
-  /** Puts back a run that a deploy had no place for. Its dead letter has kept it. */
+  /** Puts back a run that the deployed code could not resume, and that was kept in a dead letter. */
   z.object({ kind: z.literal("revive"), run: FlowRun, journal: z.record(z.string(), z.string()) }),
   z.object({ kind: z.literal("timeout") }),
   z.object({ kind: z.literal("resume"), repeat: z.boolean() }),
@@ -234,10 +238,10 @@ export const SessionState = z.object({
   language: z.string().optional(),
   createdAt: Time,
   updatedAt: Time,
-  /** The last is the one that runs, or whose question is open. */
+  /** The stack of runs. The last is the one that runs, or whose question is open. */
   runs: z.array(FlowRun),
   variables: z.record(z.string(), z.unknown()),
-  /** Set while a person has taken over. */
+  /** Set while an operator has taken the session over. Inputs other than messages are deferred until the release. */
   hold: z.object({ since: Time, deferred: z.array(SessionInput) }).optional(),
   /** What other sessions want this one's owner to approve. Only the first has been shown. */
   approvals: z.array(ApprovalRequest),
@@ -247,11 +251,11 @@ export const SessionState = z.object({
 /** `shown` refers to the agent's own feed, so it is not exported. Without it, the transcript is read. */
 export type SessionState = z.infer<typeof SessionState> & { shown?: Shown | undefined };
 
-/** How far D1 has a session. It is the object's own bookkeeping, and is never exported. */
+/** How much of a session D1 has. This is the object's own bookkeeping, and is never exported. */
 interface ArchiveMarks {
   /** Rises with each change. */
   revision: number;
-  /** Differs once turns that D1 may have were changed or replaced. */
+  /** Changes whenever turns that D1 may already have are changed or replaced. */
   epoch: number;
   /** Turns up to this id are in D1. Null if D1's transcript has to be replaced. */
   through: number | null;
@@ -274,19 +278,22 @@ export function newState(owner: string, contact: SessionState["contact"], now: n
 export const questionOf = (run: FlowRun | undefined): Wait | undefined =>
   run?.waits.find(({ kind }) => kind === "question");
 
-/** Whether a turn was under way. A run whose step failed is busy too, but waits for a message. */
+/** Whether a session was saved in the middle of a turn. A run whose step failed is busy too, but waits for a message. */
 export function isMidTurn({ runs }: Pick<SessionState, "runs">): boolean {
   const top = runs.at(-1);
   return top?.busy === true && top.failures === 0;
 }
 
-/** Has a run's question put again. A skill's approval is not repeated after each aside, only if one `insist`s. */
+/**
+ * Marks a run's question to be asked again. A skill's approval is not repeated after every other message, so it is
+ * marked only with `insist`.
+ */
 export function askAgain(run: FlowRun | undefined, { insist = false } = {}): void {
   const question = questionOf(run);
   if (question && (insist || question.consent !== "approval")) question.again = true;
 }
 
-/** The next timeout. Those of a held session are frozen. */
+/** Gives the wait that times out first. While an operator holds the session, its timeouts are frozen and there is none. */
 export function nextTimeout({ runs, hold }: Pick<SessionState, "runs" | "hold">): Wait | undefined {
   const timed = hold ? [] : runs.flatMap(({ waits }) => waits).filter(({ due }) => due !== undefined);
   return timed.sort((a, b) => (a.due as number) - (b.due as number))[0];
@@ -300,13 +307,20 @@ export type SessionFormat = (typeof SESSION_FORMATS)[number];
 /** The name of the built-in flow that writes a reply. */
 export const REPLY_FLOW = "$reply";
 
-/** A turn that ends in the fallback line counts as failed too, which keeps it out of the model's memory. */
+/**
+ * Gives the status of a turn that has ended. One that ends in the fallback line counts as failed, which keeps it
+ * out of the model's memory.
+ */
 export const statusAfter = (failure: Failure | undefined, lines: readonly Line[]): "done" | "failed" =>
   failure || lines.some(({ fallback }) => fallback) ? "failed" : "done";
 
+/** Names what a flow's `waitFor` waits for: a type of signal, with one key. */
 export const topicOf = (type: string, key: string): string => JSON.stringify([type, key]);
 
-/** A word for "stop" is an answer like any other where the question offers it as a button. */
+/**
+ * Whether a message asks to cancel the session's flows. A word for "stop" does not if the open question offers it
+ * as a button.
+ */
 export function asksToStop({ runs }: SessionState, text: string | null, phrases: Phrases): boolean {
   if (text === null || !meansStop(text, phrases)) return false;
   return !questionOf(runs.at(-1))?.line?.buttons?.some((label) => folded(label) === folded(text));

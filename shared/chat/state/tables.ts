@@ -1,3 +1,5 @@
+// Reads and writes the `sessions` and `turns` tables. `sessionsIn` and `turnsIn` give them for an agent's store.
+
 import { and, desc, eq, gt, lt, sql } from "drizzle-orm";
 import { LastRow, takeWithinLimit } from "../../base/collections.ts";
 import { storedJson } from "../../base/json.ts";
@@ -32,12 +34,16 @@ const upsertOne = write(sessions, (db) =>
 );
 const deleteOne = write(sessions, (db) => db.delete(sessions).where(theSession));
 
+/**
+ * Sessions are changed in place during a transaction. The store calls `begin` at its start, and `flush` at its end
+ * to write them.
+ */
 class SessionTable {
   readonly #storage: LazyTables;
   readonly #last = new LastRow<typeof sessions.$inferSelect>(({ state }) => state.length);
-  /** Changed in this transaction. Each is written once, when it ends. */
+  /** The sessions that this transaction has changed. Each is written once, when it ends. */
   readonly #changed = new Map<string, Session>();
-  /** Read in this transaction. Were there two copies of one session, a change to either could undo the other's. */
+  /** The sessions that this transaction has read. If it got two copies of one, a change to either could undo the other's. */
   #read: Map<string, Session> | undefined;
 
   constructor(storage: LazyTables) {
@@ -61,7 +67,7 @@ class SessionTable {
     return selectNames.all(this.#storage, { name, limit }).map((row) => row.name);
   }
 
-  /** It reads every session. */
+  /** Gives the names of a user's sessions. No index covers the owner, so it scans the table. */
   namesOf(owner: string): string[] {
     const stored = selectOwned.all(this.#storage, { owner }).map(({ name }) => name);
     const changed = [...this.#changed.values()].flatMap(({ name, state }) =>
@@ -104,7 +110,7 @@ export const countSessions = rowCounter(sessions);
 
 type TurnRow = typeof turns.$inferSelect;
 
-/** Turns that were loaded or restored have negative ids, which puts them before all others. */
+/** A bound below the id of every turn. It is not 0, since loaded and restored turns have negative ids. */
 export const BEFORE_ALL = -Number.MAX_SAFE_INTEGER;
 export const AFTER_ALL = Number.MAX_SAFE_INTEGER;
 
@@ -169,7 +175,7 @@ const latestOf = (newestFirst: Iterable<TurnRow>): Turn[] =>
     .map(turnOf)
     .reverse();
 
-/** Transcripts. All lists are oldest first, and very long turns make them shorter than asked. */
+/** The transcripts of all sessions. Lists are oldest first, and very long turns can make one shorter than its limit. */
 export class TurnTable {
   readonly #storage: LazyTables;
   readonly #last = new LastRow<TurnRow>(({ content }) => content.length);
@@ -197,7 +203,7 @@ export class TurnTable {
       yield { ...turnOf(row), size: row.content.length };
   }
 
-  /** The one list that is newest first. */
+  /** As `before`, but newest first and read lazily. */
   *backFrom(session: string, id: number, limit: number): Generator<Turn & { size: number }> {
     for (const row of selectBefore.each(this.#storage, { session, id, limit }))
       yield { ...turnOf(row), size: row.content.length };
@@ -209,7 +215,7 @@ export class TurnTable {
     this.#last.set(`${id} ${session}`, row);
   }
 
-  /** The sessions in which a user has turns. It reads every transcript. */
+  /** Gives the sessions in which a user has turns. No index covers this, so it scans the table. */
   sessionsOf(user: string): Array<{ session: string; waiting: number }> {
     return selectSessions.all(this.#storage, { user });
   }

@@ -1,3 +1,5 @@
+// Recognises a yes, a no, a "stop" or a choice in what a person typed, by the word lists of their language.
+
 import { entryOf, SmallCache } from "../../base/collections.ts";
 import { folded, wordsOf } from "../../base/text.ts";
 import type { AgentType } from "../../core/catalog/agent-type.ts";
@@ -6,10 +8,10 @@ import { english } from "../../define/phrases.ts";
 
 export const isQuestion = (text: string): boolean => /[?¿؟]/.test(folded(text));
 
-/** Nobody says yes at greater length, and it bounds the work. */
+/** A longer message is not taken for a plain yes, no or choice. The limit also bounds the work of matching. */
 const MAX_WORDS = 12;
 
-/** Every message is held against the words for "stop". */
+/** Caches each expression as its words, since every message is compared with the expressions for "stop". */
 const splitExpressions = new SmallCache<string[]>(1000);
 
 /**
@@ -60,7 +62,7 @@ export const meansStop = (text: string, phrases: Phrases): boolean =>
     phrases,
   ) === true;
 
-/** The number that a text consists of, as one picks from a list: "2", "2." or "２". */
+/** Gives the number that a text consists of, as a person types it to pick from a list: "2", "2." or "２". */
 export function bareNumber(text: string): number | undefined {
   const digits = text.length < 20 ? /^(\d{1,3})[.)]?$/.exec(folded(text))?.[1] : undefined;
   return digits === undefined ? undefined : Number(digits);
@@ -70,14 +72,14 @@ export function bareNumber(text: string): number | undefined {
 export const looksLikeConsent = (text: string, phrases: Phrases): boolean =>
   yesOrNo(text, phrases) !== undefined || bareNumber(text) !== undefined;
 
-/** The button that a typed text stands for: the one with that label, or the yes or the no. */
+/** Gives the index of the button that a typed text stands for, by its label or as the yes or the no. It gives -1 for none. */
 export function buttonMeant(text: string, buttons: readonly string[], phrases: Phrases): number {
   const exact = buttons.findIndex((label) => folded(label) === folded(text));
   const meaning = exact < 0 ? yesOrNo(text, phrases) : undefined;
   return meaning === undefined ? exact : buttons.findIndex((label) => yesOrNo(label, phrases) === meaning);
 }
 
-/** The table for a language such as "pt-BR", else for "pt", else the agent's first. */
+/** Gives the phrases for a language such as "pt-BR", or else those for "pt", or else the agent's first. */
 export function phrasesOf({ languages }: AgentType, language = ""): Phrases {
   const tag = language.trim().toLowerCase();
   return (

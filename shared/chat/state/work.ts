@@ -1,20 +1,26 @@
+// The kinds of work that the chat adds to an agent's job queue and cycles.
+
 import type { Address } from "../../base/address.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Contact } from "../../define/message.ts";
 import type { Line, SessionInput } from "./state.ts";
 
+/** A job that gives one input to a session. `../sessions/performer.ts` performs it. */
 export interface ChatWork {
   kind: "chat";
   id: string;
   session: string;
   input: SessionInput;
-  /** Set if a caller waits for the answer. */
+  /** The id of the turn, if a person waits for the answer. */
   turn?: number;
-  /** What caused it. */
+  /** The signal that caused the job. */
   origin: Envelope;
 }
 
-/** Something about an approval, for the agent that a contact's messages go to or for the one that asked. */
+/**
+ * A job that sends a `Relayed` to another agent: the one that gets a contact's messages, or the one that asked for
+ * an approval.
+ */
 export interface RelayWork {
   kind: "relay";
   id: string;
@@ -22,7 +28,10 @@ export interface RelayWork {
   signal: Envelope;
 }
 
-/** What a rule meant for the agent's owner: a line, an input for their session, or with neither a cancel. */
+/**
+ * What a rule meant for an owner who could not be reached. It waits in a dead letter. With neither a `line` nor an
+ * `input`, the rule meant to cancel their flows.
+ */
 export interface ForOwner {
   kind: "owner";
   id: string;

@@ -1,3 +1,5 @@
+// Writes the changes that a turn has gathered to its session.
+
 import { hooksOf } from "../../core/agent/extension.ts";
 import { addUsage, NO_USAGE } from "../../define/model.ts";
 import { NOBODY, userAt } from "../../define/names.ts";
@@ -24,7 +26,10 @@ function withFallbackLine(current: CommittingTurn, changes: TurnChanges): TurnCh
   return { ...changes, lines: [...changes.lines, { text, fallback: true }], ending: { flow: REPLY_FLOW } };
 }
 
-/** The one way that a turn's changes reach its session, whether that is in an agent or only in memory. */
+/**
+ * Commits a turn's changes in one transaction. Every turn does it here, whether its session is in an agent or only
+ * in memory.
+ */
 export function commitChanges(current: CommittingTurn, given: TurnChanges): void {
   const { store } = current;
   const changes = withFallbackLine(current, given);
@@ -36,7 +41,7 @@ export function commitChanges(current: CommittingTurn, given: TurnChanges): void
     for (const run of changes.endedRuns) store.journals.clear(run);
     for (const journal of changes.journals) journal.writeTo(store.journals);
     for (const report of changes.loops) writer.logLoop(report);
-    // A question that has just been answered gives up its numbers before the next one is put.
+    // A question that has just been answered gives up its choices' numbers before the next one is asked.
     closeOffers(writer, runs);
     for (const line of lines) writer.say(line);
     const acts =

@@ -1,3 +1,6 @@
+// A frame is one call of a flow. This runs a frame from its latest checkpoint, which is what `goto` leaves in the
+// journal.
+
 import type { z } from "zod";
 import { invalid, listOf, messageOf, quote, SystoleError } from "../../base/errors.ts";
 import { validate } from "../../base/validate.ts";
@@ -8,17 +11,21 @@ import { FlushLevel, fromPlain, type Journal } from "../../runs/journal.ts";
 import { Scope } from "../../runs/scope.ts";
 import type { FlowExecution } from "./turn-context.ts";
 
-/** The deployed code has no place for a run that is under way. */
+/** The deployed code cannot resume a stored run, for example because its flow or its location is gone. */
 export class Unresumable extends SystoleError {
   constructor(message: string) {
     super("unresumable", message);
   }
 }
 
+/** How a flow's function was left: with a result, or by a `goto`. */
 type FrameExit = { value: unknown } | { location: string; state: unknown };
 
 interface Checkpoint {
-  /** Part of every step key after it, so that no idempotency key is used twice. */
+  /**
+   * How many checkpoints the frame has passed. It is part of each later step's key, so that no idempotency key is
+   * used twice.
+   */
   count: number;
   location: string;
   state: unknown;
@@ -29,8 +36,9 @@ export interface Frame {
   readonly flow: Flow;
   readonly outer: Frame | undefined;
   readonly message: string | null;
-  /** The scope that its lines are marked with, and the scopes whose lines its model sees. */
+  /** The scope that the frame's lines are marked with in the transcript. */
   readonly tag: string | undefined;
+  /** The scopes whose lines the frame's model calls see. */
   readonly visible: ReadonlyArray<string | undefined>;
   instructions(): string | undefined;
   leave(exit: FrameExit): void;
@@ -39,7 +47,7 @@ export interface Frame {
 export interface FrameStart {
   flow: Flow;
   args: unknown;
-  /** Where its entries are in the journal. */
+  /** The prefix of the frame's keys in the journal. */
   path: string;
   message: string | null;
   outer?: Frame;
@@ -48,6 +56,7 @@ export interface FrameStart {
 
 const MAX_CALL_DEPTH = 32;
 
+/** Gives the latest checkpoint of the frame at a path. The outermost frame's path is empty. */
 export const checkpointAt = (journal: Journal, path: string): Checkpoint | undefined =>
   journal.get(`${path}@`)?.value as Checkpoint | undefined;
 
@@ -120,13 +129,12 @@ export async function runFrame(
     };
     if (!execution.context.wouldRun) journal.removeUnder(scope.path);
     if (!execution.mayRun(parent, `${path}goto%20${encodeURIComponent(exit.location)}:1`)) return never();
-    // It counts as an effect, because it hides whether the steps before it had any.
+    // A checkpoint counts as an effect, because it replaces the steps before it and so hides whether they had any.
     journal.put(`${path}@`, { kind: "effect", value: next }, FlushLevel.nothing);
   }
 }
 
-// The steps that leave a flow's function. Neither returns.
-
+/** The step `goto`: leaves the flow's present function for another location. It never returns. */
 export async function goTo(
   scope: Scope,
   { flow, leave }: Frame,
@@ -147,6 +155,7 @@ export async function goTo(
   return never();
 }
 
+/** The step `returnTo`: ends the calls inside an outer flow, and gives that flow the value. It never returns. */
 export async function returnTo(scope: Scope, from: Frame, flow: string, value: unknown): Promise<never> {
   let frame: Frame | undefined = from;
   while (frame && frame.outer?.flow.name !== flow) frame = frame.outer;

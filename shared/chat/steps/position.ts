@@ -4,14 +4,18 @@ import type { Chat } from "../../define/chat.ts";
 import type { Scope } from "../../runs/scope.ts";
 import type { FlowExecution } from "./turn-context.ts";
 
-/** A point in a flow, as the steps that are made of other steps need it. */
+/**
+ * A point in a running flow. Skills, chains and waits take it in place of `FlowSteps`, which is in a higher layer
+ * and is built from them.
+ */
 export interface FlowPosition {
   readonly execution: FlowExecution;
   readonly scope: Scope;
   readonly chat: Chat;
+  /** Gives the same point with another scope, under whose path the next steps are journaled. */
   within(scope: Scope): FlowPosition;
   /** Asks the session's own person to approve a skill. It gives null on a timeout. */
   askApproval(text: string, timeout: Duration): Promise<boolean | null>;
-  /** As `extract`, but it gives what the schema takes in, and not what its transforms make of that. */
+  /** As the step `extract`, but it gives the schema's input, before any transforms. */
   extractInput(name: string, prompt: string, schema: z.ZodType): Promise<unknown>;
 }

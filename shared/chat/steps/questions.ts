@@ -1,3 +1,5 @@
+// The step `ask`: waits for a person's answer, checks it against a schema, and lets it be corrected later.
+
 import { z } from "zod";
 import { type ErrorCode, listOf, quote, SystoleError } from "../../base/errors.ts";
 import { generateValue } from "../../models/structured.ts";
@@ -9,20 +11,23 @@ import type { FlowRun, Line, Wait } from "../state/state.ts";
 import { type AnswerReading, checkAnswer, readAnswer, schemaForModel } from "./read-answer.ts";
 import type { FlowExecution } from "./turn-context.ts";
 
-/** The journal's entry for a question. It is filed as it arrives, and read when the flow reaches it. */
+/**
+ * The journal's entry for a question. It is stored when the answer arrives, and checked when the flow reaches the
+ * question.
+ */
 export const AnswerSchema = z.object({
   /** What the person wrote. */
   text: z.string().optional(),
   /** The buttons that they were offered. */
   shown: z.array(z.string()).readonly().optional(),
-  /** The wording that they were shown, if it took a yes or a no. */
+  /** The wording that they were shown, if the question took a yes or a no. */
   asked: z.string().optional(),
-  /** What that was read as, or what a correction gave. */
+  /** The value that their text was read as, or that a correction gave. */
   input: z.unknown().optional(),
   timedOut: z.literal(true).optional(),
   /** Set on a correction until it has been checked. */
   correction: z.literal(true).optional(),
-  /** Why the answer would not do. It stands in its place until the person has been told. */
+  /** Why the answer was refused. This replaces the answer until the person has been told. */
   refused: z.string().optional(),
 });
 export type Answer = z.infer<typeof AnswerSchema>;
@@ -32,7 +37,10 @@ interface Question {
   readonly schema: z.ZodType;
   readonly timeout: number | undefined;
   readonly consent: Wait["consent"];
-  /** Called only if the question has to be asked, or a yes has to be held against it. */
+  /**
+   * Makes the question's line, which may take a model call. It is called only to ask, or to check a yes against the
+   * wording.
+   */
   compose(): Promise<Line>;
 }
 
@@ -47,6 +55,7 @@ export class CorrectionRefused extends SystoleError {
   }
 }
 
+/** Has the model find the answer in a text that could not be read without it. It gives null if there is none. */
 async function readByModel(
   execution: FlowExecution,
   scope: Scope,
@@ -71,6 +80,7 @@ async function readByModel(
   );
 }
 
+/** Reads a journaled answer as an input for the question's schema. The model is asked only if the text is unclear. */
 async function readGivenAnswer(
   execution: FlowExecution,
   scope: Scope,
@@ -90,7 +100,10 @@ async function readGivenAnswer(
   return checkAnswer(input, schema, phrases);
 }
 
-/** A yes holds only for the wording that was shown, until a step with effects has relied on it. */
+/**
+ * Whether a deploy has reworded the question since a yes was given. Such a yes counts only if a step with effects
+ * has already relied on it.
+ */
 async function isForOtherWording(
   { journal }: FlowExecution,
   question: Question,
@@ -100,7 +113,10 @@ async function isForOtherWording(
   return asked !== undefined && !journal.hasActedSince(entry) && asked !== (await question.compose()).text;
 }
 
-/** Gives the answer once there is one that fits, or null on a timeout. */
+/**
+ * Gives the answer once there is one that fits, or null on a timeout. Until then the run waits, and asks again
+ * after each answer that does not fit.
+ */
 export async function askQuestion(
   execution: FlowExecution,
   scope: Scope,

@@ -1,3 +1,5 @@
+// Reads a person's text as the answer to a question, without a model.
+
 import { z } from "zod";
 import { parseJson } from "../../base/json.ts";
 import { type JsonSchema, jsonSchemaOf } from "../../base/json-schema.ts";
@@ -10,6 +12,7 @@ import { readNumber } from "./read-number.ts";
 /** An input that the schema accepts, or why there is none. If it is `unclear`, a model might still read it. */
 export type AnswerReading = { input: unknown } | { reason: string; unclear: boolean };
 
+/** Gives a schema as JSON Schema, without its null case and with a union of constants as one enum. */
 function shapeOf(schema: z.ZodType): JsonSchema {
   const shape = jsonSchemaOf(schema);
   const options = shape.anyOf?.filter(({ type }) => type !== "null") ?? [shape];
@@ -28,6 +31,7 @@ export function choicesOf(schema: z.ZodType, phrases: Phrases): string[] | undef
     : shape.enum?.map(String);
 }
 
+/** Finds the choice that a text names, by its label or by its number in the list. */
 function readChoice(text: string, choices: readonly unknown[], phrases: Phrases, byPosition = true): unknown {
   const exact = choices.filter((choice) => folded(String(choice)) === folded(text));
   if (exact.length === 1) return exact[0];
@@ -50,7 +54,10 @@ function readChoice(text: string, choices: readonly unknown[], phrases: Phrases,
   return /^\s*[-−]\s*\d/.test(text) ? undefined : meaningOf(text, [...labels, ...numbers], phrases);
 }
 
-/** What a model is asked for. It is not told a number's range, or it would be tempted to make the answer fit. */
+/**
+ * Gives the schema that a model must fill. A number's range is left out, or the model would be tempted to make the
+ * answer fit.
+ */
 export function schemaForModel(schema: z.ZodType): z.ZodType {
   const { type } = shapeOf(schema);
   return (type === "number" || type === "integer" ? z.number() : schema).nullable();
@@ -84,8 +91,8 @@ export function checkAnswer(input: unknown, schema: z.ZodType, phrases: Phrases)
 }
 
 /**
- * Reads an answer without a model. It never guesses. A choice's number is its place among the buttons
- * that were `shown`, since a deploy may have changed the choices.
+ * Reads an answer without a model, and never guesses. A typed number picks among the buttons that were `shown`,
+ * since a deploy may have changed the choices.
  */
 export function readAnswer(
   message: string,

@@ -1,3 +1,5 @@
+// Reads a number that a person typed, in digits or in words.
+
 import { folded, wordsOf } from "../../base/text.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import { isQuestion } from "../state/words.ts";
@@ -8,6 +10,7 @@ const MAX_TOKENS = 7;
 /** A sign that makes a number inexact or part of a sum, or a Chinese or Japanese multiplier, as in "4万". */
 const DOUBTFUL = /^(?:[<>~≈≤≥&×*^十百千万萬億亿]|\+$)/u;
 
+/** Reads a number in digits, such as "1,200.5", with the language's decimal mark. */
 function numeral(token: string, decimalMark: string): number | undefined {
   const standard = decimalMark === "." ? token : token.replace(/[.,]/g, (mark) => (mark === "," ? "." : ","));
   if (!/^[-+]?(\d+|\d{1,3}(,\d{3})+)?(\.\d+)?$/.test(standard)) return undefined;
@@ -15,7 +18,7 @@ function numeral(token: string, decimalMark: string): number | undefined {
   return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
-/** "two hundred five" is 205. "four five" and "twenty twenty" are no one number. */
+/** Adds up the values of number words. "two hundred five" is 205, while "four five" and "twenty twenty" give undefined. */
 function compound(values: readonly number[]): number | undefined {
   let total = 0;
   let group = 0;

@@ -1,3 +1,6 @@
+// What a turn needs from the place where its session is kept. `../sessions/performer.ts` implements it on an
+// agent's tables, and `../turn/detached.ts` in memory.
+
 import type { Failure } from "../../base/errors.ts";
 import type { Cycle } from "../../core/agent/agent.ts";
 import type { Choice } from "../../define/action.ts";
@@ -35,20 +38,20 @@ export interface TurnChanges extends PendingChanges {
 /** How a turn has ended. */
 export interface Ending {
   result?: unknown;
-  /** The flow that gave it. */
+  /** The flow that gave the result. */
   flow?: string;
-  /** Fails the turn. */
+  /** If this is set, the turn fails. */
   failure?: Failure;
-  /** Lists a failed run, with the input that would try it again. */
+  /** The dead letter to raise for a failed run, with the input that would try it again. */
   deadLetter?: { failure: Failure; input: SessionInput };
 }
 
 /** One transaction on a session. */
 export interface SessionWriter {
   readonly state: SessionState;
-  /** Undefined if no person waits for this turn. What it says then becomes a turn of its own. */
+  /** The turn is undefined if no person waits for it. The lines then become a turn of their own. */
   readonly turn: TurnContent | undefined;
-  /** Undefined for a session that is only in memory. */
+  /** The cycle is undefined for a session that is only in memory. */
   readonly cycle: Cycle | undefined;
   say(line: Line): void;
   setRuns(runs: FlowRun[]): void;
@@ -68,6 +71,9 @@ export interface SessionStore {
   write(isLast: boolean, work: (writer: SessionWriter) => void): void;
   /** Runs a flow's action in a cycle of rules, and then `save` in the same commit. `lines` come before both. */
   act(step: string, action: (self: Self) => void, lines: () => readonly Line[], save: () => void): void;
-  /** The oldest kept signal with this topic. Only an agent keeps any. */
+  /**
+   * Gives the oldest signal that is kept for `waitFor` under this topic. `take` removes it, and runs `save` in the
+   * same commit.
+   */
   mail(topic: string): { cycle: number; data: string; take(save: () => void): void } | undefined;
 }

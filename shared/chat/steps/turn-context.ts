@@ -1,3 +1,5 @@
+// The context that all steps of one turn share.
+
 import { quote } from "../../base/errors.ts";
 import { checkSize } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -22,26 +24,19 @@ import { replyOf } from "../state/answer.ts";
 import type { CurrentTurn } from "../state/extension.ts";
 import { personaOf } from "../state/extension.ts";
 import { isGroup, ownerContact } from "../state/message.ts";
-import type { Wait } from "../state/state.ts";
-import {
-  askAgain,
-  type FlowRun,
-  type Line,
-  questionOf,
-  type SessionState,
-  type TurnContent,
-  type TurnSkills,
-} from "../state/state.ts";
+import type { FlowRun, Line, SessionState, TurnContent, TurnSkills, Wait } from "../state/state.ts";
+import { askAgain, questionOf } from "../state/state.ts";
 import { phrasesOf } from "../state/words.ts";
 import { commitChanges } from "./commit.ts";
 import type { Ending, PendingChanges, SessionStore, TurnChanges } from "./session-store.ts";
 
+/** The failures which show that a message cannot be sent to the model. */
 const UNSENDABLE_CODES: readonly string[] = ["too_large", "model_refused"];
 
 /** A wait as the flow's code declares it. Its due time is fixed when it first takes effect. */
 export interface DeclaredWait extends Omit<Wait, "due"> {
   timeout?: number | undefined;
-  /** Why the last answer would not do. */
+  /** Why the last answer was refused. */
   reason?: string | undefined;
 }
 
@@ -66,15 +61,16 @@ const noChanges = (variables: SessionState["variables"]): PendingChanges => ({
 export interface TurnSetup
   extends Omit<RunContext, "save">,
     Pick<CurrentTurn, "catalog" | "type" | "agent" | "turnId" | "writer"> {
-  /** The same for each try at this turn. A run that the turn starts gets it as its id. */
+  /** The id is the same for each try at this turn. A run that the turn starts gets it as its own id. */
   readonly id: string;
   readonly session: string;
   readonly state: SessionState;
   readonly store: SessionStore;
-  /** By run id. */
+  /** The executions that earlier turns have left in memory, by run id. */
   readonly warm: Map<string, WarmRun>;
   /** Set if a caller wants the text as it comes. */
   readonly listener: TextListener | undefined;
+  /** Reports an error that no caller will be told of. */
   report(error: unknown): void;
 }
 
@@ -96,7 +92,7 @@ export class TurnContext implements RunContext, CurrentTurn {
   readonly executions = new Map<string, FlowExecution>();
   /** The scope of the question that this turn's message answered. */
   scope: string | undefined;
-  /** Set in a turn that corrects an answer. While it gives true, only the turn's end is committed. */
+  /** Set in a turn that corrects an answer. While it gives true, `save` commits nothing but the turn's end. */
   hasUncheckedCorrection: (() => boolean) | undefined;
   /** How many lines this turn has added, not counting thoughts. */
   linesSaid = 0;
@@ -134,7 +130,7 @@ export class TurnContext implements RunContext, CurrentTurn {
     return this.store.earlierTurns(limit);
   }
 
-  /** For one text. Its first delta comes with what the turn has said before it. */
+  /** Gives a new listener for one streamed text. Its first delta also carries what the turn has said before that text. */
   get listener(): TextListener | undefined {
     const { listener } = this.setup;
     if (!listener) return undefined;
@@ -152,6 +148,7 @@ export class TurnContext implements RunContext, CurrentTurn {
     };
   }
 
+  /** Calls the model, and counts the call's usage for the turn. */
   readonly generate: Generate = async (request) => {
     const generation = await this.setup.generate({
       ...request,
@@ -164,7 +161,7 @@ export class TurnContext implements RunContext, CurrentTurn {
     return generation;
   };
 
-  /** The run's journal: the one that its execution holds if that is still in memory, else as stored. */
+  /** Gives a run's journal. It is read from the store only if no execution in memory holds it. */
   journalOf(run: FlowRun): Journal {
     const journal =
       this.#journals.get(run.id) ??
@@ -198,7 +195,7 @@ export class TurnContext implements RunContext, CurrentTurn {
     if (revision > 0) this.#pending.endedRuns.push(id);
   }
 
-  /** The agent's system prompt. */
+  /** Gives the system prompt: the agent's own, and what features add to it. */
   instructions(): string | undefined {
     const { prompt } = this.type.definition;
     const own =
@@ -209,35 +206,34 @@ export class TurnContext implements RunContext, CurrentTurn {
     return [own, ...added].filter(Boolean).join("\n\n") || undefined;
   }
 
-  /** Has the next commit take the actions that the model chose. */
+  /** Has the next commit perform the actions that the model chose. */
   act(choices: readonly Choice[]): void {
     this.#pending.choices.push(...choices);
   }
 
-  /** The session's latest turns, ending with the present one and what it has said so far. */
+  /** Gives the session's latest turns, ending with the present one and what it has said so far. */
   history(): TurnContent[] {
     const turn = this.turn();
-    // A message that was too long, or refused, would make each later call fail in the same way.
+    // A message that was too long, or was refused, is left out, since it would make each later call fail in the
+    // same way.
     const past = this.earlierTurns().map((turn) =>
       turn.failure && UNSENDABLE_CODES.includes(turn.failure.code) ? { ...turn, text: null } : turn,
     );
-    return [
-      ...past,
-      { ...turn, scope: this.scope ?? turn.scope, lines: [...turn.lines, ...this.#pending.lines] },
-    ];
+    const lines = [...turn.lines, ...this.#pending.lines];
+    return [...past, { ...turn, scope: this.scope ?? turn.scope, lines }];
   }
 
-  /** Where the session's flows speak. */
+  /** The contact at which the session's flows speak. */
   get contact(): Contact {
     return ownerContact(this.session, this.state);
   }
 
-  /** Whether another flow has the conversation, and takes it back when the running one ends. */
+  /** Whether the running flow interrupts another, which takes the conversation back afterwards. */
   get isAside(): boolean {
     return this.type.definition.root !== undefined || questionOf(this.runs.at(-2)) !== undefined;
   }
 
-  /** If another run already waits for an approval with this text, has that one put again and says so. */
+  /** If another run already waits for an approval with this text, marks that one to be asked again and gives true. */
   reaskApproval(text: string): boolean {
     const run = this.runs
       .slice(0, -1)
@@ -254,6 +250,10 @@ export class TurnContext implements RunContext, CurrentTurn {
     this.#pending.loops.push(report);
   }
 
+  /**
+   * Adds a line for the next commit to say. It comes after the open questions of the other runs, so those will be
+   * asked again.
+   */
   add(line: Line): void {
     this.#pending.lines.push(line);
     if (line.thought) return;
@@ -267,18 +267,15 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   #storedVariable(name: string): unknown {
-    return fromPlain(
-      Object.hasOwn(this.#pending.variables, name) ? this.#pending.variables[name] : undefined,
-    );
+    const { variables } = this.#pending;
+    return fromPlain(Object.hasOwn(variables, name) ? variables[name] : undefined);
   }
 
   set<Value>(variable: Variable<Value>, value: Value): void {
     const { name, schema } = variable;
     validate(schema, value, `Variable ${quote(name)}`);
-    const variables = {
-      ...this.#pending.variables,
-      [name]: toPlain(replaceStored(variable, this.#storedVariable(name), value)),
-    };
+    const stored = toPlain(replaceStored(variable, this.#storedVariable(name), value));
+    const variables = { ...this.#pending.variables, [name]: stored };
     checkSize(JSON.stringify(variables), "The session's variables", LIMITS.stepValue);
     this.#pending.variables = variables;
   }
@@ -287,7 +284,7 @@ export class TurnContext implements RunContext, CurrentTurn {
     return this.store.view();
   }
 
-  /** Runs the action in a cycle of rules. `record` journals its result, in the same commit. */
+  /** Runs a flow's `change` in a cycle of rules. `record` journals its result, in the same commit. */
   change(name: string, action: (self: Self) => unknown, record: (value: unknown) => void): void {
     this.store.act(
       name,
@@ -298,16 +295,17 @@ export class TurnContext implements RunContext, CurrentTurn {
     this.#markSaved();
   }
 
-  /** The cycle that brought the oldest kept signal with this topic, if there is one. */
+  /** Gives the number of the cycle that brought the oldest kept signal with this topic, if there is one. */
   mailSince(topic: string): number | undefined {
     return this.store.mail(topic)?.cycle;
   }
 
+  /** Whether a signal that the run waits for has come. */
   hasMail({ waits }: FlowRun): boolean {
     return waits.some(({ topic }) => topic !== undefined && this.mailSince(topic) !== undefined);
   }
 
-  /** If a signal with this topic is kept, `record` journals it, in the commit that takes it. */
+  /** Takes the oldest kept signal with this topic, if there is one. `record` journals it, in the commit that removes it. */
   takeMail(topic: string, record: (data: unknown) => void): void {
     const mail = this.store.mail(topic);
     if (!mail) return;

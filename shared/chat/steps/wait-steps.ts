@@ -21,10 +21,14 @@ import type { FlowPosition } from "./position.ts";
 import { choicesOf } from "./read-answer.ts";
 import type { DeclaredWait } from "./turn-context.ts";
 
+/** Gives a step's timeout in milliseconds, if it has one. */
 export const timeoutOf = ({ timeout }: Timed): number | undefined =>
   timeout === undefined ? undefined : millisecondsOf(timeout);
 
-/** Waits until the journal has an entry under the key. A timeout files null there. */
+/**
+ * Waits until the journal has an entry under the wait's key. A timeout stores null there. `look` runs before each
+ * wait, and may supply the entry.
+ */
 async function waitOn<T>(
   { execution, scope }: FlowPosition,
   wait: DeclaredWait,
@@ -56,6 +60,7 @@ export async function sleep(
   });
 }
 
+/** The step `waitFor`: takes a kept signal of this type and key, or waits until one comes. */
 export async function waitForSignal(
   position: FlowPosition,
   name: string,
@@ -78,7 +83,7 @@ export async function waitForSignal(
       if (arrival === undefined) return;
       await execution.waitInLine(scope, arrival);
       if (scope.closed) return;
-      // Taking it counts as an effect, since a correction could not put it back.
+      // Taking a signal counts as an effect, since a correction could not put it back.
       execution.context.takeMail(topic, (data) => {
         execution.record(key, "effect", { value: { data } }, FlushLevel.work);
         const entry = execution.journal.get(key) as JournalEntry;
@@ -89,6 +94,7 @@ export async function waitForSignal(
   return (received && parseStored(type, received.data)) as never;
 }
 
+/** The step `approval`: waits for another person's decision. `setRuns` sends them the request when the wait is committed. */
 export async function waitForApproval(
   position: FlowPosition,
   name: string,
@@ -107,7 +113,8 @@ export async function waitForApproval(
   const key = scope.nextKey(name, options);
   const { journal } = execution;
   const decision = journal.get(key);
-  // A yes holds only for the wording that was shown, until a step with effects has relied on it.
+  // If a deploy has reworded the request, a yes to the old wording is dropped, unless a step with effects has
+  // relied on it.
   if (
     Object(decision?.value).approved &&
     decision &&

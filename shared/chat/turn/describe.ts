@@ -5,7 +5,7 @@ import type { SessionStatus } from "../state/answer.ts";
 import type { SessionHead } from "../state/snapshot.ts";
 import type { Answer } from "../steps/questions.ts";
 
-/** Where a session stands, read from its head without running any of its code. */
+/** Gives the status of a session from its head, without running any of its code. */
 export function describeSession(name: string, { state, journals }: SessionHead): SessionStatus {
   const { owner, language = null, createdAt, updatedAt, variables, hold, approvals } = state;
   const flows = state.runs.map(({ id, flow, location = null, waits }) => {

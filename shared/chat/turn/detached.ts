@@ -1,3 +1,5 @@
+// Runs a session in memory, for stateless replies and for checking an archived session.
+
 import { type Address, DEFAULT_SPACE } from "../../base/address.ts";
 import { failureOf } from "../../base/env.ts";
 import { errorFrom, SystoleError } from "../../base/errors.ts";
@@ -16,17 +18,8 @@ import { answerOf } from "../state/answer.ts";
 import { checkApplied, checkMessage, checkText, contactOf } from "../state/message.ts";
 import { asSaid, openQuestions, RECOVERY_TURNS, recoverShown, seenIn } from "../state/shown.ts";
 import { asImported, headOf, type Snapshot, shortened, writeJournals } from "../state/snapshot.ts";
-import type { Seen } from "../state/state.ts";
-import {
-  asksToStop,
-  newState,
-  nextTimeout,
-  type SessionFormat,
-  type SessionInput,
-  type SessionState,
-  statusAfter,
-  type TurnContent,
-} from "../state/state.ts";
+import type { Seen, SessionFormat, SessionInput, SessionState, TurnContent } from "../state/state.ts";
+import { asksToStop, newState, nextTimeout, statusAfter } from "../state/state.ts";
 import { phrasesOf } from "../state/words.ts";
 import type { SessionStore, SessionWriter } from "../steps/session-store.ts";
 import type { TurnSetup } from "../steps/turn-context.ts";
@@ -36,10 +29,13 @@ import { MemoryJournals } from "./memory-journals.ts";
 import { rehearse, type SessionChange } from "./rehearse.ts";
 import { runTurn } from "./run-turn.ts";
 
-/** A flow that only ever sleeps could otherwise keep one call busy for as long as it was left alone. */
+/**
+ * How many overdue timeouts one call handles. A flow that sleeps in a loop would otherwise have to catch up on all
+ * the time since the last call.
+ */
 const MAX_TIMEOUTS = 100;
 
-/** Arguments are saved with the session, so they must come back from JSON as they were. */
+/** Checks that args survive JSON, since they are saved with the session. */
 const savable = (args: unknown): unknown => (args === undefined ? undefined : frozenJson(args, "The args"));
 
 function noAgent(): never {
@@ -66,7 +62,7 @@ export class DetachedSession {
   #user: string | undefined;
   readonly #loops = new WeakMap<TurnContent, LoopReport>();
   #last: Promise<unknown> = Promise.resolve();
-  /** Aborted by a cancel, which ends the turns that are under way or queued. */
+  /** A cancel aborts this, which ends the turns that are under way or queued. */
   #cancellation = new AbortController();
 
   constructor(host: ModelHost, catalog: Catalog, type: AgentType, from?: Snapshot) {
@@ -157,7 +153,10 @@ export class DetachedSession {
     return rehearse(this.#setupFor(this.#blankTurn(""), this.#cancellation.signal));
   }
 
-  /** The calling program decides when a person has been shown a reply, so each earlier turn counts as seen. */
+  /**
+   * Gives what a message answers. Only the calling program knows when a person saw a reply, so each earlier turn
+   * counts as seen.
+   */
   #seenBefore(turn: TurnContent): Seen {
     return seenIn(
       recoverShown(this.#state, this.#turnsBefore(turn, RECOVERY_TURNS)),
@@ -204,6 +203,7 @@ export class DetachedSession {
     return answer;
   }
 
+  /** Handles the timeouts that are overdue, and then the call's own input. */
   async #take(turn: TurnContent, input: SessionInput, signal: AbortSignal): Promise<void> {
     for (let taken = 0; taken < MAX_TIMEOUTS; taken++) {
       if ((nextTimeout(this.#state)?.due ?? Infinity) > turn.at) break;
@@ -241,7 +241,7 @@ export class DetachedSession {
       say: (line) => turn.lines.push(asSaid(line)),
       setRuns: (runs) => Object.assign(state, { runs, updatedAt: this.#host.clock.now() }),
       logLoop: (report) => this.#loops.set(turn, report),
-      // A call may take overdue timeouts before its own input, so its turn ends only when it answers.
+      // A call may handle overdue timeouts before its own input, so `#queue` ends the turn after all of them.
       end() {},
     };
     return {

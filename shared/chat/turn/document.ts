@@ -1,3 +1,5 @@
+// Writes a session as a text that can be saved, and reads such a text back.
+
 import { z } from "zod";
 import { redactorOf } from "../../base/env.ts";
 import { listOf, messageOf, quote, SystoleError } from "../../base/errors.ts";
@@ -31,23 +33,26 @@ const Document = z.strictObject({
   session: Snapshot,
 });
 
-/** Lists are hashed item by item, so that a long transcript is not copied. */
+/** Replaces each item of a list by its hash, so that the checksum does not have to copy a long transcript. */
 function digestOf(value: unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => hashFraction(canonicalJson(item)));
   if (!isPlainObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, digestOf(item)]));
 }
 
-/** It tells damage, not forgery: whoever may load a session may load any. */
+/** The checksum detects damage and not forgery, since whoever may load a session may load any session. */
 const checksumOf = (content: unknown): string =>
   (hashFraction(canonicalJson(digestOf(content))) * 2 ** 32).toString(16).padStart(8, "0");
 
-/** The fields that a session is resumed by. A secret that is an ordinary word must not change them. */
+/**
+ * The fields that a session is resumed by. They are never blanked, since a secret that is an ordinary word would
+ * break them.
+ */
 const STRUCTURE = /^(format|kind|type|status|flow|location|id|run|key|scope|topic|channel)$/;
-/** The fields that hold an app's own values, in which no name means anything to us. */
+/** The fields that hold an app's own values. Everything inside them is blanked, even under a name from `STRUCTURE`. */
 const VALUES = /^(value|data|result|args|variables)$/;
 
-/** A copy as JSON would make it, with each secret blanked. */
+/** Copies a value as JSON would, with each secret blanked. */
 function cleaned(value: unknown, blank: (text: string) => string, inValue = false): unknown {
   if (typeof value === "string") return blank(value);
   if (Array.isArray(value)) return value.map((item) => cleaned(item, blank, inValue));
@@ -101,6 +106,7 @@ export function checkSerializing(format: unknown, turns: unknown): void {
   validate(Serializing, { format, turns }, "How to serialize the session");
 }
 
+/** Writes a session as a document with a checksum, and with the app's secrets blanked. */
 export function serialize(session: Snapshot, kind: SessionFormat, exporter: Exporter): string {
   const settings = kind === "full" ? settingsOf(session, exporter) : undefined;
   const whole = { format: MARK, version: VERSION, kind, type: exporter.type.name, settings, session };
@@ -120,7 +126,7 @@ function jsonIn(serialized: unknown): unknown {
   return typeof text === "string" ? parseJson(text.replace(/^\uFEFF/, ""), "The session") : text;
 }
 
-/** What the schema cannot see in a file that was edited. It would otherwise fail some later turn. */
+/** Refuses the mistakes in an edited file that its schema cannot see, and that would otherwise fail some later turn. */
 function checkWhole(session: Snapshot): void {
   const { name, state, journals, turns } = session;
   const ids = state.runs.map(({ id }) => id);

@@ -1,8 +1,8 @@
 // The second half of a turn: the session's flows run until each waits, ends or fails.
 
 import { failureOf } from "../../base/env.ts";
-import type { Failure } from "../../base/errors.ts";
-import { type ErrorCode, messageOf, quote, SystoleError } from "../../base/errors.ts";
+import type { ErrorCode, Failure } from "../../base/errors.ts";
+import { messageOf, quote, SystoleError } from "../../base/errors.ts";
 import type { RunOutcome } from "../../runs/execution.ts";
 import { storable } from "../../runs/execution.ts";
 import type { Journal } from "../../runs/journal.ts";
@@ -18,10 +18,23 @@ import { type DeclaredWait, type FlowExecution, TurnContext, type TurnSetup } fr
 
 /** A step that fails this many turns in a row ends its flow. */
 const MAX_FAILURES = 3;
-/** An outage is not the flow's fault, and passes. */
+/** These failures do not count towards that limit, since an outage is not the flow's fault and will pass. */
 const OUTAGES: readonly ErrorCode[] = ["model_failed", "model_timeout", "overloaded", "unavailable"];
 
-/** Runs the top flow, and any other that has begun or has a signal. */
+/**
+ * A deploy has renamed or removed a skill while its approval was open. The person is told, so that their yes does
+ * not vanish in silence.
+ */
+export class SkillGone extends Unresumable {
+  constructor(name: string) {
+    super(
+      `The skill ${quote(name)} was renamed or removed while its approval was open, and has not run. ` +
+        `Deploy it again, or give its successor formerly: ${quote(name)}.`,
+    );
+  }
+}
+
+/** Runs the top flow, and then each other that has an input or a signal to go on with. */
 export async function driveRuns(context: TurnContext): Promise<Ending> {
   const driven = new Set<FlowRun>();
   let ending: Ending = {};
@@ -34,16 +47,17 @@ export async function driveRuns(context: TurnContext): Promise<Ending> {
       (other) => !driven.has(other) && ((other.busy && other.failures === 0) || context.hasMail(other)),
     );
   }
-  // A person whose turn has failed tries it again with their next message.
+  // After a failed message no question is asked again, since the person's next message retries the failed step.
   if (!ending.failure || context.turn().text === null) returnToQuestion(context);
   return ending;
 }
 
-/** Puts the latest flow that has a question on top. It asks again if anything has been said since. */
+/** Puts the latest flow that has a question on top, and asks that question again if anything has been said since. */
 export function returnToQuestion(context: TurnContext): void {
   const latest = context.runs.findLast(questionOf);
   const { consent, again } = questionOf(latest) ?? {};
-  // An approval that the person has passed over stays open, and gives way to a question that was asked before it.
+  // An approval that the person has ignored stays open, but an earlier question that has to be asked again goes
+  // first.
   const givesWay = consent === "approval" && !again && !context.endsInQuestion;
   const run = (givesWay && context.runs.findLast((other) => questionOf(other)?.again)) || latest;
   const question = questionOf(run);
@@ -53,10 +67,11 @@ export function returnToQuestion(context: TurnContext): void {
   question.again = undefined;
 }
 
+/** Runs one flow until it waits, ends or fails. */
 async function advance(context: TurnContext, run: FlowRun): Promise<Ending> {
   const journal = context.journalOf(run);
   const warm = context.executions.get(run.id);
-  // A run that is still in memory has seen no deploy.
+  // A run that is still in memory has seen no deploy, so its skill cannot have gone.
   const approval = warm ? undefined : openApproval(context.state, run, journal);
   if (approval && (await wouldMiss(context, run, approval.key)))
     return fail(context, run, new SkillGone(approval.skill), undefined);
@@ -76,7 +91,7 @@ async function advance(context: TurnContext, run: FlowRun): Promise<Ending> {
   };
 }
 
-/** Leaves a run where it has come to rest: waiting, failed or finished. */
+/** Records a run's outcome: it waits, has failed or has finished. */
 function endAt(
   context: TurnContext,
   run: FlowRun,
@@ -99,14 +114,17 @@ function endAt(
   }
 }
 
-/** Of several questions at once only one is asked, so that no answer can go to the wrong one. */
+/**
+ * Stores what a run waits on, and asks its question if that is new. Of several questions at once only one is asked,
+ * so that no answer can go to the wrong one.
+ */
 function suspendRun(context: TurnContext, run: FlowRun, waiting: readonly DeclaredWait[]): void {
   const before = new Map(run.waits.map((wait) => [wait.key, wait]));
   const questions = waiting.filter(({ kind }) => kind === "question");
   const question =
     questions.find(({ key }) => before.has(key)) ?? questions.find(({ reason }) => reason) ?? questions[0];
   const asked = question && before.get(question.key);
-  // A yes must fit the wording that the code has now. Any other question stays as it was shown.
+  // A yes-or-no question is asked again if a deploy has reworded it. Any other question stays as it was shown.
   const isReworded = question?.consent !== undefined && asked?.line?.text !== question.line?.text;
   const stands = asked !== undefined && !asked.again && !isReworded;
   run.waits = waiting
@@ -124,6 +142,7 @@ function suspendRun(context: TurnContext, run: FlowRun, waiting: readonly Declar
   context.add(reason ? { ...line, text: `${reason} ${line.text}` } : line);
 }
 
+/** Handles a run's error. A failed step of an app's flow is kept for another try, and any other failure ends the run. */
 function fail(context: TurnContext, run: FlowRun, error: unknown, step: string | undefined): Ending {
   if (error instanceof CorrectionRefused) throw error;
   const failure = failureOf(context.env, error, "step_failed");
@@ -145,25 +164,16 @@ function fail(context: TurnContext, run: FlowRun, error: unknown, step: string |
   return { result: null, deadLetter };
 }
 
-/** The dead letter of a run that the deployed code has no place for. It holds the whole run, answers and all. */
+/**
+ * Makes the dead letter of a run that the deployed code cannot resume. It holds the whole run with its journal, so
+ * that a retry can bring it back.
+ */
 function deadLetterWithRun(run: FlowRun, journal: Journal, failure: Failure): Ending["deadLetter"] {
   const detail = `${failure.detail.replace(/\.?$/, ".")} The conversation is kept here: retry this once the code can take it.`;
   return { failure: { ...failure, detail }, input: { kind: "revive", run, journal: journal.toRecord() } };
 }
 
-// A deploy can rename or remove a skill while its approval is open. The yes must not then vanish in silence.
-
-/** The skill that a run was waiting to have approved is no longer where it was. */
-export class SkillGone extends Unresumable {
-  constructor(name: string) {
-    super(
-      `The skill ${quote(name)} was renamed or removed while its approval was open, and has not run. ` +
-        `Deploy it again, or give its successor formerly: ${quote(name)}.`,
-    );
-  }
-}
-
-/** The approval that a run was waiting on when this turn began. */
+/** Gives the skill's approval that a run was waiting on when this turn began, if there is one. */
 export function openApproval(
   state: SessionState,
   run: FlowRun,
@@ -177,8 +187,8 @@ export function openApproval(
 }
 
 /**
- * Whether a reply's replay would miss its approval, and go to the model instead. In an app's own flow or chain
- * a new step may rightly come first, so that can only be told afterwards.
+ * Whether a reply's replay would miss its open approval and call the model instead. In an app's own flow or chain a
+ * new step may rightly come first, so for those `hasMovedOn` tells afterwards.
  */
 async function wouldMiss(context: TurnContext, run: FlowRun, key: string): Promise<boolean> {
   if (!BUILT_IN_FLOWS.has(run.flow) || context.type.definition.chains?.length) return false;
@@ -186,12 +196,12 @@ async function wouldMiss(context: TurnContext, run: FlowRun, key: string): Promi
   return !("waits" in outcome && outcome.waits.some((wait) => wait.key === key));
 }
 
-/** Whether a run has gone on past the place of an approval that it never came to. */
+/** Whether a run that did not reach its open approval never will, because it has finished or waits on another approval. */
 export const hasMovedOn = (outcome: RunOutcome<DeclaredWait>, journal: Journal): boolean =>
   "value" in outcome ||
   ("waits" in outcome && outcome.waits.some(({ key }) => skillApprovedAt(key, journal) !== undefined));
 
-/** Replays a stored run on the present code, and gives where that rests. No step runs, and nothing is saved. */
+/** Replays a stored run on the present code, and gives its outcome. No step runs, and nothing is saved. */
 export function replayDry(
   setup: TurnSetup,
   run: FlowRun,

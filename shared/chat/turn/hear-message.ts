@@ -1,4 +1,5 @@
-// What a person's message does to a session's runs: it answers a question, starts a reply, or does neither.
+// What an input does to a session's stack of runs. A person's message answers a question, starts a flow or a reply,
+// or does neither.
 
 import { SystoleError } from "../../base/errors.ts";
 import { folded } from "../../base/text.ts";
@@ -18,7 +19,61 @@ import type { Answer } from "../steps/questions.ts";
 import type { Ending } from "../steps/session-store.ts";
 import type { TurnContext } from "../steps/turn-context.ts";
 
-/** A button's label is an answer, whatever else it sounds like. */
+/** How many flows may be open in one session. */
+const MAX_RUNS = 8;
+
+/** Puts a new run of a flow on top of the stack. None of its code runs until `driveRuns`. */
+export function startRun(context: TurnContext, flow: Flow, args: unknown): undefined {
+  const { runs } = context;
+  if (runs.length >= MAX_RUNS) {
+    // The oldest open approval of a skill times out, so that unanswered ones never lock a person out.
+    const oldest = runs.find((run) => questionOf(run)?.consent === "approval");
+    if (!oldest)
+      throw new SystoleError(
+        "conflict",
+        `${MAX_RUNS} flows are open in this session already. Finish or cancel them first.`,
+      );
+    timeOut(context, oldest, questionOf(oldest) as Wait);
+  }
+  argsFor(flow, args);
+  const { id } = context;
+  const { text } = context.turn();
+  if (text !== null) askAgain(context.top);
+  runs.push({
+    id: runs.some((run) => run.id === id) ? `${id}-aside` : id,
+    flow: flow.name,
+    args,
+    message: text,
+    waits: [],
+    busy: true,
+    failures: 0,
+    revision: 0,
+  });
+}
+
+/** Ends a wait by journaling its result, and puts its run on top. */
+export function endWait(
+  context: TurnContext,
+  run: FlowRun,
+  wait: Wait,
+  entry: Omit<JournalEntry, "order">,
+): undefined {
+  context.moveToTop(run);
+  context.journalOf(run).put(wait.key, entry, FlushLevel.choice);
+  run.waits = run.waits.filter((other) => other !== wait);
+  run.busy = true;
+}
+
+/** Ends a wait as one whose time has run out. */
+export function timeOut(context: TurnContext, run: FlowRun, wait: Wait): undefined {
+  if (wait.kind !== "question") return endWait(context, run, wait, { kind: "value", value: null });
+  return endWait(context, run, wait, { kind: "answer", value: { timedOut: true } satisfies Answer });
+}
+
+/**
+ * Gives the skills that a message triggers. The label of one of the open question's buttons is an answer, so it
+ * triggers none.
+ */
 function triggered(
   context: TurnContext,
   text: string | null,
@@ -35,10 +90,14 @@ function triggered(
   return [...forced, ...detectSkills([...type.skills.values()], text, context.phrases, report)];
 }
 
+/** Whether a yes would answer the question. */
 const takesYes = ({ consent, line }: Wait, phrases: Phrases): boolean =>
   consent !== undefined || line?.buttons?.some((label) => yesOrNo(label, phrases)) === true;
 
-/** Whether a message counts for the question that it was written under. A no is safe to take at any time. */
+/**
+ * Whether a message counts as the answer to a question. A typed yes counts only if the question was the last thing
+ * said, while a no is safe to take at any time.
+ */
 function counts(question: Wait, text: string, { button, last }: Seen, phrases: Phrases): boolean {
   if (button !== undefined || !takesYes(question, phrases)) return true;
   const meaning = yesOrNo(text, phrases);
@@ -46,14 +105,14 @@ function counts(question: Wait, text: string, { button, last }: Seen, phrases: P
   return last === true && (meaning === true || question.consent !== "approval");
 }
 
-/** Files a message under the question that was shown, whatever the code asks by now. */
+/** Journals a message as the answer to the question that was shown, even if a deploy has changed the code since. */
 function answer(context: TurnContext, run: FlowRun, text: string, { button, runOn }: Seen): void {
   const question = questionOf(run) as Wait;
   const { buttons, values, scope, text: asked } = question.line as Line;
   const position = button ?? (values && buttons ? buttonMeant(text, buttons, context.phrases) : -1);
   const value: Answer = {
     text,
-    // Where the numbers ran on from earlier choices, a number is no place among these.
+    // If the choices were numbered on from earlier ones, a typed number is not an index into these buttons.
     shown: runOn ? [] : buttons,
     ...(values && position >= 0 && { input: values[position] }),
     ...(takesYes(question, context.phrases) && { asked }),
@@ -62,7 +121,7 @@ function answer(context: TurnContext, run: FlowRun, text: string, { button, runO
   endWait(context, run, question, { kind: "answer", value });
 }
 
-/** A message that does not answer the open question. */
+/** Handles a message that does not answer the open question, by asking again, starting a reply, or both. */
 function applyUnrelatedMessage(
   context: TurnContext,
   run: FlowRun,
@@ -71,7 +130,7 @@ function applyUnrelatedMessage(
   const { text, attachments } = context.turn();
   const question = questionOf(run) as Wait;
   const hasRoot = context.type.definition.root !== undefined;
-  // It arrived before the question, which has only just been put, and is not put twice.
+  // A message that arrived before the question was asked must not have it asked a second time.
   const isEarly = seen !== undefined && !seen.open?.includes(questionId(run.id, question));
   const isStray =
     text === null ? !attachments : seen?.button === undefined && looksLikeConsent(text, context.phrases);
@@ -83,7 +142,7 @@ function applyUnrelatedMessage(
   return undefined;
 }
 
-/** Gives an ending if the message needs no flow to run. */
+/** Applies a person's message to the session's runs. It gives an ending if no flow has to run. */
 export function applyMessage(
   context: TurnContext,
   { args, skills: forced = [], seen }: Extract<SessionInput, { kind: "message" }>,
@@ -120,55 +179,4 @@ export function applyMessage(
     return {};
   }
   return undefined;
-}
-
-// The two ways in which an input moves a session's stack of runs.
-
-const MAX_RUNS = 8;
-
-/** Ends a wait with what it came to, and puts its run on top. */
-export function endWait(
-  context: TurnContext,
-  run: FlowRun,
-  wait: Wait,
-  entry: Omit<JournalEntry, "order">,
-): undefined {
-  context.moveToTop(run);
-  context.journalOf(run).put(wait.key, entry, FlushLevel.choice);
-  run.waits = run.waits.filter((other) => other !== wait);
-  run.busy = true;
-}
-
-/** Ends a wait as one whose time has run out. */
-export function timeOut(context: TurnContext, run: FlowRun, wait: Wait): undefined {
-  if (wait.kind !== "question") return endWait(context, run, wait, { kind: "value", value: null });
-  return endWait(context, run, wait, { kind: "answer", value: { timedOut: true } satisfies Answer });
-}
-
-export function startRun(context: TurnContext, flow: Flow, args: unknown): undefined {
-  const { runs } = context;
-  if (runs.length >= MAX_RUNS) {
-    // The oldest open approval of a skill times out, so that unanswered ones never lock a person out.
-    const oldest = runs.find((run) => questionOf(run)?.consent === "approval");
-    if (!oldest)
-      throw new SystoleError(
-        "conflict",
-        `${MAX_RUNS} flows are open in this session already. Finish or cancel them first.`,
-      );
-    timeOut(context, oldest, questionOf(oldest) as Wait);
-  }
-  argsFor(flow, args);
-  const { id } = context;
-  const { text } = context.turn();
-  if (text !== null) askAgain(context.top);
-  runs.push({
-    id: runs.some((run) => run.id === id) ? `${id}-aside` : id,
-    flow: flow.name,
-    args,
-    message: text,
-    waits: [],
-    busy: true,
-    failures: 0,
-    revision: 0,
-  });
 }

@@ -1,3 +1,5 @@
+// Finds out how a stored session would behave under the present code, so that a deploy can be checked beforehand.
+
 import { z } from "zod";
 import { failureOf } from "../../base/env.ts";
 import { quote } from "../../base/errors.ts";
@@ -60,7 +62,7 @@ function compareWaits({ waits: stored }: FlowRun, waiting: readonly DeclaredWait
   ];
 }
 
-/** The error with which a run would end, if the skill whose approval it waits for is no longer where it was. */
+/** Gives the error with which a run would end, if the skill whose approval it waits for has been renamed or removed. */
 function findSkillGone(
   state: SessionState,
   run: FlowRun,

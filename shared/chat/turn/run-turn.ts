@@ -1,3 +1,5 @@
+// One turn on a session. First the input is applied to the session's runs, and then `driveRuns` runs their flows.
+
 import { messageOf, quote, SystoleError } from "../../base/errors.ts";
 import { withDeadline } from "../../base/time.ts";
 import { partOf, storedFlow } from "../../core/catalog/agent-type.ts";
@@ -16,52 +18,29 @@ import { TurnContext } from "../steps/turn-context.ts";
 import { driveRuns, returnToQuestion } from "./drive-runs.ts";
 import { applyMessage, endWait, startRun, timeOut } from "./hear-message.ts";
 
+/** How many waiting executions an agent keeps in memory. */
 const MAX_WARM = 64;
+
+const EXTERNAL_TIMEOUT_MS = 60_000;
 
 /** Applies one input to a session, and runs its flows to their next wait. If it throws, the input changed nothing more. */
 export async function runTurn(setup: TurnSetup, input: SessionInput): Promise<void> {
   const context = new TurnContext(setup);
   takeWarm(context);
   try {
+    // An earlier try at this job may have committed the input already.
     const ending = setup.state.applied === setup.id ? undefined : await applyInput(context, input);
     context.save(ending ?? (await driveRuns(context)));
     keepWarm(context);
   } catch (error) {
-    // A caller gets the error. A person, whose message a rule took as a correction, gets an answer.
+    // A caller who asked for a correction gets the error. A person whose message a rule took as one gets a reply
+    // instead.
     if (!(error instanceof CorrectionRefused) || context.saved || context.turn().text === null) throw error;
     refuseCorrection(new TurnContext(setup), error);
   }
 }
 
-/** Takes the session's executions out of the cache, so that one which this turn leaves half-way is never used again. */
-function takeWarm({ warm, runs, executions }: TurnContext): void {
-  for (const { id, revision } of runs) {
-    const kept = warm.get(id);
-    warm.delete(id);
-    if (kept?.revision === revision) executions.set(id, kept.execution);
-  }
-}
-
-/** Caches the executions that now wait, so that the next turn need not replay their journals. */
-function keepWarm({ warm, runs, executions }: TurnContext): void {
-  for (const { id, revision } of runs) {
-    const execution = executions.get(id);
-    if (execution) warm.set(id, { revision, execution });
-  }
-  for (const oldest of [...warm.keys()].slice(0, -MAX_WARM)) warm.delete(oldest);
-}
-
-/** Tells a person why their correction was not made, and asks the open question again. */
-function refuseCorrection(context: TurnContext, { reason }: CorrectionRefused): void {
-  context.add(lineOf(reason ?? context.phrases.cannotCorrect));
-  askAgain(context.top, { insist: true });
-  returnToQuestion(context);
-  context.save({});
-}
-
-// The first half of a turn: an input is filed in the session's runs. No flow's code runs here.
-
-/** Gives an ending if the input needs no flow to run. */
+/** Applies an input to the session's runs, without running any flow's code. It gives an ending if no flow has to run. */
 async function applyInput(context: TurnContext, input: SessionInput): Promise<Ending | undefined> {
   const { type, clock, runs } = context;
   switch (input.kind) {
@@ -81,7 +60,7 @@ async function applyInput(context: TurnContext, input: SessionInput): Promise<En
     case "resolve": {
       const run = runs.find(({ id }) => id === input.run);
       const wait = run?.waits.find(({ key }) => key === input.key);
-      // A decision on an earlier wording is none on this one, whose own request is open.
+      // A decision on an earlier wording does not count, since the approver has been sent a new request.
       if (!run || !wait || (input.asked ?? wait.line?.text) !== wait.line?.text) return {};
       // Another person has now acted on what came before, so no correction may reach back past this.
       return endWait(context, run, wait, {
@@ -110,6 +89,7 @@ async function applyInput(context: TurnContext, input: SessionInput): Promise<En
   }
 }
 
+/** Replaces an earlier answer of the top run, which is then replayed from its journal. */
 function correct(context: TurnContext, name: string, value: unknown): undefined {
   const run = context.top;
   if (!run)
@@ -126,8 +106,7 @@ function correct(context: TurnContext, name: string, value: unknown): undefined 
   askAgain(run, { insist: true });
 }
 
-const EXTERNAL_TIMEOUT_MS = 60_000;
-
+/** Calls an external function, which may read and edit the session, and gives its result as the turn's. */
 async function callExternal(context: TurnContext, external: External, args: unknown): Promise<Ending> {
   const editor: SessionEditor = {
     name: context.session,
@@ -151,4 +130,30 @@ async function callExternal(context: TurnContext, external: External, args: unkn
       { cause },
     );
   }
+}
+
+/** Takes the session's executions out of the cache, so that one which this turn leaves half-way is never used again. */
+function takeWarm({ warm, runs, executions }: TurnContext): void {
+  for (const { id, revision } of runs) {
+    const kept = warm.get(id);
+    warm.delete(id);
+    if (kept?.revision === revision) executions.set(id, kept.execution);
+  }
+}
+
+/** Caches the executions that now wait, so that the next turn need not replay their journals. */
+function keepWarm({ warm, runs, executions }: TurnContext): void {
+  for (const { id, revision } of runs) {
+    const execution = executions.get(id);
+    if (execution) warm.set(id, { revision, execution });
+  }
+  for (const oldest of [...warm.keys()].slice(0, -MAX_WARM)) warm.delete(oldest);
+}
+
+/** Tells a person why their correction was not made, and asks the open question again. */
+function refuseCorrection(context: TurnContext, { reason }: CorrectionRefused): void {
+  context.add(lineOf(reason ?? context.phrases.cannotCorrect));
+  askAgain(context.top, { insist: true });
+  returnToQuestion(context);
+  context.save({});
 }
