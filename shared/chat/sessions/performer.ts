@@ -66,7 +66,7 @@ function writerFor(cycle: Cycle, work: ChatWork, turn: Turn | undefined, contact
       // On a channel, no caller is there to be told of the error.
       if (failure && channelMessageIn(work.origin))
         sayLine(cycle, { text: phrasesOf(agent.type, state.language).failed }, contact);
-      repeatApproval(cycle, session, turn ?? { text: null, lines });
+      if (state.approvals.length > 0) repeatApproval(cycle, session, turn ?? { text: null, lines });
       if (turn) endTurn(agent, turn, statusAfter(failure, lines));
       if (failure) announceFailure(cycle, work, failure);
       if (deadLetter) addDeadLetter(agent, { ...work, input: deadLetter.input }, deadLetter.failure);

@@ -128,7 +128,7 @@ function answerAtOnce(cycle: Cycle, session: Session, turn: Turn, consumed: bool
   else if (consumed) {
     repeatQuestion(cycle, session, isPress ? isAwaitedPress : looksLikeConsent(text, phrases));
     repeatApproval(cycle, session, turn);
-  } else if (takeDecision(cycle, session)) {
+  } else if (session.state.approvals.length > 0 && takeDecision(cycle, session)) {
     if (!showApproval(cycle, session.state)) repeatQuestion(cycle, session, true);
   }
   // A button that says "Cancel" is about its own message, so a press never stops the session.

@@ -51,7 +51,7 @@ export interface SelfMethods {
 }
 
 /** Turns a `DeferredChange` into the row to write, when the directory's job runs. */
-interface ChangeWriter {
+export interface ChangeWriter {
   /** Fetches what `prepare` needs. All loads of a batch finish before the first `prepare`. */
   load(agent: Agent, name: string): Promise<void>;
   /** `size` is in characters. `done` is called in the commit that follows a successful write. */
