@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { globSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { generateSQLiteDrizzleJson, generateSQLiteMigration } from "drizzle-kit/api";
 import { expect, onTestFinished, test } from "vitest";
 import { objectMigrationsModule } from "../scripts/migration-files.ts";
@@ -18,12 +18,13 @@ test("wrangler deploy --dry-run builds the Worker, with every binding", () => {
 });
 
 test.for([
-  ["migrations/object", () => import("../shared/core/store/schema.ts")],
-  ["migrations/d1", () => import("../workers/directory/schema.ts")],
+  ["migrations/object", "shared/**/schema.ts"],
+  ["migrations/d1", "workers/directory/schema.ts"],
 ])("%s is in step with its schema (if not: npm run migrations)", async ([folder, schema]) => {
   const snapshots = readdirSync(join(folder, "meta")).filter((name) => name.endsWith("_snapshot.json"));
   const latest = JSON.parse(readFileSync(join(folder, "meta", snapshots.sort().at(-1)), "utf8"));
-  const present = await generateSQLiteDrizzleJson({ ...(await schema()) });
+  const modules = await Promise.all(globSync(schema).map((file) => import(resolve(file))));
+  const present = await generateSQLiteDrizzleJson(Object.assign({}, ...modules));
   expect(await generateSQLiteMigration(latest, present)).toEqual([]);
 });
 

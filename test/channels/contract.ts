@@ -60,6 +60,9 @@ export function channelContract(fake, start) {
       const count = fake.shownTo(user).length;
       await post(fake, update, { channel });
       await until(() => expect(fake.shownTo(user)).toHaveLength(count + 1));
+      // A question counts as shown once the platform's answer is back, which no person could outrun but a test can.
+      const jobs = `${pathOf(user, "booking", channel)}/jobs`;
+      await until(async () => expect((await request("GET", jobs)).items).toEqual([]));
       return fake.shownTo(user).at(-1);
     }
     const write = (text) => answered(fake.message(user, text));
