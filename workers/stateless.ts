@@ -2,7 +2,7 @@ import type { Env } from "../shared/base/env.ts";
 import type { ChatAnswer } from "../shared/chat/state/answer.ts";
 import type { SessionFormat } from "../shared/chat/state/state.ts";
 import { DetachedSession } from "../shared/chat/turn/detached.ts";
-import { checkSerializing } from "../shared/chat/turn/document.ts";
+import { checkSerializing, deserialize } from "../shared/chat/turn/document.ts";
 import { type Catalog, typeNamed } from "../shared/core/catalog/catalog.ts";
 import { modelHost } from "./model-host.ts";
 
@@ -29,12 +29,12 @@ export interface ReplyOptions extends OpenOptions {
 /** The turn's answer, with the session as it now stands in place of its name. */
 export type StatelessAnswer = ChatAnswer;
 
-export const openIn = (
-  catalog: Catalog,
-  type: string,
-  { session, env = {} as Env, space, user }: OpenOptions,
-): DetachedSession =>
-  DetachedSession.open(modelHost(env), catalog, typeNamed(catalog, type), session, { space, user });
+export function openIn(catalog: Catalog, name: string, options: OpenOptions): DetachedSession {
+  const { session, env = {} as Env, space, user } = options;
+  const [host, type] = [modelHost(env), typeNamed(catalog, name)];
+  const from = session === undefined || session === null ? undefined : deserialize(session, type);
+  return new DetachedSession(host, catalog, type, { from, space, user });
+}
 
 export async function replyIn(
   catalog: Catalog,

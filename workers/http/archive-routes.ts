@@ -32,7 +32,7 @@ async function changesTo(
     return [{ flow: flow as string, change: "lost", step: null, detail: "Its agent type is gone." }];
   const head = await archivedHead(env, { space, type, id }, name);
   return head
-    ? new DetachedSession(modelHost(env), catalog, agentType, { name, ...head, turns: [] }).check()
+    ? new DetachedSession(modelHost(env), catalog, agentType, { from: { name, ...head, turns: [] } }).check()
     : [];
 }
 

@@ -123,10 +123,17 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
         .map((recall) => recall(current));
       return replyPrompt(current, current.instructions(), [...stored, ...fetched]);
     };
-    return this.actOn(
-      key,
-      await (tools ? this.runToolLoop(name, { tools }, prompt) : this.#write(key, prompt, streamed)),
-    );
+    const draft = await (tools
+      ? this.runToolLoop(name, { tools }, prompt)
+      : this.#write(key, prompt, streamed));
+    // The next commit performs the actions that the model chose. The text that is left may be empty.
+    const [readDraft] = hooksOf(this.#context, "readDraft");
+    const { text, choices } = readDraft?.(this.#context, draft) ?? { text: draft, choices: [] };
+    if (choices.length > 0)
+      await this.execution.performSync(this.scope, `${key}+act`, "effect", FlushLevel.work, () =>
+        this.#context.act(choices),
+      );
+    return text;
   }
 
   personalise(name: string, text: string): Promise<string> {
@@ -146,20 +153,6 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     if (!loop?.chains?.length) invalid("chain() needs a chain, or an agent that has chains.");
     checkLoop(loop);
     return runLoop(this.position, loop, options);
-  }
-
-  /**
-   * Has the next commit perform the actions that the model chose in a draft, and gives the text that is left, which
-   * may be empty.
-   */
-  async actOn(key: string, draft: string): Promise<string> {
-    const [readDraft] = hooksOf(this.#context, "readDraft");
-    const { text, choices } = readDraft?.(this.#context, draft) ?? { text: draft, choices: [] };
-    if (choices.length > 0)
-      await this.execution.performSync(this.scope, `${key}+act`, "effect", FlushLevel.work, () =>
-        this.#context.act(choices),
-      );
-    return text;
   }
 
   async ask(name: string, text: Text, ...rest: unknown[]): Promise<never> {

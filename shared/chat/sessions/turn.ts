@@ -86,12 +86,9 @@ export function isClaimable({ stored }: Agent, name: string, state: SessionState
   if (state.unclaimed) return true;
   // Version 0.1.0 kept no such mark, but noted the last writer as the contact.
   const hasPlaceholderOwner = state.owner === name && state.owner !== user && userAt(state.contact) === user;
-  return (
-    hasPlaceholderOwner &&
-    !turnsIn(stored)
-      ?.before(name, AFTER_ALL, MAX_TURNS_READ)
-      .some((turn) => turn.user === name && turn.text)
-  );
+  if (!hasPlaceholderOwner) return false;
+  const turns = stored ? turnsIn(stored).before(name, AFTER_ALL, MAX_TURNS_READ) : [];
+  return !turns.some((turn) => turn.user === name && turn.text);
 }
 
 /**

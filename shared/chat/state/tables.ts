@@ -233,8 +233,4 @@ export class TurnTable {
 
 const turnTable = (tables: LazyTables): TurnTable => new TurnTable(tables);
 
-export function turnsIn(store: Store): TurnTable;
-export function turnsIn(store: Store | undefined): TurnTable | undefined;
-export function turnsIn(store: Store | undefined): TurnTable | undefined {
-  return store?.parts.get(turnTable);
-}
+export const turnsIn = (store: Store): TurnTable => store.parts.get(turnTable);

@@ -24,7 +24,7 @@ import { phrasesOf } from "../state/words.ts";
 import type { SessionStore, SessionWriter } from "../steps/session-store.ts";
 import type { TurnSetup } from "../steps/turn-context.ts";
 import { describeSession } from "./describe.ts";
-import { checkSerializing, deserialize, serialize } from "./document.ts";
+import { checkSerializing, serialize } from "./document.ts";
 import { MemoryJournals } from "./memory-journals.ts";
 import { rehearse, type SessionChange } from "./rehearse.ts";
 import { runTurn } from "./run-turn.ts";
@@ -37,6 +37,14 @@ const MAX_TIMEOUTS = 100;
 
 /** Checks that args survive JSON, since they are saved with the session. */
 const savable = (args: unknown): unknown => (args === undefined ? undefined : frozenJson(args, "The args"));
+
+interface DetachedOptions {
+  /** The session to go on with. Without one, it is a new session. */
+  from?: Snapshot | undefined;
+  /** The space and the user that model middleware is told of. */
+  space?: string | undefined;
+  user?: string | undefined;
+}
 
 function noAgent(): never {
   throw new SystoleError(
@@ -58,14 +66,15 @@ export class DetachedSession {
   readonly #turns: TurnContent[];
   readonly #journals = new MemoryJournals();
   readonly #warm: TurnSetup["warm"] = new Map();
-  #space = DEFAULT_SPACE;
-  #user: string | undefined;
+  readonly #options: DetachedOptions;
   readonly #loops = new WeakMap<TurnContent, LoopReport>();
   #last: Promise<unknown> = Promise.resolve();
   /** A cancel aborts this, which ends the turns that are under way or queued. */
   #cancellation = new AbortController();
 
-  constructor(host: ModelHost, catalog: Catalog, type: AgentType, from?: Snapshot) {
+  constructor(host: ModelHost, catalog: Catalog, type: AgentType, options: DetachedOptions) {
+    const { from } = options;
+    this.#options = options;
     this.#host = host;
     this.#catalog = catalog;
     this.#type = type;
@@ -75,19 +84,6 @@ export class DetachedSession {
       newState(DEFAULT_USER, contactOf({ user: DEFAULT_USER, session: DEFAULT_USER }), host.clock.now());
     this.#turns = from?.turns.map(asImported) ?? [];
     if (from) writeJournals(from, this.#journals);
-  }
-
-  static open(
-    host: ModelHost,
-    catalog: Catalog,
-    type: AgentType,
-    serialized?: unknown,
-    { space = DEFAULT_SPACE, user }: { space?: string; user?: string } = {},
-  ): DetachedSession {
-    const from = serialized === undefined || serialized === null ? undefined : deserialize(serialized, type);
-    const session = new DetachedSession(host, catalog, type, from);
-    [session.#space, session.#user] = [space, user];
-    return session;
   }
 
   get status(): SessionStatus {
@@ -217,7 +213,7 @@ export class DetachedSession {
   }
 
   get #address(): Address {
-    return { space: this.#space, type: this.#type.name, id: this.#name };
+    return { space: this.#options.space ?? DEFAULT_SPACE, type: this.#type.name, id: this.#name };
   }
 
   #view(): View {
@@ -261,13 +257,8 @@ export class DetachedSession {
   #setupFor(turn: TurnContent, signal: AbortSignal): TurnSetup {
     signal.throwIfAborted();
     const [host, catalog, type] = [this.#host, this.#catalog, this.#type];
-    const caller = {
-      space: this.#space,
-      type: type.name,
-      agent: null,
-      user: this.#user ?? turn.user,
-      session: this.#name,
-    };
+    const { space = DEFAULT_SPACE, user = turn.user } = this.#options;
+    const caller = { space, type: type.name, agent: null, user, session: this.#name };
     return {
       id: host.uuid(),
       address: this.#address,
