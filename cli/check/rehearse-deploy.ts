@@ -1,4 +1,4 @@
-import { type AgentCopy, loadCopy } from "../../shared/app/rehearsal/copy.ts";
+import type { AgentCopy } from "../../shared/app/rehearsal/copy.ts";
 import type { StandingFinding } from "../../shared/app/rehearsal/finding.ts";
 import { type Finding, formatTime } from "../../shared/app/rehearsal/finding.ts";
 import { OfflineAgent, refuse } from "../../shared/app/rehearsal/offline-agent.ts";
@@ -181,4 +181,12 @@ export async function rehearseDeploy(setting: Setting, copy: AgentCopy, length: 
     findings.push({ kind: "unchecked", part: "agent type", name: agent.type.name, detail });
   }
   return findings;
+}
+
+/** Fills empty storage. A copy from an older Systole is migrated when it is opened, as the agent would be. */
+function loadCopy({ sql }: SqlStorage, { tables }: AgentCopy): void {
+  for (const { name, schema, rows } of tables) {
+    for (const statement of schema) sql.exec(statement);
+    for (const row of rows) sql.exec(`insert into "${name}" values (${row.map(() => "?").join()})`, ...row);
+  }
 }

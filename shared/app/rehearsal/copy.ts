@@ -88,14 +88,6 @@ export async function copyAgent({ host: live, catalog }: Agent): Promise<AgentCo
   return { now, tables: readTables(host), survey: await survey(new OfflineAgent(host, catalog)) };
 }
 
-/** Fills empty storage. A copy from an older Systole is migrated when it is opened, as the agent would be. */
-export function loadCopy({ sql }: SqlStorage, { tables }: AgentCopy): void {
-  for (const { name, schema, rows } of tables) {
-    for (const statement of schema) sql.exec(statement);
-    for (const row of rows) sql.exec(`insert into "${name}" values (${row.map(() => "?").join()})`, ...row);
-  }
-}
-
 declare module "../../core/agent/protocol.ts" {
   interface Operations {
     /** Copies the agent for a rehearsal, and changes nothing. */

@@ -113,8 +113,11 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     const fetched: PromptPart[] = [];
     for (const context of hooksOf(this.#context, "context")) fetched.push(await context(this.#context, this));
     let { tools } = this.#context.type.definition;
-    for (const offer of hooksOf(this.#context, "tools"))
-      tools = { ...(await offer(this.#context, this)), ...tools };
+    for (const offer of hooksOf(this.#context, "tools")) {
+      const offered = await offer(this.#context, this);
+      // A reply with tools is not streamed, so an empty offer must not count as one.
+      if (Object.keys(offered ?? {}).length > 0) tools = { ...offered, ...tools };
+    }
     // A tool's approval can make a reply span several turns, so each model call asks for the present one.
     const prompt = (): Prompt => {
       const current = this.#context;
