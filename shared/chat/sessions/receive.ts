@@ -32,7 +32,10 @@ import { applyLookup, readSessionState, withArchive } from "./restore.ts";
 import { beginTurn, isClaimable, reopenTurn, turnWorkId } from "./turn.ts";
 import { waitersOf } from "./waiters.ts";
 
-/** Stores a request as a turn, inside the commit that admits it. `ready` is false if rules cannot run yet. */
+/**
+ * Stores a request as a turn, inside the commit that admits it. `turn` is its id, which is the number of the cycle that
+ * stores it. `key` is its dedupe key, and `ready` is false if rules cannot run yet.
+ */
 export type TurnOpener = (signal: Envelope, turn: number, key: string, ready: boolean) => void;
 
 /** A turn that has been committed. Its answer is wrapped, so that awaiting the commit does not also await the turn's end. */
@@ -141,7 +144,8 @@ function withUserAndSession(agent: Agent, signal: Envelope, state: SessionState 
       "conflict",
       `The session ${quote(session)} belongs to another user. Choose another name.`,
     );
-  // A `$write` only adds to the transcript and runs nothing, so it is safe in any session.
+  // A `$write` is a request to a session's `messages` route. It only adds to the transcript and runs nothing, so it is
+  // safe in any session.
   return signal.type === "$write" || canBeShared(agent.type, state) ? signal : changed({ session: user });
 }
 

@@ -150,7 +150,8 @@ export class Extensions {
   }
 
   /**
-   * Merges one table of all features. The result has no prototype, since callers choose the names that are looked up.
+   * Merges one table of all features. Of two entries with the same name, the later feature's wins. The result has no
+   * prototype, since callers choose the names that are looked up.
    */
   table<K extends keyof ExtensionTables>(name: K): ExtensionTables[K] {
     return entryOf(this.#tables, name, () =>

@@ -129,7 +129,10 @@ export const admitChange = (
     },
   });
 
-/** The `signal` operation. It gives null if the agent does not exist and may not be created. */
+/**
+ * The `signal` operation, for all but a channel's updates, which the channels' extension takes first. It gives null if
+ * the agent does not exist and may not be created.
+ */
 export function receiveSignal(
   agent: Agent,
   { signal, create, connection }: RequestOf<"signal">,
