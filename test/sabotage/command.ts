@@ -19,22 +19,22 @@ const MAX_RUN_LENGTH = 300_000;
 
 const knownSeeds: Record<string, number> = JSON.parse(readFileSync(KNOWN_SEEDS, "utf8"));
 
-function runWith(FAULT: string, args: string[]): { passed: boolean; output: string } {
+function runWith(FAULT: string, args: string[], PROGRAMS?: string): { passed: boolean; output: string } {
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--conditions=systole-source", ...args], {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
     timeout: MAX_RUN_LENGTH,
-    env: { ...process.env, FAULT, SHRINK: "no" },
+    env: { ...process.env, FAULT, PROGRAMS, SHRINK: "no" },
   });
   return { passed: status === 0, output: stdout + stderr };
 }
 
 /** Only a counterexample counts. A module that no longer loads would prove nothing. */
-function byProperty(test: string) {
-  const sound = runWith("", [...VITEST, test]);
+function byProperty({ test, programs }: { test: string; programs?: string }) {
+const sound = runWith("", [...VITEST, test], programs);
   if (!sound.passed) throw new Error(`${test} fails with no fault put in:\n${sound.output}`);
   return (name: string) => {
-    const [, tests] = /Property failed after (\d+) test/.exec(runWith(name, [...VITEST, test]).output) ?? [];
+    const [, tests] = /Property failed after (\d+) test/.exec(runWith(name, [...VITEST, test], programs).output) ?? [];
     return tests && `Case ${tests} fails`;
   };
 }
@@ -59,7 +59,7 @@ async function sabotage(only: string | undefined, words: string, { remember }: {
   for (const target of TARGETS.filter(({ name }) => name === (only ?? name))) {
     const faults = target.faults.filter(({ name }) => name.includes(words));
     if (faults.length === 0) continue;
-    const notice = "test" in target ? byProperty(target.test) : byStories(target.stories);
+    const notice = "test" in target ? byProperty(target) : byStories(target.stories);
     for (const { name } of faults) {
       const finding = await notice(name);
       planted++;
