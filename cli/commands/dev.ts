@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { messageOf } from "../../shared/base/errors.ts";
 import { configFile, dataFolder, typedPath } from "../project.ts";
-import { lockData } from "../runtime/data-lock.ts";
+import { lockData, refuseLeftoverRuntime } from "../runtime/data-lock.ts";
 import { LocalServer } from "../runtime/local-server.ts";
 import { signInLink } from "../runtime/studio.ts";
 import { SourceWatcher } from "../runtime/watch.ts";
@@ -33,6 +33,9 @@ export async function dev({ port, watch, json, ...paths }: DevOptions): Promise<
   const data = dataFolder(paths.data);
   mkdirSync(data, { recursive: true });
   lockData(data);
+  // The other commands find the server by this file.
+  const urlFile = join(data, "url");
+  await refuseLeftoverRuntime(urlFile);
 
   /** The latest load or stop. Each waits for the one before, so they never overlap. */
   let latest: Promise<void>;
@@ -78,8 +81,6 @@ export async function dev({ port, watch, json, ...paths }: DevOptions): Promise<
   latest = server.load();
   await latest;
   installSignalHandlers();
-  // The other commands find the server by this file.
-  const urlFile = join(data, "url");
   writeFileSync(urlFile, `${server.url}\n`);
   process.on("exit", () => rmSync(urlFile, { force: true }));
   announce(server, json);

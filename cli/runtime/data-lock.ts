@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 
@@ -22,4 +23,21 @@ export function lockData(folder: string): void {
   }
   // This also keeps the connection from being collected, which would release the lock.
   process.on("exit", () => lock.close());
+}
+
+/**
+ * A server that is killed by itself releases the lock, but leaves its workerd running on the same folder.
+ * It also leaves the file with its address, which a server that stops in good order removes.
+ */
+export async function refuseLeftoverRuntime(urlFile: string): Promise<void> {
+  if (!existsSync(urlFile)) return;
+  const url = readFileSync(urlFile, "utf8").trim();
+  const answer = await fetch(`${url}/health`, { signal: AbortSignal.timeout(LOCK_TIMEOUT_MS) }).catch(
+    () => undefined,
+  );
+  if (!answer?.ok) return;
+  throw new Error(
+    `A server on this data was killed, and its workerd process still answers at ${url}. End that process. ` +
+      `If another app has that address now, delete ${urlFile}.`,
+  );
 }

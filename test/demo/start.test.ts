@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { clientOf, eventually } from "../support/client.ts";
 import { ServerProcess } from "../support/server-process.ts";
 
@@ -104,4 +104,17 @@ test("a mistake in a definition stops the start, with its fix", async () => {
     `import { agent, createApp } from ${index};\nexport default createApp({ agents: [agent("a/b")] });`,
   );
   expect(await failedStart("--port", "0", "--main", main)).toContain('Rename the agent type "a/b"');
+});
+
+test("a start is refused while the workerd of a killed server still runs on its data", async () => {
+  const [killed, next] = [new ServerProcess(), new ServerProcess()];
+  onTestFinished(() => Promise.all([next.stop(), killed.stop()]));
+  rmSync(next.data, { recursive: true });
+  next.data = killed.data;
+  await killed.start();
+  await killed.signal("SIGKILL");
+  await expect(next.start()).rejects.toThrow("its workerd process still answers");
+  await killed.kill();
+  await next.start();
+  expect((await fetch(`${next.url}/health`)).status).toBe(200);
 });

@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { scenarios } from "./oracle/generator.ts";
 import { interpret } from "./oracle/interpreter.ts";
+import { MAX_FIRINGS, WAKE_UP } from "./oracle/language.ts";
 import { runProduct } from "./oracle/product.ts";
 
 const PROGRAMS = Number(process.env.PROGRAMS ?? 200);
@@ -24,6 +25,17 @@ const EXERCISED = [
   ["rule_loop", "rule_failed", "step evict", "step redeploy", "step upgrade"],
 ].flat();
 
+/** Chance hardly ever makes a cycle end right at the limit on firings, or one past it. */
+const AT_THE_LIMIT = [MAX_FIRINGS, MAX_FIRINGS + 1].map((length) => ({
+  tick: 1000,
+  rules: Array.from({ length }, (_, n) => ({
+    name: `drive-${n}`,
+    conditions: [{ kind: "on", name: "s", type: WAKE_UP.type, equal: {} }],
+    effects: [],
+  })),
+  steps: [{ step: "signal", ...WAKE_UP }],
+}));
+
 test(
   `the engine fires as the naive interpreter does, on ${PROGRAMS} generated programs`,
   async () => {
@@ -39,7 +51,8 @@ test(
       }),
       {
         seed: SEED,
-        numRuns: PROGRAMS,
+        examples: AT_THE_LIMIT.map((scenario) => [scenario]),
+        numRuns: PROGRAMS + AT_THE_LIMIT.length,
         endOnFailure: process.env.SHRINK === "no",
         includeErrorInReport: true,
       },

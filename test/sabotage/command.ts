@@ -31,10 +31,11 @@ function runWith(FAULT: string, args: string[], PROGRAMS?: string): { passed: bo
 
 /** Only a counterexample counts. A module that no longer loads would prove nothing. */
 function byProperty({ test, programs }: { test: string; programs?: string }) {
-const sound = runWith("", [...VITEST, test], programs);
+  const sound = runWith("", [...VITEST, test], programs);
   if (!sound.passed) throw new Error(`${test} fails with no fault put in:\n${sound.output}`);
   return (name: string) => {
-    const [, tests] = /Property failed after (\d+) test/.exec(runWith(name, [...VITEST, test], programs).output) ?? [];
+    const [, tests] =
+      /Property failed after (\d+) test/.exec(runWith(name, [...VITEST, test], programs).output) ?? [];
     return tests && `Case ${tests} fails`;
   };
 }

@@ -13,11 +13,14 @@ export interface Hunt {
 }
 
 /** Faults, and the property test or the stories that must notice each. */
-export type Target = { name: string; faults: Fault[] } & ({ test: string; programs?: string } | { stories: Hunt });
+export type Target = { name: string; faults: Fault[] } & (
+  | { test: string; programs?: string }
+  | { stories: Hunt }
+);
 
 export const TARGETS: Target[] = [
-  // Two faults show only in rare programs, which lie beyond the 200 of `npm test`.
-{ name: "rules", faults: RULE_FAULTS, test: "test/rules/agreement.test.ts", programs: "1500" },
+  // One fault shows only in a rare program, which lies beyond the 200 of `npm test`.
+  { name: "rules", faults: RULE_FAULTS, test: "test/rules/agreement.test.ts", programs: "400" },
   { name: "deploys", faults: DEPLOY_FAULTS, test: "test/rules/deploy-properties.test.ts" },
   { name: "deploys", faults: RELEASE_FAULTS, stories: { kind: "work", promises: [10] } },
   { name: "runtime", faults: RUNTIME_FAULTS, stories: { kind: "work", promises: [1, 2, 3, 4, 5, 6, 7] } },

@@ -89,6 +89,15 @@ class Interpreter {
     this.#hear(WAKE_UP);
     const rules = rulesOf(this.#scenario, "new");
     const known = this.#rules;
+    // A rule that comes as one with like conditions goes may count as that rule renamed. deploy-properties.test.ts covers that.
+    const shapesOnlyIn = (some: RuleSpec[], others: RuleSpec[]) =>
+      some
+        .filter((rule) => !others.includes(rule) && !rule.derive && rule.conditions[0]?.kind !== "on")
+        .map(({ conditions }) =>
+          JSON.stringify(conditions.map((each) => [each.kind, "type" in each && each.type])),
+        );
+    if (shapesOnlyIn(rules, known).some((shape) => shapesOnlyIn(known, rules).includes(shape)))
+      throw new Undecided();
     // Facts are derived anew under the rules that stay. Then the new rules see what holds.
     for (const stage of [rules.filter((rule) => rule.derive || known.includes(rule)), rules]) {
       this.#rules = stage;
