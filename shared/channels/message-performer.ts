@@ -20,7 +20,7 @@ import { withChoices } from "./choices.ts";
 import { openChannel, withChannelContext } from "./context.ts";
 import { claimGroup } from "./group-speaker.ts";
 import type { MessageWork } from "./outgoing.ts";
-import { contactLane, noteRetried, noteUndelivered } from "./outgoing.ts";
+import { contactLane, noteRetried, noteSent, noteUndelivered } from "./outgoing.ts";
 import { encodeReceipt } from "./receipt.ts";
 
 /** Whether the person wrote recently enough for the platform to take free text, as WhatsApp does for 24 hours. */
@@ -119,7 +119,10 @@ export const messagePerformer: Performer<MessageWork> = {
       job.attempts = 1;
       attempt.commit(() => agent.store.jobs.setProgress({ ...job, payload: JSON.stringify(work) }));
     }
-    attempt.finish(() => receiptFollows || reportOutcome(agent, work));
+    attempt.finish(() => {
+      noteSent(agent, work);
+      if (!receiptFollows) reportOutcome(agent, work);
+    });
   },
   giveUp(agent, work, failure) {
     if (agent.alive && failure.code !== "expired") addDeadLetter(agent, work, failure);

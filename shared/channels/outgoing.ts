@@ -13,6 +13,9 @@ import type { Envelope } from "../define/envelope.ts";
 import type { Contact } from "../define/message.ts";
 import { sessionAt } from "../define/names.ts";
 
+/** A question that goes out this quickly keeps the time at which it was said, which saves a write. */
+const PROMPT_SEND_MS = 500;
+
 /** The job that delivers one message through a channel. */
 export interface MessageWork {
   kind: "message";
@@ -76,6 +79,14 @@ export function postLine(
   };
   const group = isGroup(agent.catalog, to) || undefined;
   cycle.post({ kind: "message", id, message: { id, to, ...said, answers }, origin, group, number, notice });
+}
+
+/** Dates a question from when it went out, so that a message written while it was held up is not its answer. */
+export function noteSent(agent: Agent, { message, origin }: MessageWork): void {
+  const session = sessionsIn(agent.store).get(sessionAt(message.to));
+  const [shown, at] = [session?.state.shown, agent.host.clock.now()];
+  if (session && shown?.latest?.seq === origin.event && at > shown.latest.at + PROMPT_SEND_MS)
+    saveShown(agent, session, { ...shown, latest: { ...shown.latest, at } });
 }
 
 /** Withdraws a question that never reached its person, so that their next message is not taken as its answer. */

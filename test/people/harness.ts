@@ -12,8 +12,8 @@ export function pager(agent, { name = "pager", route = undefined, count = 5 } = 
     buttons: { count, length: 50 },
     verify: () => true,
     parse({ body }, { now }) {
-      const { id, from, thread, text, button } = JSON.parse(new TextDecoder().decode(body));
-      const source = { id, at: now };
+      const { id, from, thread, text, button, at = now } = JSON.parse(new TextDecoder().decode(body));
+      const source = { id, at };
       return { updates: [{ kind: "message", id, from: { recipient: from, thread }, text, button, source }] };
     },
     async send(part) {

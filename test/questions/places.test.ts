@@ -51,6 +51,22 @@ describe("a number", () => {
     expect(paid).toEqual([]);
   });
 
+  test("that was just used is not offered again, though the person writes while the flow works", async () => {
+    const root = flow("main", async (chat) => {
+      await chat.confirm("copy", "Copy it?");
+      await chat.step("copying", () => world.sleep("5s"));
+      await erase(chat);
+    });
+    const { world, line, write } = onChannel({ root }, { count: 0 });
+    await write("7", "hi");
+    await Promise.all([
+      write("7", "1"),
+      world.sleep("1s").then(() => write("7", "Thanks")),
+      world.advance("1m"),
+    ]);
+    expect(line.at("7")[1]).toBe("Delete your account?\n\n3. Yes\n4. No");
+  });
+
   test("of a reminder outlasts a remark, and the next reminder's runs on", async () => {
     const { line, mine, write, presses } = onChannel({}, { count: 0 });
     await write("7", "hi");
@@ -80,6 +96,18 @@ test.for([{ text: "Coming?" }, { text: "Hello." }, { text: "Your pill", buttons:
     ]);
   },
 );
+
+test("a yes is none if it was written while its question was held up, and arrives after it", async () => {
+  const { world, line, write } = onChannel({ root: flow("main", erase) });
+  line.failures.push("retry", "retry", "retry", "retry", "retry");
+  await write("7", "hi");
+  const at = world.now;
+  await world.advance("10m");
+  await write("7", "yes", { at, id: "early" });
+  expect(line.at("7")).toEqual(["Delete your account?"]);
+  await write("7", "yes");
+  expect(line.at("7").at(-1)).toBe("Deleted: true");
+});
 
 describe("in a group", () => {
   const club = { thread: "club" };
@@ -131,6 +159,19 @@ describe("in a group", () => {
     await write("7", "Let me think", club);
     await write(from, "yes", club);
     expect(presses).not.toContain("Tea?");
+  });
+
+  test("an older question takes no yes once the session of the latest is deleted", async () => {
+    const { world, write, presses } = onChannel({}, { route: (route) => route.to("1") });
+    const desk = world.agent("desk/1");
+    for (const [recipient, text] of [
+      ["8", "Tea?"],
+      ["7", "Coffee?"],
+    ])
+      await desk.send(Say, { text, buttons: ["Yes", "No"], to: { channel: "pager", recipient, ...club } });
+    await desk.request("DELETE", "/sessions/pager::7:club");
+    for (const from of ["7", "8"]) await write(from, "yes", club);
+    expect(presses).toEqual([]);
   });
 
   test("two people can be asked side by side", async () => {

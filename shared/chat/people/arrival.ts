@@ -16,6 +16,7 @@ import { channelMessageIn } from "../state/message.ts";
 import type { Pressed } from "../state/shown.ts";
 import { coversNumber, openQuestions, seenIn, withOffers } from "../state/shown.ts";
 import type { Offer, Seen, Session, Shown } from "../state/state.ts";
+import { questionOf } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
 import { bareNumber, buttonMeant, phrasesOf } from "../state/words.ts";
 import type { ShownRecord } from "./boards.ts";
@@ -177,7 +178,11 @@ function useUpButton({ offer, record }: FoundButton, user: string): void {
 function dropPastQuestions(agent: Agent, session: Session, { seen }: ChatMessage): void {
   const { latest, offers = [], ...shown } = readShown(agent, session);
   const open = openQuestions(session.state).map(({ question }) => question);
-  const kept = offers.filter(({ id, awaited }) => !awaited || open.includes(id));
+  // A flow that is still at work may ask again, and must not then offer the numbers that were just used.
+  const isBusy = session.state.runs.some((run) => !questionOf(run));
+  const kept = offers.filter(
+    ({ id, awaited, closed }) => !awaited || open.includes(id) || (closed && isBusy),
+  );
   // A question that had not reached the person when they wrote has yet to be answered, so it stays.
   const isOver = latest && !open.includes(latest.id) && latest.seq <= (seen?.through ?? Infinity);
   session.state.shown = withOffers({ ...shown, latest: isOver ? undefined : latest }, kept);

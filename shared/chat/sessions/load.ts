@@ -95,7 +95,7 @@ export function deleteSession(cycle: Cycle, session: Session): void {
   const { name } = session;
   clearSession(cycle, session);
   keepApprovalsAsDeadLetters(cycle, session.state);
-  if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent.store.kv, session.state.contact);
+  if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent, session.state);
   sessionsIn(agent.store).remove(name);
   // D1 may have the session even if the type no longer archives.
   if (agent.type.archives || session.marks.through !== null)

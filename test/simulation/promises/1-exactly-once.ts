@@ -23,7 +23,7 @@ const FIRST = {
 };
 
 /** A signal that was acknowledged is applied exactly once, any other at most once, and a repeat says so. */
-export function exactlyOnce({ requests, marks, erased, eventsOf }) {
+export function exactlyOnce({ requests, marks, erased, dropped, eventsOf }) {
   for (const { token, kind, agent, data, at, tries, acknowledged, queued } of requests) {
     const fail = (detail) => {
       throw new Broken(1, `${kind} ${token} ${detail}`);
@@ -33,13 +33,19 @@ export function exactlyOnce({ requests, marks, erased, eventsOf }) {
     );
     if (odd) fail(`was answered ${show(odd.body)}`);
     if (kind === "spoil") continue;
+    // Deleting a session withdraws the messages that a pause has held for it.
+    const isWithdrawn =
+      kind === "chat" &&
+      tries.some(({ body }) => body?.held) &&
+      dropped({ agent, session: data.session, at });
     const [type, agents] = kind === "broadcast" ? ["read", Object.keys(eventsOf)] : [FIRST[kind], [agent]];
     for (const agent of agents) {
       const { length } = marks(token, type).filter((event) => event.agent === agent);
       // A broadcast is owed to the agents that the directory has listed.
       const owed =
         acknowledged && (data.listed ? data.listed.includes(agent) && !erased(agent, 0) : !erased(agent, at));
-      if (length > 1 || (owed && length === 0)) fail(`was applied ${length} times by ${agent}`);
+      if (length > 1 || (owed && !isWithdrawn && length === 0))
+        fail(`was applied ${length} times by ${agent}`);
     }
 
     const answers = tries.filter(({ status }) => status === 200).map(({ body }) => body);

@@ -106,27 +106,34 @@ function answersArrive(record) {
 /** A line with no origin reaches the owner in private, or leaves a dead letter. */
 function ownersAreReached(record) {
   const { requests, letters, screenOf, meet } = record;
-  for (const request of requests.filter(({ verb, acknowledged }) => verb === "nudge" && acknowledged)) {
-    const { agent, owner, at, token } = request;
+  const nudges = requests.filter(({ verb, owner }) => verb === "nudge" && owner);
+  const writtenBefore = ({ agent, owner, at }) =>
+    requests.filter(
+      ({ place, heard }) => heard?.at < at && place.agent === agent && place.user === owner.user,
+    );
+  const hasPlace = (nudge) =>
+    !nudge.owner.channel ||
+    !nudge.agent.startsWith("aide") ||
+    writtenBefore(nudge).some(({ place }) => !place.group);
+  const hasArrived = (nudge) => screenOf(nudge.owner).some(({ text }) => text === answerTo("nudge", nudge));
+  for (const request of nudges.filter(({ acknowledged }) => acknowledged)) {
+    const { agent, owner, token } = request;
     const text = answerTo("nudge", request);
     const isReported = letters.some((letter) => letter.agent === agent && letter.error.code === "no_owner");
-    if (!owner) continue;
     if (owner.person === "nobody") {
       if (!isReported) throw new Broken(8, `${token} had nobody to reach, and left no dead letter`);
       meet("a nudge with no owner");
       continue;
     }
-    const written = requests.filter(
-      ({ place, heard }) => heard?.at < at && place.agent === agent && place.user === owner.user,
-    );
-    const hasPlace = !owner.channel || !agent.startsWith("aide") || written.some(({ place }) => !place.group);
-    if (!hasPlace && isReported && !screenOf(owner).some((line) => line.text === text)) {
+    // A rule has one dead letter however often it fires, and a retry says the first of its lines.
+    const wasRetried = nudges.some((other) => other.agent === agent && !hasPlace(other) && hasArrived(other));
+    if (!hasPlace(request) && (isReported || wasRetried) && !hasArrived(request)) {
       meet("a nudge for an owner who has written only in groups");
       continue;
     }
     expectOnScreen(record, owner, text);
     meet("a nudge for an owner");
-    if (written.at(-1)?.place.group) meet("a nudge for an owner who last wrote in a group");
+    if (writtenBefore(request).at(-1)?.place.group) meet("a nudge for an owner who last wrote in a group");
   }
 }
 

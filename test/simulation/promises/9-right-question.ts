@@ -99,10 +99,13 @@ function isPlain({ events, requests, screenOf }, answer, { line, isLast }) {
     place.group
       ? session?.startsWith(`${place.channel}:`) && session.endsWith(`:${place.thread}`)
       : (place.channel || agent === place.agent) && (session ?? place.session) === place.session;
+  // A line to the owner is in her feed, which she sees from each of her sessions on the web.
+  const isNudge = ({ agent, user, text }) =>
+    !place.channel && agent === place.agent && user === place.user && text.startsWith("Done: nudge");
   const said = events.filter(
     (event) =>
       event.type === "message" &&
-      isThere(event) &&
+      (isThere(event) || isNudge(event)) &&
       (event.agent === heard.agent ? event.seq < heard.seq : event.at <= heard.at),
   );
   const asked = said.findLast(({ text }) => text === line.text);
@@ -112,7 +115,9 @@ function isPlain({ events, requests, screenOf }, answer, { line, isLast }) {
     other.token !== answer.token &&
     other.place?.screen === place.screen &&
     other.at <= heard.at &&
-    !((other.heard?.at ?? other.arrivedBy) <= asked.at);
+    (other.heard?.agent === asked.agent
+      ? other.heard.seq > asked.seq
+      : (other.heard?.at ?? other.arrivedBy) > asked.at);
   return (
     asked.at <= line.at &&
     !said.some((event) => event !== asked && isLater(event) && (event.at >= asked.at || isUnseen(event))) &&
