@@ -93,7 +93,7 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault(
     "an early message answers the question",
-    "shared/chat/turn/hear-message.ts",
+    "shared/chat/turn/apply-message.ts",
     "  else if (top && questionOf(top)) return",
     "  else if (top && questionOf(top) && seen && text && !seen.open) answer(context, top, text, seen);\n  else if (top && questionOf(top)) return",
   ),

@@ -15,8 +15,8 @@ import { CorrectionRefused, correctAnswer } from "../steps/questions.ts";
 import type { Ending } from "../steps/session-store.ts";
 import type { TurnSetup } from "../steps/turn-context.ts";
 import { TurnContext } from "../steps/turn-context.ts";
+import { applyMessage, endWait, startRun, timeOut } from "./apply-message.ts";
 import { driveRuns, returnToQuestion } from "./drive-runs.ts";
-import { applyMessage, endWait, startRun, timeOut } from "./hear-message.ts";
 
 /** How many waiting executions an agent keeps in memory. */
 const MAX_WARM = 64;
