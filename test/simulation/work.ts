@@ -80,8 +80,8 @@ async function playAndCheck(setting, stream) {
   const letters = await recover(setting);
   await surveyAccounts(setting);
 
-  // A platform may deliver again days later.
-  if (!forGood) await world.advance("6d");
+  // A platform may deliver again days later. The survey may have made a deleted agent anew, and D1 needs time for that.
+  await world.advance(forGood ? "1m" : "6d");
   const repeatable = callers.requests.filter(
     ({ acknowledged, kind, queued }) => acknowledged && !queued && kind !== "spoil",
   );

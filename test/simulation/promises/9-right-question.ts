@@ -89,10 +89,12 @@ function rulesHearRightly({ events, meet }, answers) {
  * Whether a typed answer leaves no doubt. Its question had been delivered, and from then until the answer was heard
  * no agent said anything else there, nor did the person.
  */
-function isPlain({ events, requests, screenOf }, answer, { line, isLast }) {
+function isPlain({ events, requests, screenOf, hazards }, answer, { line, isLast }) {
   const { place, heard, at } = answer;
   const screen = screenOf(place);
   if (!isLast || !heard || line.id !== screen[answer.seen - 1]?.id || !(line.acknowledged < at)) return false;
+  // An agent that cannot find out in time who spoke last in a group takes no typed answer there.
+  if (place.group && hazards.isDown("network", at, heard.at)) return false;
   // A line is sent again if its agent was cut off before it could note that the platform had it.
   if (screen.slice(answer.seen).some(({ id }) => id === line.id)) return false;
   const isThere = ({ session, agent }) =>
