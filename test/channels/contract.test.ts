@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, describe } from "vitest";
 import { eventually } from "../support/client.ts";
 import { startFakeModel } from "../support/fake-model.ts";
@@ -12,6 +13,9 @@ import { timedTypedAnswerContract } from "./contract-typed-answers.ts";
 import { posterOn, settingsOf, simulated, useFakes } from "./hosts.ts";
 
 const fakes = useFakes();
+
+/** How long a person on workerd takes to read a question. */
+const READING_MS = 400;
 
 const ON_ANY_HOST = [channelContract, groupContract, pressContract, approvalContract];
 const IN_SIMULATOR = [
@@ -51,6 +55,8 @@ describe("on workerd", () => {
           post: posterOn(fetch),
           request: server.request,
           until: eventually,
+          // A fake shows a question before the agent has its receipt, and a typed answer counts only after that.
+          read: () => setTimeout(READING_MS),
           model,
         }));
     });

@@ -45,6 +45,7 @@ export function castOn(host, fake) {
         return shown;
       });
       looked += fresh.length;
+      if (fresh.some(({ text }) => /\?|\n\d+\. /.test(text))) await host.read?.();
       return fresh;
     }
     return { place, sees };
