@@ -50,6 +50,20 @@ export function saveShown(agent: Agent, session: Session, shown: Shown): void {
   sessionsIn(agent.store).put(session);
 }
 
+/**
+ * Notes in another member's record how far the lines to a group's session went, before that session is deleted.
+ * They stay on everyone's screen, so no older question may become the latest again.
+ */
+export function handOnShown(agent: Agent, { state: { contact, shown: gone } }: Session): void {
+  const name = readOtherMembers(agent.store.kv, contact).at(-1);
+  const [heir] = name ? readSessionRecord(agent, name, true) : [];
+  if (!gone || !heir) return;
+  const { last, asked, askedOfAll } = heir.shown;
+  const covered = (seq = 0): number => Math.max(seq, gone.askedOfAll ?? 0);
+  const reach = { last: Math.max(last, gone.last), asked: covered(asked), askedOfAll: covered(askedOfAll) };
+  heir.save({ ...heir.shown, ...reach });
+}
+
 function readSessionRecord(agent: Agent, name: string, shared: boolean): ShownRecord[] {
   const session = sessionsIn(agent.store).get(name);
   return session

@@ -111,20 +111,9 @@ export function joinGroup(kv: KeyValueStore, contact: Contact): void {
   kv.put(GROUPS, groupKey(contact), [...sessions, sessionAt(contact)].slice(-MAX_GROUP_SESSIONS));
 }
 
-/**
- * Takes a session out of its group. What was said to it stays on everyone's screen, so another member's record
- * notes how far that went. Otherwise an older question would become the latest again.
- */
-export function leaveGroup({ store }: Agent, { contact, shown: gone }: Session["state"]): void {
-  const others = readOtherMembers(store.kv, contact);
-  store.kv.put(GROUPS, groupKey(contact), others.length > 0 ? others : undefined);
-  const heir = gone && others.length > 0 && sessionsIn(store).get(others.at(-1) as string);
-  if (!heir) return;
-  const { last = 0, asked = 0, askedOfAll = 0, ...rest } = heir.state.shown ?? {};
-  const covered = (seq: number): number => Math.max(seq, gone.askedOfAll ?? 0);
-  const shown = { last: Math.max(last, gone.last), asked: covered(asked), askedOfAll: covered(askedOfAll) };
-  heir.state.shown = { ...rest, ...shown };
-  sessionsIn(store).put(heir);
+export function leaveGroup(kv: KeyValueStore, contact: Contact): void {
+  const others = readOtherMembers(kv, contact);
+  kv.put(GROUPS, groupKey(contact), others.length > 0 ? others : undefined);
 }
 
 /** Saves a session, and queues its write to D1 unless one is queued already. */

@@ -7,7 +7,7 @@ import type { Pending } from "../../core/agent/work.ts";
 import { eraseScope } from "../../core/runtime/lifecycle.ts";
 import { checkUser, userAt } from "../../define/names.ts";
 import { journalsIn } from "../../runs/step-table.ts";
-import { readShown } from "../people/boards.ts";
+import { handOnShown, readShown } from "../people/boards.ts";
 import { forgetWriter, noteWriter, persistPeople } from "../people/owner.ts";
 import { blankSession, leaveGroup, touch } from "../people/places.ts";
 import { contactOf, isGroup } from "../state/message.ts";
@@ -95,7 +95,10 @@ export function deleteSession(cycle: Cycle, session: Session): void {
   const { name } = session;
   clearSession(cycle, session);
   keepApprovalsAsDeadLetters(cycle, session.state);
-  if (isGroup(agent.catalog, session.state.contact)) leaveGroup(agent, session.state);
+  if (isGroup(agent.catalog, session.state.contact)) {
+    handOnShown(agent, session);
+    leaveGroup(agent.store.kv, session.state.contact);
+  }
   sessionsIn(agent.store).remove(name);
   // D1 may have the session even if the type no longer archives.
   if (agent.type.archives || session.marks.through !== null)
