@@ -126,5 +126,8 @@ export function checkUsage(fits: boolean, name: unknown, rest: string): void {
 export const checkPrompt = (name: string, prompt: unknown): void =>
   checkUsage(typeof prompt === "string" || Array.isArray(prompt), name, "its prompt");
 
+export const checkStepText = (name: string, text: string | { write: string }): void =>
+  checkUsage(typeof text === "string" || typeof text?.write === "string", name, "its text");
+
 export const checkWork = (name: string, work: unknown): void =>
   checkUsage(typeof work === "function", name, "its function");

@@ -18,7 +18,6 @@ import type {
   Text,
   Timed,
 } from "../../define/chat.ts";
-import { checkOptions } from "../../define/checks.ts";
 import type { Flow, Variable } from "../../define/flow-parts.ts";
 import type { HandOverOptions } from "../../define/hand-over.ts";
 import type { Attachment, Contact, Extras } from "../../define/message.ts";
@@ -32,37 +31,24 @@ import type { UserPart } from "../../models/prompt.ts";
 import { never } from "../../runs/execution.ts";
 import { FlushLevel } from "../../runs/journal.ts";
 import { partsOf } from "../../runs/prompt-parts.ts";
-import { checkPrompt, checkUsage, checkWork, Scope, stepNameFor } from "../../runs/scope.ts";
+import { checkPrompt, checkStepText, checkUsage, checkWork, Scope, stepNameFor } from "../../runs/scope.ts";
 import { Steps } from "../../runs/steps.ts";
 import type { OpenSource } from "../../runs/tools.ts";
 import { checkLoop } from "../chains/check-loop.ts";
 import { runLoop } from "../chains/loop.ts";
-import { choicesOf, takesYesOrNo } from "../reading/read-answer.ts";
 import { runSkill } from "../skills/run-skill.ts";
 import type { PromptPart } from "../state/extension.ts";
 import { lineOf } from "../state/message.ts";
 import { messagesOf, replyPrompt } from "../state/model-context.ts";
-import type { Line, Wait } from "../state/state.ts";
-import type { Question } from "../steps/answer-entry.ts";
+import type { Line } from "../state/state.ts";
 import { type Frame, type FrameStart, goTo, returnTo, runFrame } from "../steps/frame.ts";
 import type { FlowPosition, FlowToolSource } from "../steps/position.ts";
 import { askQuestion } from "../steps/questions.ts";
 import type { DeclaredWait, FlowExecution, TurnContext } from "../steps/turn-context.ts";
-import { sleep, timeoutOf, waitForApproval, waitForSignal } from "../steps/wait-steps.ts";
+import { sleep, waitForApproval, waitForSignal } from "../steps/wait-steps.ts";
 import { checkForm, fillForm } from "./form.ts";
-
-const ASK_OPTIONS = [
-  "timeout",
-  "buttons",
-  "data",
-  "attachments",
-  "template",
-  "formerly",
-  "verbatim",
-] satisfies (keyof AskOptions)[];
-
-const checkStepText = (name: string, text: Text): void =>
-  checkUsage(typeof text === "string" || typeof text?.write === "string", name, "its text");
+import type { Asker } from "./make-question.ts";
+import { approvalQuestion, makeQuestion } from "./make-question.ts";
 
 /** The `chat` that a flow's function is given. Each `goto` leads to a new one. */
 export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat {
@@ -116,11 +102,9 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
       chat: this,
       within: (scope) => this.within(scope).position,
       askApproval: (text, timeout) =>
-        askQuestion(
-          this.execution,
-          this.scope,
-          this.#question("approval", text, z.boolean(), { timeout }, "approval"),
-        ) as Promise<boolean | null>,
+        askQuestion(this.execution, this.scope, approvalQuestion(this.#asker, text, timeout)) as Promise<
+          boolean | null
+        >,
       extractInput: (name, prompt, schema) => this.extractRaw(name, prompt, schema, {}),
     };
   }
@@ -197,7 +181,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     return askQuestion(
       this.execution,
       this.scope,
-      this.#checkedQuestion(name, text, schema, options),
+      makeQuestion(this.#asker, name, text, schema, options),
     ) as Promise<never>;
   }
 
@@ -209,7 +193,6 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     const inner = options.inline ? this : this.within(new Scope(`${key}/`, this.scope));
     // Once the flow has waited, its first message may be about an earlier round, and its "tomorrow" about another day.
     const { from = execution.journal.run === this.#context.id ? this.message : null } = options;
-    const makeQuestion = inner.#checkedQuestion.bind(inner);
     return fillForm({
       execution,
       scope: inner.scope,
@@ -217,7 +200,7 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
       schema,
       options,
       opening: from,
-      makeQuestion,
+      makeQuestion: (...args) => makeQuestion(inner.#asker, ...args),
     }) as Promise<never>;
   }
 
@@ -373,47 +356,8 @@ export class FlowSteps extends Steps<DeclaredWait, TurnContext> implements Chat 
     return this.execution.context;
   }
 
-  #checkedQuestion(name: string, text: Text, schema: z.ZodType, options: AskOptions): Question {
-    checkStepText(name, text);
-    checkOptions(`The step ${quote(name)}`, options, ASK_OPTIONS);
-    return this.#question(name, text, schema, options, takesYesOrNo(schema) ? "confirm" : undefined);
-  }
-
-  #question(
-    name: string,
-    text: Text,
-    schema: z.ZodType,
-    options: AskOptions,
-    consent: Wait["consent"],
-  ): Question {
-    const key = this.scope.nextKey(name, options);
-    const compose = (): Promise<Line> => {
-      if (consent && typeof text !== "string") this.#recordInstruction(key, text.write);
-      return this.#compose(key, text, { buttons: choicesOf(schema, this.#context.phrases), ...options });
-    };
-    const wording = typeof text === "string" ? text : `${text.write} ${text.ending ?? ""}`;
-    return {
-      key,
-      name,
-      wording,
-      schema,
-      timeout: timeoutOf(options),
-      consent,
-      verbatim: options.verbatim,
-      compose,
-    };
-  }
-
-  /**
-   * Journals the instruction from which the model words a yes-or-no question. If a deploy changes it, the old
-   * wording is dropped, so that a yes cannot count for a different question.
-   */
-  #recordInstruction(key: string, write: string): void {
-    const { journal } = this.execution;
-    const before = journal.get(`${key}+brief`)?.value;
-    if (before === write) return;
-    if (before !== undefined) journal.remove(`${key}+text`);
-    journal.put(`${key}+brief`, { kind: "value", value: write }, FlushLevel.nothing);
+  get #asker(): Asker {
+    return { execution: this.execution, scope: this.scope, compose: this.#compose.bind(this) };
   }
 
   /** Has the model write a text in a journaled step, and streams it if a caller listens. */

@@ -6,6 +6,7 @@ import type { PersonMatcher } from "../../core/agent/person.ts";
 import { journalsIn, readRunsWithClue } from "../../runs/step-table.ts";
 import { forgetApprover, forgetApproverInRun, isDecisionBy } from "../state/erased-approver.ts";
 import { sessionLane } from "../state/message.ts";
+import { sessionsWithClue, sessionsWithRuns } from "../state/scans.ts";
 import { headOf, writeJournals } from "../state/snapshot.ts";
 import type { Session } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
@@ -66,8 +67,8 @@ export function eraseApprover(cycle: Cycle, person: PersonMatcher): void {
   const { store } = cycle.agent;
   const sessions = sessionsIn(store);
   const runs = new Set(readRunsWithClue(store, person.clues));
-  const named = new Set(sessions.namesWithClue(person.clues));
-  for (const name of runs.size > 0 ? sessions.namesWithRuns() : named) {
+  const named = new Set(sessionsWithClue(store, person.clues));
+  for (const name of runs.size > 0 ? sessionsWithRuns(store) : named) {
     const session = sessions.get(name) as Session;
     const mayHaveThem = named.has(name) || session.state.runs.some(({ id }) => runs.has(id));
     if (mayHaveThem && session.state.owner !== person.user) eraseFromSession(cycle, session, person);

@@ -13,6 +13,7 @@ import { readHomeContact, touchAt } from "../people/places.ts";
 import { readSentTimeZone, saveTimeZone } from "../state/extension.ts";
 import { mailIn } from "../state/mail-table.ts";
 import { contactOf, ownerContact } from "../state/message.ts";
+import { findTurns, sessionsWithClue, sessionsWithTurnsOf } from "../state/scans.ts";
 import { withoutLines } from "../state/shown.ts";
 import { contentOf, headOf } from "../state/snapshot.ts";
 import type { Hold, Session, Turn } from "../state/state.ts";
@@ -44,7 +45,7 @@ function stopWorkFor(cycle: Cycle, person: PersonMatcher): void {
     const session = work.kind === "chat" && isWorkOf(agent, person, work) && sessions.get(work.session);
     if (session) cancelSession(cycle, session);
   }
-  for (const name of sessions.namesWithClue(person.clues)) {
+  for (const name of sessionsWithClue(agent.store, person.clues)) {
     const session = sessions.get(name) as Session;
     const { runs, approvals, owner } = session.state;
     if (owner === person.user) continue;
@@ -89,8 +90,10 @@ function eraseSessions(cycle: Cycle, person: PersonMatcher): void {
   const { user } = person;
   const turns = turnsIn(agent.store);
   const sessions = sessionsIn(agent.store);
-  const written = new Map(turns.sessionsOf(user).map(({ session, waiting }) => [session, waiting]));
-  for (const name of new Set([...written.keys(), ...sessions.namesWithClue(person.clues)])) {
+  const written = new Map(
+    sessionsWithTurnsOf(agent.store, user).map(({ session, waiting }) => [session, waiting]),
+  );
+  for (const name of new Set([...written.keys(), ...sessionsWithClue(agent.store, person.clues)])) {
     const session = sessions.get(name);
     const isOwn = session?.state.owner === user;
     if (session && (isOwn || written.get(name))) cancelSession(cycle, session);
@@ -147,7 +150,7 @@ function eraseLinesAbout(cycle: Cycle, person: PersonMatcher): void {
   const { agent } = cycle;
   const turns = turnsIn(agent.store);
   const changed: string[] = [];
-  for (const turn of turns.find(person.clues, person.cycles)) {
+  for (const turn of findTurns(agent.store, person.clues, person.cycles)) {
     const positions = linesAbout(person, turn);
     const session = sessionsIn(agent.store).get(turn.session);
     if (positions.length === 0 || !session) continue;
@@ -190,9 +193,7 @@ export function exportChat(agent: Agent, user: string, whole: boolean): Record<s
     : [
         ...new Set([
           ...sessionsIn(store).namesOf(user),
-          ...turnsIn(store)
-            .sessionsOf(user)
-            .map(({ session }) => session),
+          ...sessionsWithTurnsOf(store, user).map(({ session }) => session),
         ]),
       ];
   function* sessions(): Generator<unknown> {

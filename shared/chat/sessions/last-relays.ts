@@ -8,6 +8,7 @@ import { addDeadLetter } from "../../core/agent/outbox.ts";
 import { canonicalContact } from "../people/places.ts";
 import type { Relayed } from "../people/relay.ts";
 import { isRoutedHere, relayEnvelope, relayedIn } from "../people/relay.ts";
+import { sessionsWithClue } from "../state/scans.ts";
 import type { ApprovalRequest, Session } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
 import type { RelayWork } from "../state/work.ts";
@@ -19,7 +20,7 @@ type LastRelay = [to: RelayWork["to"], relayed: Relayed];
 
 function* readOpen(agent: Agent): Generator<LastRelay> {
   const sessions = sessionsIn(agent.store);
-  for (const session of sessions.namesWithClue([CLUE, CLUE, CLUE])) {
+  for (const session of sessionsWithClue(agent.store, [CLUE, CLUE, CLUE])) {
     const { approvals, runs } = (sessions.get(session) as Session).state;
     for (const request of approvals)
       if (request.agent && objectName(request.agent) !== objectName(agent.address))

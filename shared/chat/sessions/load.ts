@@ -15,6 +15,7 @@ import { noteWriter, persistPeople } from "../people/owner.ts";
 import { blankSession, leaveGroup } from "../people/places.ts";
 import { restoredIds, takeImportedIds, useImportedId } from "../state/imported-ids.ts";
 import { contactOf, isGroup } from "../state/message.ts";
+import { sessionsWithTurnsOf } from "../state/scans.ts";
 import { openQuestions } from "../state/shown.ts";
 import { asImported, forked, type Snapshot, writeJournals } from "../state/snapshot.ts";
 import { isMidTurn, type Session } from "../state/state.ts";
@@ -98,9 +99,7 @@ function keepsOwner(name: string, { name: saved, state }: Snapshot, known: Sessi
 function ownerOfFork({ store }: Agent, name: string, snapshot: Snapshot): string {
   if (
     name === snapshot.state.owner ||
-    turnsIn(store)
-      .sessionsOf(name)
-      .every(({ session }) => session === name)
+    sessionsWithTurnsOf(store, name).every(({ session }) => session === name)
   )
     return name;
   throw new SystoleError(

@@ -18,6 +18,7 @@ import type { ChatAnswer, SessionStatus, SkillRun } from "../state/answer.ts";
 import { restoredIds } from "../state/imported-ids.ts";
 import type { ChatMessage } from "../state/message.ts";
 import { lineOf, ownerContact } from "../state/message.ts";
+import { scanSessionHeads } from "../state/scans.ts";
 import { contentOf, headOf, type Snapshot, shortened } from "../state/snapshot.ts";
 import type { Session, SkillEntry, Turn, TurnContent } from "../state/state.ts";
 import type { TurnTable } from "../state/tables.ts";
@@ -78,8 +79,7 @@ function sortKey({ name, updatedAt }: { name: string; updatedAt: number }, order
 function readNames({ store }: Agent, { after = "", limit, search, order }: RequestOf<"sessions">): string[] {
   if (!search && order !== "newest") return sessionsIn(store).namesAfter(after, limit + 1);
   const wanted = searchable(search ?? "");
-  return sessionsIn(store)
-    .heads()
+  return scanSessionHeads(store)
     .filter(({ name, owner }) => !wanted || searchable(`${name}\n${owner}`).includes(wanted))
     .map((head) => ({ name: head.name, key: sortKey(head, order) }))
     .filter(({ key }) => key > after)

@@ -16,6 +16,7 @@ import type { Store } from "../../core/store/store.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import { blankSession } from "../people/places.ts";
 import { contactOf } from "../state/message.ts";
+import { sessionsWithClue } from "../state/scans.ts";
 import type { ArchiveContents, ArchivedName, Snapshot } from "../state/snapshot.ts";
 import type { SessionState } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
@@ -204,6 +205,6 @@ export const admitRouted = (
  */
 export async function restoreNamed(agent: Agent, person: PersonMatcher): Promise<void> {
   await agent.parts.find(archiveLookups)?.((ahead) => ahead);
-  for (const name of sessionsIn(agent.store).namesWithClue(person.clues))
+  for (const name of sessionsWithClue(agent.store, person.clues))
     if (person.namesSession(name) && isUnrestored(agent, name)) await restore(agent, name);
 }

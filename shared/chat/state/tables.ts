@@ -1,12 +1,10 @@
 // Reads and writes the `sessions` and `turns` tables. `sessionsIn` and `turnsIn` give them for an agent's store.
 
-import { and, asc, desc, eq, gt, lt, or, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, lt, sql } from "drizzle-orm";
 import { chunksOf, LastRow, takeWithinLimit } from "../../base/collections.ts";
 import { storedJson } from "../../base/json.ts";
 import type { LazyTables } from "../../core/store/statement.ts";
 import {
-  cluesOf,
-  hasClue,
   inPages,
   LIMIT,
   param,
@@ -31,30 +29,11 @@ const selectNames = read(sessions, (db) =>
     .orderBy(sessions.name)
     .limit(LIMIT),
 );
-const selectHeads = read(sessions, (db) =>
-  db
-    .select({
-      name: sessions.name,
-      owner: sql<string>`state ->> 'owner'`.as("owner"),
-      updatedAt: sql<number>`state ->> 'updatedAt'`.as("updatedAt"),
-    })
-    .from(sessions)
-    .orderBy(sessions.name),
-);
 const selectOwned = read(sessions, (db) =>
   db
     .select({ name: sessions.name })
     .from(sessions)
     .where(sql`state ->> 'owner' = ${param("owner")}`),
-);
-const selectNamesWithClue = read(sessions, (db) =>
-  db
-    .select({ name: sessions.name })
-    .from(sessions)
-    .where(or(hasClue(sessions.state), hasClue(sessions.name))),
-);
-const selectNamesWithRuns = read(sessions, (db) =>
-  db.select({ name: sessions.name }).from(sessions).where(sql`json_array_length(state, '$.runs') > 0`),
 );
 const upsertOne = write(sessions, (db) =>
   db
@@ -97,11 +76,6 @@ class SessionTable {
     return selectNames.all(this.#storage, { name, limit }).map((row) => row.name);
   }
 
-  /** Gives what sessions are searched and sorted by. It scans the table. */
-  heads(): Array<{ name: string; owner: string; updatedAt: number }> {
-    return selectHeads.all(this.#storage, {});
-  }
-
   /** Gives the names of a user's sessions. No index covers the owner, so it scans the table. */
   namesOf(owner: string): string[] {
     const stored = selectOwned.all(this.#storage, { owner }).map(({ name }) => name);
@@ -109,16 +83,6 @@ class SessionTable {
       state.owner === owner ? name : [],
     );
     return [...new Set([...stored, ...changed])];
-  }
-
-  /** Gives the names of the stored sessions that have one of these texts in them. It scans the table. */
-  namesWithClue(clues: readonly string[]): string[] {
-    return selectNamesWithClue.all(this.#storage, cluesOf(clues)).map(({ name }) => name);
-  }
-
-  /** Gives the names of the stored sessions in which a flow is under way. It scans the table. */
-  namesWithRuns(): string[] {
-    return selectNamesWithRuns.all(this.#storage, {}).map(({ name }) => name);
   }
 
   put(session: Session): void {
@@ -179,9 +143,6 @@ export const IMPORTED_END = -(2 ** 31);
 
 /** A place among a user's turns. Turns of different sessions can have the same id. */
 export type TurnPlace = readonly [id: number, session: string];
-
-/** This many ids fit in one bound value. */
-const IDS_AT_ONCE = 100_000;
 
 const inSession = eq(turns.session, param("session"));
 
@@ -254,25 +215,10 @@ const upsertTurn = write(turns, (db) =>
     }),
 );
 const deleteSession = write(turns, (db) => db.delete(turns).where(inSession));
-const ofUser = eq(turns.user, param("user"));
-const selectSessions = read(turns, (db) =>
-  db
-    .select({ session: turns.session, waiting: sql<number>`max(status = 'waiting')` })
-    .from(turns)
-    .where(ofUser)
-    .groupBy(turns.session),
-);
-const selectWithClue = read(turns, (db) =>
-  db.select({ session: turns.session, id: turns.id }).from(turns).where(hasClue(turns.content)),
-);
-const selectWithId = read(turns, (db) =>
-  db
-    .select({ session: turns.session, id: turns.id })
-    .from(turns)
-    .where(sql`id in (select value from json_each(${param("ids")}))`),
-);
 const deleteTurn = write(turns, (db) => db.delete(turns).where(and(inSession, eq(turns.id, param("id")))));
-const deleteUser = write(turns, (db) => db.delete(turns).where(and(inSession, ofUser)));
+const deleteUser = write(turns, (db) =>
+  db.delete(turns).where(and(inSession, eq(turns.user, param("user")))),
+);
 
 function turnOf({ session, id, user, status, content }: TurnRow): Turn {
   const turn = JSON.parse(content);
@@ -364,25 +310,6 @@ export class TurnTable {
     const row = { session, id, user, status, content: storedJson(content, "A turn") };
     upsertTurn(this.#storage, row);
     this.#last.set(`${id} ${session}`, row);
-  }
-
-  /** Gives the sessions in which a user has turns. No index covers this, so it scans the table. */
-  sessionsOf(user: string): Array<{ session: string; waiting: number }> {
-    return selectSessions.all(this.#storage, { user });
-  }
-
-  /** Gives the turns that have one of these texts in them, or one of these ids. It scans the table. */
-  *find(clues: readonly string[], ids: Iterable<number>): Generator<Turn> {
-    const places = [
-      ...selectWithClue.all(this.#storage, cluesOf(clues)),
-      ...chunksOf([...ids], IDS_AT_ONCE).flatMap((some) =>
-        selectWithId.all(this.#storage, { ids: JSON.stringify(some) }),
-      ),
-    ];
-    for (const { session, id } of places) {
-      const turn = this.get(session, id);
-      if (turn) yield turn;
-    }
   }
 
   remove({ session, id }: Turn): void {

@@ -1,10 +1,6 @@
 // The context that all steps of one turn share.
 
 import type { Failure } from "../../base/errors.ts";
-import { quote } from "../../base/errors.ts";
-import { checkSize } from "../../base/json.ts";
-import { LIMITS } from "../../base/limits.ts";
-import { validate } from "../../base/validate.ts";
 import { hooksOf } from "../../core/agent/extension.ts";
 import { storedFlow } from "../../core/catalog/agent-type.ts";
 import type { Store } from "../../core/store/store.ts";
@@ -17,11 +13,10 @@ import { userAt } from "../../define/names.ts";
 import type { Persona } from "../../define/persona.ts";
 import type { Phrases } from "../../define/phrases.ts";
 import type { Self } from "../../define/self.ts";
-import { parseStored, replaceStored } from "../../define/stored.ts";
 import type { View } from "../../define/view.ts";
 import type { Generate, TextListener } from "../../models/generate.ts";
 import type { Execution } from "../../runs/execution.ts";
-import { FlushLevel, fromPlain, Journal, toPlain } from "../../runs/journal.ts";
+import { Journal } from "../../runs/journal.ts";
 import type { RunContext } from "../../runs/run-context.ts";
 import { withToolCalls } from "../../runs/tools.ts";
 import type { ReadingContext } from "../reading/context.ts";
@@ -41,19 +36,13 @@ import type {
 import { askAgain, questionOf } from "../state/state.ts";
 import { phrasesOf } from "../state/words.ts";
 import { commitChanges } from "./commit.ts";
+import type { CutReason } from "./cuts.ts";
+import { addCut, CUTS_KEY, findCut } from "./cuts.ts";
 import type { Ending, PendingChanges, SessionStore, TurnChanges } from "./session-store.ts";
+import { readVariable, withVariable } from "./variables.ts";
 
 /** The failures which show that a message cannot be sent to the model. */
 const UNSENDABLE_CODES: readonly string[] = ["too_large", "model_refused"];
-
-/** The end of a text that the model did not finish. A run's journal has the latest few under the key `CUTS`. */
-interface Cut {
-  tail: string;
-  reason: NonNullable<Line["cutOff"]>;
-}
-const CUTS = "$cuts";
-const MAX_CUTS = 8;
-const CUT_TAIL_LENGTH = 40;
 
 /** A wait as the flow's code declares it. Its due time is fixed when it first takes effect. */
 export interface DeclaredWait extends Omit<Wait, "due"> {
@@ -208,26 +197,15 @@ export class TurnContext implements RunContext, CurrentTurn {
     this.setup.listener?.toolCalls?.(withToolCalls(this.turn().toolCalls ?? [], this.#pending.toolCalls));
   }
 
-  /**
-   * Notes that a text was cut off. Code may pass it through skills and chains before it is said, so the journal keeps
-   * its end, by which the line is recognised.
-   */
-  noteCut(text: string, reason: Cut["reason"]): void {
-    const tail = text.trimEnd().slice(-CUT_TAIL_LENGTH);
-    if (!this.top || tail === "") return;
-    const value = [...this.#cuts().slice(-MAX_CUTS), { tail, reason }];
-    this.journalOf(this.top).put(CUTS, { kind: "value", value }, FlushLevel.nothing);
+  /** Notes that a text was cut off, so that the line which carries it says so. */
+  noteCut(text: string, reason: CutReason): void {
+    if (this.top) addCut(this.journalOf(this.top), text, reason);
   }
 
-  /** Gives why a text was cut off, if it holds the end of one that was. A short end could be anywhere by chance. */
-  cutIn(text: string): Line["cutOff"] {
-    return this.#cuts().findLast(({ tail }) =>
-      tail.length < CUT_TAIL_LENGTH ? text.trimEnd().endsWith(tail) : text.includes(tail),
-    )?.reason;
-  }
-
-  #cuts(): Cut[] {
-    return (this.top && (this.#journals.get(this.top.id)?.get(CUTS)?.value as Cut[] | undefined)) ?? [];
+  /** Gives why a text was cut off, if it holds the end of one that was. */
+  cutIn(text: string): CutReason | undefined {
+    const cuts = this.top && this.#journals.get(this.top.id)?.get(CUTS_KEY);
+    return cuts && findCut(cuts, text);
   }
 
   /** Gives a run's journal. It is read from the store only if no execution in memory holds it. */
@@ -344,21 +322,11 @@ export class TurnContext implements RunContext, CurrentTurn {
   }
 
   get<Value>(variable: Variable<Value>): Value {
-    return parseStored(variable, this.#storedVariable(variable.name)) as Value;
-  }
-
-  #storedVariable(name: string): unknown {
-    const { variables } = this.#pending;
-    return fromPlain(Object.hasOwn(variables, name) ? variables[name] : undefined);
+    return readVariable(this.#pending.variables, variable);
   }
 
   set<Value>(variable: Variable<Value>, value: Value): void {
-    const { name, schema } = variable;
-    validate(schema, value, `Variable ${quote(name)}`);
-    const stored = toPlain(replaceStored(variable, this.#storedVariable(name), value));
-    const variables = { ...this.#pending.variables, [name]: stored };
-    checkSize(JSON.stringify(variables), "The session's variables", LIMITS.stepValue);
-    this.#pending.variables = variables;
+    this.#pending.variables = withVariable(this.#pending.variables, variable, value);
   }
 
   view(): View {
