@@ -1,4 +1,5 @@
-// What one agent does when an erasure visits it. A visit can be repeated, and one that finds nothing writes nothing.
+// What one agent does when an erasure visits it. A visit can be repeated, and a repeat that finds nothing writes
+// nothing.
 
 import { SystoleError } from "../base/errors.ts";
 import { keyedHash, tombstoneName } from "../base/pseudonyms.ts";
@@ -86,6 +87,8 @@ function eraseTraces(agent: Agent, person: PersonMatcher, key: string): { held: 
       cycle.discarded = !cycle.acted && store.countWrites() === writes && store.record === record;
       return !cycle.discarded;
     });
+    // Nothing tells whose the hash of an expired id is, so all of them go.
+    store.log.dropExpiredKeys();
     return { held, jobsLeft };
   });
 }

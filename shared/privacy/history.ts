@@ -81,6 +81,7 @@ export function hashAllKeys({ store, host }: Agent): void {
   // Every key is a JSON list.
   for (const row of store.log.withClue(["[", "[", "["]))
     if (row.key !== null) store.log.rewrite(row, { ...row, key: hashedKey(host.env, row.key) });
+  store.log.dropExpiredKeys();
   store.updateRecord({ hashedKeys: true });
 }
 

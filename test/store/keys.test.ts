@@ -7,6 +7,7 @@ import { changeIndex, indexEntry, readCandidates } from "../../shared/core/store
 import { Log } from "../../shared/core/store/log.ts";
 import { LazyTables } from "../../shared/core/store/statement.ts";
 import { Sqlite } from "../../testing/sqlite.ts";
+import { erase } from "../privacy/story.ts";
 import { storageOn } from "./storage.ts";
 
 const Tick = signal("tick", z.object({}));
@@ -84,6 +85,53 @@ test("a key that an erasure replaces leaves no hash behind, and its replacement 
       99,
     ]);
 });
+
+test("dropping the expired keys reaches every bucket, keeps the others, and writes nothing a second time", () => {
+  const { sqlite, tables, log, written } = openLog();
+  const all = Array.from({ length: 6000 }, (_, n) => n);
+  for (const n of all) log.append(n, `key ${n}`, null, 0);
+  // A replaced key is the last in its bucket, though its row is among the oldest.
+  log.rewrite(log.withKey("key 0"), { key: "hashed 0", trace: null });
+  log.flush();
+  sqlite.rows("delete from log where at < 1");
+  const drop = () => {
+    const before = written();
+    log.dropExpiredKeys();
+    log.flush();
+    return written() - before;
+  };
+  expect([drop(), [...readCandidates(tables, "hashed 0")]]).toEqual([1, []]);
+  sqlite.rows("delete from log where at < 5500");
+  expect(drop()).toBeGreaterThan(16);
+  expect(all.filter((n) => n < 5500 && !readCandidates(tables, `key ${n}`).next().done)).toEqual([]);
+  expect(all.filter((n) => log.withKey(`key ${n}`))).toEqual(all.slice(5500));
+  expect(drop()).toBe(0);
+});
+
+test.for(["counter/all", "counter/patient-17"])(
+  "an erasure leaves no hash of an expired id in %s",
+  async (path) => {
+    const world = simulate(createApp({ agents: [agent("counter", { rules: [counting] })] }));
+    const counter = world.agent(path);
+    const send = (id) => counter.request("POST", "/signals", { type: "tick", id });
+    await counter.chat("Hello", { user: "patient-17" });
+    for (let n = 0; n < 30; n++) await send(`patient-17 ${n}`);
+    const entries = () =>
+      world
+        .save()
+        .match(/into "?log_keys.*/gi)
+        ?.join()
+        .match(/ \w+:\w+/g) ?? [];
+    const theirs = entries();
+    await world.advance("40d");
+    for (let n = 0; n < 8; n++) await send(`other ${n}`);
+    expect([theirs.length > 20, entries()]).toEqual([true, theirs]);
+
+    await erase(world, "patient-17");
+    expect(entries().filter((entry) => theirs.includes(entry))).toEqual([]);
+    expect(await send("other 0")).toMatchObject({ duplicate: true });
+  },
+);
 
 test("keys that all have one hash spread over rows, and are all found", () => {
   const { sqlite, tables } = openLog();

@@ -3,7 +3,7 @@ import { storedJson } from "../../base/json.ts";
 import type { AgentEvent, Audience, Cause } from "../../define/envelope.ts";
 import { NO_USAGE } from "../../define/model.ts";
 import type { Totals } from "../../models/budget.ts";
-import { changeIndex, indexEntry, readCandidates } from "./key-index.ts";
+import { KeyIndex } from "./key-index.ts";
 import { events, log } from "./schema.ts";
 import {
   cluesOf,
@@ -40,16 +40,6 @@ export interface PrunedRow {
 const PRUNE_EVERY = 8;
 const MAX_PRUNED = 64;
 
-/**
- * The tail joins the index when it has this share of the log's rows, within these bounds. That is about three rows for
- * each bucket, and a longer tail would cost a cold object more to read.
- */
-const TAIL = { share: 1 / 80, least: 32, most: 1024 };
-/** One cycle indexes at most this many rows. Only a log from before there was an index has more in its tail. */
-const MAX_INDEXED = 8192;
-/** Roughly what a key of the tail takes in memory. */
-const KEY_WEIGHT = 160;
-
 const headColumns = {
   seq: log.seq,
   clock: log.clock,
@@ -59,19 +49,6 @@ const headColumns = {
   totals: log.totals,
 };
 const selectHead = read(log, (db) => db.select(headColumns).from(log).orderBy(desc(log.seq)).limit(1));
-const inTail = and(gt(log.seq, param("indexed")), lte(log.seq, param("through")));
-const selectTailKeys = read(log, (db) =>
-  db
-    .select({ key: sql<string>`${log.key}`, seq: log.seq })
-    .from(log)
-    .where(and(inTail, isNotNull(log.key))),
-);
-const selectInTail = read(log, (db) =>
-  db
-    .select()
-    .from(log)
-    .where(and(inTail, eq(log.key, param("key")))),
-);
 const updateTotals = write(log, (db) =>
   db
     .update(log)
@@ -175,18 +152,16 @@ export const eventOf = ({ seq, at, type, data, audience }: EventRow): AgentEvent
 /** The log of cycles and the event feed. They expire together. */
 export class Log {
   readonly #tables: LazyTables;
+  readonly #keys: KeyIndex;
   #head: LogHead | undefined;
   /** A lower bound on the time of the oldest row, which lets most calls of `#prune` skip their query. */
   #oldest = -Infinity;
-  /** The rows of the tail by their keys, once they have been read. */
-  #tail: Map<string, number> | undefined;
-  /** What this transaction has yet to change in the index. */
-  #rekeyed: { added: string[]; removed: Set<string> } | undefined;
   /** Whether the head has totals that no row has yet. */
   #hasNewTotals = false;
 
   constructor(tables: LazyTables, empty: boolean) {
     this.#tables = tables;
+    this.#keys = new KeyIndex(tables, this);
     if (empty) this.#head = { seq: 0, clock: 0, lastFact: 0, lastEvent: 0, indexed: 0, totals: null };
   }
 
@@ -207,22 +182,15 @@ export class Log {
   }
 
   get weight(): number {
-    return (this.#tail?.size ?? 0) * KEY_WEIGHT;
+    return this.#keys.weight;
   }
 
   dropCache(): void {
-    this.#tail = undefined;
+    this.#keys.dropCache();
   }
 
   withKey(key: string): LogRow | undefined {
-    const recent = this.#findInTail(key);
-    if (recent || this.head.indexed === 0) return recent;
-    this.#flushKeys();
-    for (const seq of readCandidates(this.#tables, key)) {
-      const row = this.at(seq);
-      if (row?.key === key) return row;
-    }
-    return undefined;
+    return this.#keys.find(key);
   }
 
   at(seq: number): LogRow | undefined {
@@ -237,12 +205,11 @@ export class Log {
   /** Writes the next row. Now and then it also prunes rows from before `keepFrom`, and gives them, oldest first. */
   append(at: number, key: string | null, trace: string | null, keepFrom: number): PrunedRow[] {
     const { head } = this;
-    const tail = head.seq - head.indexed;
-    if (tail >= TAIL.most || (tail > 0 && tail % TAIL.least === 0)) this.#indexTail();
+    this.#keys.beforeAppend();
     head.seq++;
     insertRow(this.#tables, { ...head, at, key, trace });
     this.#hasNewTotals = false;
-    if (key !== null) this.#tail?.set(key, head.seq);
+    if (key !== null) this.#keys.add(key, head.seq);
     return head.seq % PRUNE_EVERY === 0 ? this.#prune(keepFrom) : [];
   }
 
@@ -250,7 +217,7 @@ export class Log {
   flush(): void {
     if (this.#hasNewTotals) updateTotals(this.#tables, this.head);
     this.#hasNewTotals = false;
-    this.#flushKeys();
+    this.#keys.flush();
   }
 
   addEvent(event: Omit<AgentEvent, "seq">, { cycle, firing }: Cause): AgentEvent {
@@ -294,12 +261,12 @@ export class Log {
   /** Gives a row another key or trace. The index forgets the old key, whose hash might tell of a person. */
   rewrite({ seq, key: before }: LogRow, { key, trace }: Pick<LogRow, "key" | "trace">): void {
     updateRow(this.#tables, { seq, key, trace });
-    if (key === before) return;
-    this.#tail = undefined;
-    if (seq > this.head.indexed) return;
-    this.#rekeyed ??= { added: [], removed: new Set() };
-    if (before !== null) this.#rekeyed.removed.add(indexEntry(before, seq));
-    if (key !== null) this.#rekeyed.added.push(indexEntry(key, seq));
+    if (key !== before) this.#keys.replace(seq, before, key);
+  }
+
+  /** Removes the hashes that the index still has of the keys of pruned rows. It reads the whole index. */
+  dropExpiredKeys(): void {
+    this.#keys.dropExpired();
   }
 
   rewriteEvent(seq: number, data: unknown): void {
@@ -313,40 +280,6 @@ export class Log {
   /** Blanks a range of events. Their rows stay, so the feed has no gap. */
   eraseEvents(first: number, last: number = first): void {
     blankEvents(this.#tables, { first, last });
-  }
-
-  #findInTail(key: string): LogRow | undefined {
-    const { seq: through, indexed } = this.head;
-    if (through - indexed > TAIL.most) return selectInTail.first(this.#tables, { indexed, through, key });
-    this.#tail ??= new Map(
-      selectTailKeys.all(this.#tables, { indexed, through }).map(({ key, seq }) => [key, seq]),
-    );
-    const seq = this.#tail.get(key);
-    return seq === undefined ? undefined : this.at(seq);
-  }
-
-  #readOldestSeq(): number {
-    return selectOldest.first(this.#tables, { limit: 1 })?.seq ?? this.head.seq;
-  }
-
-  /** Moves the tail's keys into the index, if there are enough of them for a log of this length. */
-  #indexTail(): void {
-    const { head } = this;
-    const oldest = this.#readOldestSeq();
-    if (head.seq - head.indexed < Math.min(TAIL.most, (head.seq - oldest) * TAIL.share)) return;
-    const indexed = Math.max(head.indexed, oldest - 1);
-    const through = Math.min(head.seq, indexed + MAX_INDEXED);
-    const added = selectTailKeys
-      .all(this.#tables, { indexed, through })
-      .map(({ key, seq }) => indexEntry(key, seq));
-    changeIndex(this.#tables, { added, removed: new Set() }, oldest);
-    head.indexed = through;
-    this.#tail = through === head.seq ? new Map() : undefined;
-  }
-
-  #flushKeys(): void {
-    if (this.#rekeyed) changeIndex(this.#tables, this.#rekeyed, this.#readOldestSeq());
-    this.#rekeyed = undefined;
   }
 
   #prune(keepFrom: number): PrunedRow[] {
