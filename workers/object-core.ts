@@ -1,5 +1,6 @@
 import { EXTENSIONS } from "../shared/app/extensions.ts";
 import type { Env } from "../shared/base/env.ts";
+import { sharingZeroTimers } from "../shared/base/time.ts";
 import type { Host } from "../shared/core/agent/host.ts";
 import type { Call, Reply } from "../shared/core/agent/protocol.ts";
 import type { Catalog } from "../shared/core/catalog/catalog.ts";
@@ -53,6 +54,7 @@ function objectHost(state: ObjectState, env: Env, catalog: Catalog, depth: CallD
   const outgoing = (ended: AbortSignal): Env => depth.limit(endingWith(env, ended), ended);
   return {
     ...modelHost(env),
+    clock: sharingZeroTimers(surroundingsOf(env).clock),
     askBudget: budgetCaller(outgoing),
     searchDocuments: (hub, request, ended) => callAgent(outgoing(ended), hub, "searchDocuments", request),
     storage,

@@ -50,6 +50,43 @@ export const systemClock: Clock = {
   sleep: (milliseconds, signal) => sleepOn(systemTimer, milliseconds, signal),
 };
 
+/**
+ * Gives a clock on which all the timers of no length that are waiting go off together. Make one for each object.
+ *
+ * workerd runs one of an object's timers in each turn of its event loop. Every run needs such a timer to start a branch
+ * or to save its progress, so on a busy machine each would wait a turn for every other run of its agent.
+ */
+export function sharingZeroTimers(clock: Clock): Clock {
+  let waiting: { callbacks: Set<() => void>; cancel(): void } | undefined;
+
+  function soon(callback: () => void): () => void {
+    waiting ??= {
+      callbacks: new Set(),
+      cancel: clock.timer(0, () => {
+        waiting = undefined;
+        for (const each of batch.callbacks) each();
+      }),
+    };
+    const batch = waiting;
+    // The same function may be given twice, and each timer is cancelled by itself.
+    const entry = (): void => callback();
+    batch.callbacks.add(entry);
+    return () => {
+      batch.callbacks.delete(entry);
+      if (batch !== waiting || batch.callbacks.size > 0) return;
+      batch.cancel();
+      waiting = undefined;
+    };
+  }
+
+  return {
+    now: () => clock.now(),
+    timer: (milliseconds, callback) =>
+      milliseconds > 0 ? clock.timer(milliseconds, callback) : soon(callback),
+    sleep: (milliseconds, signal) => clock.sleep(milliseconds, signal),
+  };
+}
+
 export interface Deadline {
   clock: Clock;
   milliseconds: number;

@@ -51,6 +51,23 @@ test("tasks run side by side, and a slow one blocks no cycle", async () => {
   expect(await solo.status()).toMatchObject({ nextWake: null, usage: { calls: 2 } });
 });
 
+test("tasks that a crash has cut off go on in one turn of the event loop, however many they are", async () => {
+  const order = [];
+  async function work() {
+    order.push("start");
+    await Promise.resolve().then(() => order.push("pause"));
+    return never();
+  }
+  const { world, solo } = oneAgent(
+    optionsFor((_, run) => run.all("both", { only: (run) => run.step("work", work) })),
+  );
+  for (let n = 0; n < 3; n++) await solo.send(Go, { n });
+  await solo.crash();
+  order.length = 0;
+  await world.advance("15s");
+  expect(order).toEqual(["start", "start", "start", "pause", "pause", "pause"]);
+});
+
 test.each([
   ["throws", () => Promise.reject(new Error("No ink, key hunter22.")), "No ink, key [API_KEY]."],
   ["has a step that throws", (_, run) => run.step("print", () => JSON.parse("{")), "JSON"],
