@@ -21,7 +21,7 @@ export function openChannel({ channels }: Catalog, env: Env, name: string): Chan
   throw new SystoleError("not_configured", message);
 }
 
-const TIMEOUT_MS = 30_000;
+export const CHANNEL_TIMEOUT_MS = 30_000;
 
 /** Runs one call of a channel under a time limit. */
 export function withChannelContext<T>(
@@ -29,8 +29,9 @@ export function withChannelContext<T>(
   work: (context: ChannelContext) => T | Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  const error = (): Error => new SystoleError("unavailable", `No answer came in ${TIMEOUT_MS / 1000} s.`);
-  return withDeadline({ clock, milliseconds: TIMEOUT_MS, error, signal }, (signal) =>
+  const error = (): Error =>
+    new SystoleError("unavailable", `No answer came in ${CHANNEL_TIMEOUT_MS / 1000} s.`);
+  return withDeadline({ clock, milliseconds: CHANNEL_TIMEOUT_MS, error, signal }, (signal) =>
     work({ env, now: clock.now(), fetch, signal }),
   );
 }

@@ -7,6 +7,7 @@ export function pager(agent, { name = "pager", route = undefined, count = 5 } = 
   const sent = [];
   const failures = [];
   const delays = [];
+  const lostAnswers = [];
   const channel = {
     name,
     leadsTo: { agent, route },
@@ -21,6 +22,7 @@ export function pager(agent, { name = "pager", route = undefined, count = 5 } = 
       if (delays.length > 0) await delays.shift()();
       if (failures.length > 0) throw new Error(failures.shift());
       sent.push(part);
+      if (lostAnswers.length > 0) throw new Error(lostAnswers.shift());
     },
     classify: (error) => error.message,
   };
@@ -31,6 +33,8 @@ export function pager(agent, { name = "pager", route = undefined, count = 5 } = 
     failures,
     /** What the next sends wait for before they show anything. */
     delays,
+    /** How the next sends fail after they have been shown. */
+    lostAnswers,
     /** What was sent to a person directly, or to a group. */
     at: (place) => sent.filter(({ to }) => (to.thread ?? to.recipient) === place).map(({ text }) => text),
     async write(world, from, text, more = {}) {

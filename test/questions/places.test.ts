@@ -170,6 +170,84 @@ describe("in a group", () => {
       ]);
     });
 
+    describe("when the end of a line that overtook the question is not known", () => {
+      const ASKED = "Delete your account?";
+      const lose = (world) => {
+        world.faults.request = (to) => (to === "agent" ? { lost: "request" } : undefined);
+      };
+      /** Each of these befalls the slower agent just as the platform shows its line. */
+      const mishaps = {
+        "every report is lost": ({ world }) => lose(world),
+        "the report is late": ({ world }) => {
+          const trips = [{ there: 60_000 }];
+          world.faults.request = (to) => (to === "agent" ? trips.shift() : undefined);
+        },
+        "its agent crashes": ({ world }) => world.agent("desk/pager:8").crash(),
+        "the platform's answer is lost": ({ line }) => line.lostAnswers.push("retry"),
+      };
+
+      /** Shows "Coming?" under the question, though its send began first. */
+      async function overtake(mishap, channel = {}) {
+        const group = onChannel({ root }, channel);
+        const { world, line, write } = group;
+        line.delays.push(() => world.sleep("5s").then(() => mishap(group)));
+        await write("8", "hi", club);
+        await write("7", "erase", club);
+        await world.advance("5s");
+        delete world.faults.request;
+        return group;
+      }
+
+      test.for(Object.keys(mishaps))("a yes is none if %s, also after the retry", async (name) => {
+        const { world, line, write } = await overtake(mishaps[name]);
+        expect(line.at("club")).toEqual([ASKED, "Coming?"]);
+        await write("7", "yes", club);
+        expect(line.at("club")).toEqual([ASKED, "Coming?", ASKED]);
+        await world.advance("2m");
+        world.evict();
+        await write("7", "yes", club);
+        expect(line.at("club")).not.toContain("Deleted: true");
+        expect(line.at("club").at(-1)).toBe(ASKED);
+        await write("7", "yes", club);
+        expect(line.at("club").at(-1)).toBe("Deleted: true");
+      });
+
+      test("the time that passes does not make a yes count, nor does a crash of all objects", async () => {
+        const { world, line, write } = await overtake(({ world }) => lose(world));
+        lose(world);
+        await world.advance("1h");
+        delete world.faults.request;
+        world.crash();
+        await write("7", "yes", club);
+        await write("7", "yes", club);
+        expect(line.at("club")).toEqual([ASKED, "Coming?", ASKED, "Deleted: true"]);
+      });
+
+      test("a number is none, and a press counts at once", async () => {
+        const crash = mishaps["its agent crashes"];
+        const numbered = await overtake(crash, { count: 0 });
+        await numbered.write("7", "1", club);
+        expect(numbered.line.at("club").at(-1)).toContain(ASKED);
+        const { line, write } = await overtake(crash);
+        await write("7", "Yes", { ...club, button: line.sent[0].buttonIds[0] });
+        expect(line.at("club").at(-1)).toBe("Deleted: true");
+      });
+    });
+
+    test("a report that was lost is sent again, so that the next question takes a yes", async () => {
+      const { world, line, write } = onChannel({ root });
+      line.delays.push(() => {
+        world.faults.request = (to) => (to === "agent" ? { lost: "request" } : undefined);
+      });
+      await write("8", "hi", club);
+      await world.advance("2s");
+      delete world.faults.request;
+      await write("7", "erase", club);
+      await world.advance("2s");
+      await write("7", "yes", club);
+      expect(line.at("club")).toEqual(["Coming?", "Delete your account?", "Deleted: true"]);
+    });
+
     test.for([
       ["yes", 5],
       ["1", 0],

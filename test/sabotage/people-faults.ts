@@ -105,6 +105,18 @@ export const PEOPLE_FAULTS: Fault[] = [
   ),
   fault("a question that has not gone out counts as shown", ARRIVAL, "latest.seq >= unsent || ", ""),
   fault(
+    "a send in a group that nobody has reported counts as over",
+    "shared/channels/group-speaker.ts",
+    " && turn.open.every((send) => send.speaker === speaker)",
+    "",
+  ),
+  fault(
+    "sends that overlap in a group leave a last speaker",
+    "shared/channels/group-speaker.ts",
+    "turn.speaker !== speaker && turn.since <= at",
+    "false",
+  ),
+  fault(
     "a repeated press counts",
     PRESS,
     "if (found) useUpButton(found, message.user);",

@@ -2,7 +2,7 @@
 export const RECOVERY = 15_000;
 export const LATEST_ALARM = 4000;
 export const MAX_TRIP_LENGTH = 300;
-const MAX_CONGESTED_TRIP_LENGTH = 40_000;
+export const MAX_CONGESTED_TRIP_LENGTH = 40_000;
 /** After a fifth in a row, runs take turns and the platform waits 32 s, so 15 s cannot be kept. */
 const MAX_KILLS = 4;
 

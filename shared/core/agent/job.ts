@@ -66,7 +66,7 @@ export interface Performer<W extends Work = Work> extends WorkKind<W> {
   afterwards?(agent: Agent): void;
 }
 
-const DELIVERY_TIMEOUT_MS = 30_000;
+export const DELIVERY_TIMEOUT_MS = 30_000;
 
 /** Runs a call to another agent, a webhook or D1 under a time limit. */
 export function withJobTimeout<T>(

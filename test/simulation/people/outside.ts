@@ -3,6 +3,7 @@ import { answerTo } from "./app.ts";
 import { CHANNELS, onChannel, PEOPLE } from "./places.ts";
 
 const MAX_BUTTON_ID_LENGTH = 64;
+const MAX_WAY_TO_GROUP = 4000;
 
 /** The chat platforms, the model and a slow service. They note what each person and the model were shown. */
 export class Outside {
@@ -10,7 +11,7 @@ export class Outside {
   shown = new Map();
   /** What the model was asked: `{ at, prompt, last }`. */
   prompts = [];
-  /** Each try to show a line: `{ screen, agent, text, from, until, isShown }`. */
+  /** Each try to show a line: `{ screen, agent, text, from, until, isShown, isSettled }`. A clear answer settles it. */
   sends = [];
   #world;
   #hazards;
@@ -59,18 +60,28 @@ export class Outside {
       text: text.split("\n")[0],
       buttons: [...buttons.map((label, position) => ({ label, id: buttonIds[position] })), ...numbered],
       whole: text,
-      at: world.now,
-      committed: this.#committed(to.channel),
     };
     const isShown = how === "fine" || how === "lost answer";
-    const send = { screen, agent, text: line.text, from: world.now, until: Infinity, isShown };
+    const send = {
+      screen,
+      agent,
+      text: line.text,
+      from: world.now,
+      until: Infinity,
+      isShown,
+      isSettled: false,
+    };
     this.sends.push(send);
-    if (isShown) this.shown.set(screen, [...(this.shown.get(screen) ?? []), line]);
     try {
+      // In a group, one agent's line can overtake another's on the way to the platform.
+      if (to.thread && random.chance(0.3)) await world.sleep(random.upTo(MAX_WAY_TO_GROUP), signal);
+      Object.assign(line, { at: world.now, committed: this.#committed(to.channel) });
+      if (isShown) this.shown.set(screen, [...(this.shown.get(screen) ?? []), line]);
       await world.sleep(how === "silence" ? "1h" : random.span(1000), signal);
     } finally {
       send.until = world.now;
     }
+    send.isSettled = how === "fine" || how === "limit";
     if (how === "limit") throw Object.assign(new Error("429"), { verdict: { retryAfter: 5000 } });
     if (how !== "fine") throw new Error("502");
     line.acknowledged = world.now;

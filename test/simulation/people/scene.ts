@@ -9,7 +9,11 @@ const ticket = (person) => overHttp(person, DESK, `${person}/ticket`);
  * ones and some `others`, and makes the scene's own `moves` often.
  */
 const SCENES = [
-  { main: [at("tap"), at("tap", "club")], others: [chatWith("aide/tap:ana")], moves: ["move to a group"] },
+  {
+    main: [at("tap"), at("tap", "club")],
+    others: [chatWith("aide/tap:ana")],
+    moves: ["move to a group", "talk at once"],
+  },
   {
     main: [at("tap")],
     others: [at("sms"), chatWith("aide/tap:ana"), chatWith("aide/ana")],

@@ -163,6 +163,13 @@ export function movesOf(setting, random) {
       await say("chat", {}, group);
       await traffic.nudge(group.agent);
     },
+    /** Two agents write to a group at once, and a yes follows as soon as both lines are there. */
+    async "talk at once"(place = onChannel(pick(people), "tap", "club")) {
+      const talk = crowd.say(onChannel(other(place), "tap", "club"), "pill");
+      const { token } = crowd.say(place, "pill");
+      for (const asked of [token, talk.token]) await crowd.lookFor(place, `Pill ${asked} `);
+      await manners.type(place);
+    },
     "line to one person"(place = overHttp(pick(people), SMITH)) {
       if (!agents.includes(SMITH)) return;
       const marker = `${place.person}_private`;

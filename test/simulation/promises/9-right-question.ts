@@ -1,11 +1,15 @@
 // Effects are held against what people had on their screens and what they sent, and the other way round.
 import { tokenIn } from "../app.ts";
+import { MAX_CONGESTED_TRIP_LENGTH } from "../hazards.ts";
 import { TIMEOUTS } from "../people/app.ts";
 import { isConsent, meaningsOf, wordingOf } from "../people/meanings.ts";
 import { Broken, show } from "../record.ts";
 
 /** A yes has to reach its flow, which may be in another agent, before the question times out. */
 const WAY_TO_FLOW = 5000;
+
+/** For this long after it has begun, a send whose end is not known may yet put a line in its group. */
+const LONGEST_SEND = 90_000;
 
 const stepOf = (wording) => wording.split(" ")[0];
 /** The same for every wording of one question. */
@@ -85,11 +89,27 @@ function rulesHearRightly({ events, meet }, answers) {
   }
 }
 
+/** Whether the end of another agent's send may have been unknown when a question went out to a group. */
+function followsOpenSend({ sends, hazards }, { screen }, asked, said, line) {
+  const since = asked.at - LONGEST_SEND;
+  const others = new Set(said.map(({ agent }) => agent).filter((agent) => agent !== asked.agent));
+  return [...others].some(
+    (agent) =>
+      sends.some(
+        (send) => send.screen === screen && send.agent === agent && !send.isSettled && send.from >= since,
+      ) ||
+      // Its claim may have been stored and its send never begun, or its report cut off or held up.
+      hazards.during(agent, since, line.at).length > 0 ||
+      hazards.isDown("network", since - MAX_CONGESTED_TRIP_LENGTH, line.at),
+  );
+}
+
 /**
  * Whether a typed answer leaves no doubt. Its question had been delivered, and from then until the answer was heard
  * no agent said anything else there, nor did the person.
  */
-function isPlain({ events, requests, sends, screenOf, hazards }, answer, { line, isLast }) {
+function isPlain(record, answer, { line, isLast }) {
+  const { events, requests, sends, screenOf, hazards } = record;
   const { place, heard, at } = answer;
   const screen = screenOf(place);
   if (!isLast || !heard || line.id !== screen[answer.seen - 1]?.id || !(line.acknowledged < at)) return false;
@@ -122,6 +142,7 @@ function isPlain({ events, requests, sends, screenOf, hazards }, answer, { line,
     until >= asked.at &&
     said.some((event) => event.agent === agent && event.text === text);
   if (!asked || (place.group && sends.some(mayCover))) return false;
+  if (place.group && followsOpenSend(record, place, asked, said, line)) return false;
   const isLater = (event) => (event.agent === asked.agent ? event.seq > asked.seq : true);
   const isUnseen = (event) => !screen.slice(0, answer.seen - 1).some(({ text }) => text === event.text);
   const interrupts = (other) =>
