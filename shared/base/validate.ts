@@ -49,14 +49,15 @@ export function tryParse<T>(
 export function validate<T>(
   schema: z.ZodType<T>,
   value: unknown,
-  what: string,
+  what: string | (() => string),
   prefix: readonly PropertyKey[] = [],
 ): T {
   const result = tryParse(schema, value);
   if (result.success) return result.data;
   const issues = fieldIssues(result.error, prefix);
   const listed = issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
-  throw new SystoleError("invalid", `${what} does not fit its schema. ${listed}`, { issues });
+  const subject = typeof what === "string" ? what : what();
+  throw new SystoleError("invalid", `${subject} does not fit its schema. ${listed}`, { issues });
 }
 
 /** A schema for text on which `read` does not throw. Its error becomes the issue's message. */

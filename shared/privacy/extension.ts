@@ -74,9 +74,9 @@ export const privacyExtension: Extension = {
       cycle.post({ kind: "erase", id: signal.id, user: checkKnownUser(user, "The person to erase"), signal });
     },
   },
-  erase({ agent }, scope) {
+  erase(cycle, scope) {
     if ("session" in scope && !scope.isReplaced && !scope.isExpired)
-      eraseSessionHistory(agent, scope.session);
+      eraseSessionHistory(cycle, scope.session);
   },
   isErased: isSignalErased,
   onListedLate: joinMissedErasures,

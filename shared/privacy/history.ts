@@ -1,7 +1,10 @@
 // Erases a person from an agent's log and event feed. The rows stay, so that a redelivery is still recognised and the
 // feed has no gap.
 
-import type { Agent } from "../core/agent/agent.ts";
+import { readLogged, sessionOfEvent, sessionOfSignal } from "../chat/people/changed-sessions.ts";
+import type { Session } from "../chat/state/state.ts";
+import { sessionsIn, turnsIn } from "../chat/state/tables.ts";
+import type { Agent, Cycle } from "../core/agent/agent.ts";
 import { hashedKey } from "../core/agent/last-deliveries.ts";
 import type { PersonMatcher } from "../core/agent/person.ts";
 import { decodeTrace } from "../core/agent/trace.ts";
@@ -85,19 +88,21 @@ export function hashAllKeys({ store, host }: Agent): void {
   store.updateRecord({ hashedKeys: true });
 }
 
-/** The runtime's events that hold what was said in a session. */
-const SPOKEN_EVENTS = ["message", "session.held", "session.message", "chain"];
-
 /** Removes what was said in a deleted session from the events and the traces. What rules made of it stays. */
-export function eraseSessionHistory({ store: { log } }: Agent, session: string): void {
-  const clue = `"session":${JSON.stringify(session)}`;
-  for (const row of log.withClue([clue, clue, clue])) {
+export function eraseSessionHistory(cycle: Cycle, name: string): void {
+  const { store } = cycle.agent;
+  const { log } = store;
+  const session = sessionsIn(store).get(name) as Session;
+  const { cycles, events } = readLogged(cycle, session, turnsIn(store).allIn(name));
+  const clue = `"session":${JSON.stringify(name)}`;
+  const clues = [clue, clue, clue];
+  for (const row of cycles.values().flatMap((range) => log.withClue(clues, ...range))) {
     const trace = row.trace === null ? undefined : decodeTrace(row.trace);
-    if (!trace?.signal.type.startsWith("$") || Object(trace.signal.data).session !== session) continue;
+    if (!trace || sessionOfSignal(trace.signal) !== name) continue;
     const signal = { ...trace.signal, data: undefined };
     const rest = { ...trace, signal, toolCalls: undefined, recalled: undefined, refusedActions: undefined };
     log.rewrite(row, { ...row, trace: JSON.stringify(rest) });
   }
-  for (const { seq, type, data } of log.eventsWithClue([clue, clue, clue]))
-    if (SPOKEN_EVENTS.includes(type) && JSON.parse(data).session === session) log.eraseEvents(seq);
+  for (const row of events.values().flatMap((range) => log.eventsWithClue(clues, ...range)))
+    if (sessionOfEvent(eventOf(row)) === name) log.eraseEvents(row.seq);
 }

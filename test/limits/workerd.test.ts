@@ -31,9 +31,11 @@ describe("at ten times the size, a cold agent reads and writes no more rows", ()
       [large, 10 * USUAL],
     ]) {
       const agent = server.agent(path);
+      await agent.chat("Hello", { user: "early" });
       await agent.send("fill", { count });
       await agent.send("greet", { count });
       for (const from of times(count)) await agent.send("greet", { from, session: "long" });
+      await agent.chat("Hello again", { user: "early" });
       await settled(agent);
       await agent.send("post", { count, channel: "down" });
     }
@@ -57,6 +59,11 @@ describe("at ten times the size, a cold agent reads and writes no more rows", ()
     ["for an explanation", get("/facts/7/why")],
     ["for a turn in a long session", (agent) => agent.chat("Hello", { user: "long" })],
     ["for a turn in a new session", (agent) => agent.chat("Hello", { user: "new" })],
+    ["for deleting a session", (agent) => server.request("DELETE", `${agent.url}/sessions/user-3`)],
+    [
+      "for deleting a session that has chatted",
+      (agent) => server.request("DELETE", `${agent.url}/sessions/early`),
+    ],
     ["for a delivery behind a backlog", (agent) => agent.send("post", { channel: "down" })],
     ["for a delivery beside a backlog", (agent) => agent.send("post", { channel: "up" })],
   ])("%s", async ([, work]) => {
@@ -82,8 +89,6 @@ test("work that has to see everything grows in step with it", async () => {
     await settled(agent);
     await server.evict(agent.path);
     await agent.send("count");
-    // Deleting a session also looks for its words in the history.
-    await server.request("DELETE", `${agent.url}/sessions/user-3`);
     await agent.delete();
     const { rowsRead, rowsWritten } = await server.counts(agent.path);
     return rowsRead + rowsWritten;

@@ -1,3 +1,5 @@
+import { agent, createApp, flow, rule } from "systole";
+import { simulate } from "systole/testing";
 import { describe, expect, test } from "vitest";
 import { rowsWith } from "../support/rows.ts";
 import { listed, loseStorage, openShop, talk, textsOf } from "./shop.ts";
@@ -57,6 +59,79 @@ describe("deleting", () => {
     expect(items.flatMap(({ data }) => data.session ?? [])).toEqual(["bo"]);
     expect(rowsWith(world, "secret")).toEqual([]);
     expect(JSON.stringify(await shop.why(items.at(-1)))).toContain("open words");
+  });
+
+  describe("a session leaves no word in the history, however it got there", () => {
+    const steps = flow("steps", async (chat) => {
+      for (let n = 0; n < 40; n++) await chat.step("work", () => between());
+      await chat.say("done", "A secret reply");
+      return "a secret result";
+    });
+    const rules = [
+      rule("ended")
+        .on("end", steps.done)
+        .do((_, self) => self.emit("ended")),
+    ];
+    const appWith = () => createApp({ agents: [agent("desk", { flows: [steps], rules })] });
+    let between;
+    const session = (desk, path, body) => desk.request("POST", `/sessions/ana${path}`, body);
+    const hold = async (desk) => {
+      await session(desk, "/hold", { reason: "A secret reason" });
+      await desk.chat("Open words", { user: "bo" });
+      await session(desk, "/release");
+    };
+    const start = (desk) => session(desk, "/apply", { name: "steps", text: "A secret request" });
+
+    test.for(
+      Object.entries({
+        "by many steps, between which others write": start,
+        "by holds, with and without turns between them": async (desk) => {
+          for (let n = 0; n < 40; n++) {
+            await hold(desk);
+            if (n === 9) await desk.chat("A secret in between", { user: "ana" });
+          }
+        },
+        "during a hold": async (desk) => {
+          await session(desk, "/hold", {});
+          await desk.chat("A secret for the operator", { user: "ana" });
+        },
+        "during a pause": async (desk) => {
+          await desk.request("POST", "/pause");
+          await desk.chat("A secret that waits", { user: "ana" });
+          await desk.request("POST", "/resume");
+        },
+        "by a turn that fails": async (desk, world) => {
+          world.model.otherwise = new Error("Bad request");
+          await expect(desk.chat("A secret that fails", { user: "ana" })).rejects.toThrow();
+        },
+        "before it was replaced": async (desk) => {
+          await desk.request("PUT", "/sessions/ana", await desk.request("GET", "/sessions/bo/export"));
+        },
+        "before its places were noted": async (desk, world) => {
+          await hold(desk);
+          const sql = world.save();
+          const old = sql.replace(/,"logged":\{[^}]*\}/g, "");
+          expect(old).not.toBe(sql);
+          const later = simulate(appWith(), { saved: old });
+          await later.agent("desk/main").chat("A later secret", { user: "ana" });
+          return later;
+        },
+      }),
+    )("%s", async ([, speak]) => {
+      let world = simulate(appWith());
+      const desk = world.agent("desk/main");
+      between = () => desk.request("POST", "/sessions/bo/messages", { text: "Open words" }).then(() => null);
+      await desk.chat("Open words", { user: "bo" });
+      await desk.chat("A first secret", { user: "ana" });
+      const later = await speak(desk, world);
+      if (later?.save) world = later;
+      await world.advance("1m");
+      const others = rowsWith(world, "Open words").filter((row) => /into "?log/i.test(row));
+      await world.agent("desk/main").request("DELETE", "/sessions/ana");
+      await world.advance("1m");
+      expect(rowsWith(world, "secret")).toEqual([]);
+      expect(rowsWith(world, "Open words")).toEqual(expect.arrayContaining(others));
+    });
   });
 
   test("a session takes its own dead letters along, and leaves the others", async () => {

@@ -117,7 +117,7 @@ export function leaveGroup(kv: KeyValueStore, contact: Contact): void {
 export const blankSession = (agent: Agent, contact: Contact): Session => ({
   name: sessionAt(contact),
   state: newState(userAt(contact), contact, agent.host.clock.now()),
-  marks: { revision: 0, epoch: agent.store.log.head.seq, through: null },
+  marks: { revision: 0, epoch: agent.store.log.head.seq, through: null, logged: {} },
 });
 
 /** Gives the session at a contact, marked as changed. If there is none, it makes one that the contact's user owns. */

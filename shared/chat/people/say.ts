@@ -23,6 +23,7 @@ import { sessionsIn, turnsIn } from "../state/tables.ts";
 import { phrasesOf } from "../state/words.ts";
 import type { ForOwner } from "../state/work.ts";
 import { addPublicLine, noteLine } from "./boards.ts";
+import { noteLogged } from "./changed-sessions.ts";
 import { ownerIn, persistPeople, readPeople } from "./owner.ts";
 import { joinGroup, readHomeContact, touchAt } from "./places.ts";
 
@@ -69,8 +70,11 @@ export function enterTurn(cycle: Cycle, turn: Turn, contact: Contact): void {
 }
 
 /** Saves the turns that a cycle has added to. It runs when the cycle closes. */
-export function saveOpenTurns({ agent, parts }: Cycle): void {
-  for (const { turn } of parts.find(noTurns)?.turns.values() ?? []) {
+export function saveOpenTurns(cycle: Cycle): void {
+  const { agent } = cycle;
+  const open = cycle.parts.find(noTurns)?.turns;
+  noteLogged(cycle, open);
+  for (const { turn } of open?.values() ?? []) {
     turnsIn(agent.store).save(turn);
     for (const onPerson of hooksOf(agent, "onPerson")) onPerson(agent, turn.user);
     if (turn.status === "done") for (const onTurnEnd of hooksOf(agent, "onTurnEnd")) onTurnEnd(agent, turn);

@@ -7,7 +7,7 @@ import type { Work } from "../../core/agent/work.ts";
 import { userAt } from "../../define/names.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { erasePublicLines } from "../people/boards.ts";
-import { touch } from "../people/changed-sessions.ts";
+import { noteRemovedTurns, touch } from "../people/changed-sessions.ts";
 import { forgetWriter } from "../people/owner.ts";
 import { readHomeContact, touchAt } from "../people/places.ts";
 import { readSentTimeZone, saveTimeZone } from "../state/extension.ts";
@@ -99,6 +99,7 @@ function eraseSessions(cycle: Cycle, person: PersonMatcher): void {
     if (session && (isOwn || written.get(name))) cancelSession(cycle, session);
     if (written.has(name)) turns.removeUser(name, user);
     if (!session) continue;
+    if (written.has(name) || isOwn) noteRemovedTurns(cycle, session);
     const { state } = session;
     if (state.hold)
       setRuns(cycle, session, {
@@ -156,8 +157,10 @@ function eraseLinesAbout(cycle: Cycle, person: PersonMatcher): void {
     if (positions.length === 0 || !session) continue;
     const gone = turn.lines.filter((_, at) => positions.includes(at));
     const rest = withoutPositions(turn, positions);
-    if (rest.text === null && rest.lines.length === 0 && !rest.attachments) turns.remove(turn);
-    else turns.save(rest);
+    if (rest.text === null && rest.lines.length === 0 && !rest.attachments) {
+      turns.remove(turn);
+      noteRemovedTurns(cycle, session);
+    } else turns.save(rest);
     for (const { seq } of gone) if (seq !== undefined) agent.store.log.eraseEvents(seq);
     const { state } = session;
     const waits = state.runs.flatMap(({ waits }) => waits);

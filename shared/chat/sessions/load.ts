@@ -11,6 +11,7 @@ import { eraseScope } from "../../core/runtime/lifecycle.ts";
 import { checkUser, contactNamed, NOBODY, spareSession, userAt } from "../../define/names.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { handOnShown, readShown } from "../people/boards.ts";
+import { noteRemovedTurns } from "../people/changed-sessions.ts";
 import { noteWriter, persistPeople } from "../people/owner.ts";
 import { blankSession, leaveGroup } from "../people/places.ts";
 import { restoredIds, takeImportedIds, useImportedId } from "../state/imported-ids.ts";
@@ -123,6 +124,7 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   const before = known && readShown(agent, known);
   const wasAsked = openQuestions(session.state).at(-1)?.text;
   clearSession(cycle, session, { isReplaced: true });
+  noteRemovedTurns(cycle, session);
   session.state.shown = undefined;
   session.marks = { ...session.marks, epoch: session.marks.epoch + 1, through: null, unrestored: undefined };
   const hold = fork.state.hold && {

@@ -10,7 +10,7 @@ import { postIfHeard } from "../../core/agent/outbox.ts";
 import { CHAT_CHANNEL, userAt } from "../../define/names.ts";
 import { Linked, Message } from "../../define/signal.ts";
 import { isOutdatedPress, notePress, withPress } from "../people/arrival.ts";
-import { leaveToTurn, touch } from "../people/changed-sessions.ts";
+import { leaveToTurn, placesOf, touch } from "../people/changed-sessions.ts";
 import { noteWriter } from "../people/owner.ts";
 import { holdsPrivateWords, keepPrivate, touchAt } from "../people/places.ts";
 import { enterTurn, openTurnsOf, sayLine } from "../people/say.ts";
@@ -74,6 +74,9 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
     shared,
     lines: [],
   };
+  // A message that was held, or whose rules failed, has had a turn and cycles before.
+  const earlier = id === cycle.seq ? undefined : turnsIn(agent.store).get(session, id);
+  if (earlier) turn.logged = placesOf(earlier);
   const fromChannel = channelMessageIn(cycle.signal);
   const known = sessionsIn(agent.store).get(session);
   const contact = fromChannel?.contact ?? contactIn(known?.state, turn);

@@ -156,7 +156,7 @@ export function checkText(text: string, mayBeEmpty: boolean): string {
 export const argsFor = (
   { kind, name, args: schema }: Pick<Flow, "name" | "args"> & { kind: string },
   args: unknown,
-): unknown => schema && validate(schema, args, `The input of ${kind} ${quote(name)}`, ["args"]);
+): unknown => schema && validate(schema, args, () => `The input of ${kind} ${quote(name)}`, ["args"]);
 
 /**
  * Checks a chat message. Without files it may be empty only for a root flow, which then speaks first, since a

@@ -50,7 +50,7 @@ export function writeJournals({ state, journals }: SessionHead, store: JournalSt
 }
 
 /** Gives a turn without the fields that say where it is stored. */
-export const contentOf = ({ session, id, size, ...content }: Turn & { size?: number }): TurnContent =>
+export const contentOf = ({ session, id, size, logged, ...content }: Turn & { size?: number }): TurnContent =>
   content;
 
 /**

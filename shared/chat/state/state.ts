@@ -96,8 +96,16 @@ export type TurnContent = z.infer<typeof TurnContent>;
 export type TurnToolCall = NonNullable<TurnContent["toolCalls"]>[number];
 export type TurnSkills = Pick<TurnContent, "triggeredSkills" | "executedSkills">;
 
+export type Range = [first: number, last: number];
+
+/** Where in the agent's log and event feed some of a session's words are. It is never exported. */
+export interface Logged {
+  cycles?: Range[] | undefined;
+  events?: Range[] | undefined;
+}
+
 /** A turn in an agent. Its id is the number of the cycle that stored it, or negative if it was loaded or restored. */
-export type Turn = TurnContent & { session: string; id: number };
+export type Turn = TurnContent & { session: string; id: number; logged?: Logged | undefined };
 
 /** Something that a run waits for. `key` is the key of the step in the run's journal. */
 const Wait = z.object({
@@ -316,6 +324,8 @@ interface ArchiveMarks {
   unrestored?: boolean;
   /** The latest messages sent to a platform: a hash of its id for each, and the line's place in the event feed. */
   sent?: Array<[string, number]>;
+  /** The places that no turn of it records. A session from version 0.1.0 has none, and its words may be anywhere. */
+  logged?: Logged | undefined;
 }
 
 export interface Session {

@@ -104,7 +104,7 @@ const selectWithClue = read(log, (db) =>
   db
     .select()
     .from(log)
-    .where(and(gt(log.seq, param("seq")), or(hasClue(log.trace), hasClue(log.key))))
+    .where(and(between(log.seq, param("first"), param("last")), or(hasClue(log.trace), hasClue(log.key))))
     .orderBy(log.seq)
     .limit(LIMIT),
 );
@@ -112,7 +112,12 @@ const selectEventsWithClue = read(events, (db) =>
   db
     .select()
     .from(events)
-    .where(and(gt(events.seq, param("seq")), or(hasClue(events.data), hasClue(events.audience))))
+    .where(
+      and(
+        between(events.seq, param("first"), param("last")),
+        or(hasClue(events.data), hasClue(events.audience)),
+      ),
+    )
     .orderBy(events.seq)
     .limit(LIMIT),
 );
@@ -246,15 +251,20 @@ export class Log {
   }
 
   /** Gives the rows whose trace or key has one of these texts in it. The caller may change them as it goes. */
-  withClue(clues: readonly string[]): Generator<LogRow> {
-    return inPages((last, limit) =>
-      selectWithClue.each(this.#tables, { ...cluesOf(clues), seq: last?.seq ?? 0, limit }),
+  withClue(clues: readonly string[], first = 0, last = Number.MAX_SAFE_INTEGER): Generator<LogRow> {
+    return inPages((row, limit) =>
+      selectWithClue.each(this.#tables, { ...cluesOf(clues), first: row ? row.seq + 1 : first, last, limit }),
     );
   }
 
-  eventsWithClue(clues: readonly string[]): Generator<EventRow> {
-    return inPages((last, limit) =>
-      selectEventsWithClue.each(this.#tables, { ...cluesOf(clues), seq: last?.seq ?? 0, limit }),
+  eventsWithClue(clues: readonly string[], first = 0, last = Number.MAX_SAFE_INTEGER): Generator<EventRow> {
+    return inPages((row, limit) =>
+      selectEventsWithClue.each(this.#tables, {
+        ...cluesOf(clues),
+        first: row ? row.seq + 1 : first,
+        last,
+        limit,
+      }),
     );
   }
 
