@@ -19,3 +19,15 @@ export function keyedHash(env: Env, text: string): string {
 
 /** Gives the name under which a deleted agent or session is remembered. */
 export const tombstoneName = (env: Env, name: string): string => `$erased:${keyedHash(env, name)}`;
+
+/** Stands for an erased person's id in what another person's flow keeps. */
+export const STAND_IN = "(erased)";
+
+/** Gives a stand-in that a JSON text does not have yet, so that two erased people never become one. */
+export function unusedStandIn(json: string): string {
+  let standIn = STAND_IN;
+  for (let count = 2; json.includes(standIn); count++) standIn = `(erased-${count})`;
+  return standIn;
+}
+
+export const hasStandIn = (text: string): boolean => /\(erased(-\d+)?\)/.test(text);

@@ -20,6 +20,7 @@ import { relayedIn, routedBy } from "./people/relay.ts";
 import { saveOpenTurns } from "./people/say.ts";
 import { prepareWrite } from "./sessions/archive.ts";
 import { erasePersonFromChat, exportChat } from "./sessions/erase.ts";
+import { eraseFromFlows } from "./sessions/erase-from-flows.ts";
 import { executeSkill } from "./sessions/execute-skill.ts";
 import { intakePerformer } from "./sessions/intake-performer.ts";
 import { lastRelays } from "./sessions/last-relays.ts";
@@ -112,6 +113,7 @@ export const chatExtension: Extension = {
   },
   holder: readHolder,
   beforeErase: restoreNamed,
+  afterErase: eraseFromFlows,
   export: exportChat,
   erase(cycle, scope) {
     if ("user" in scope) erasePersonFromChat(cycle, scope.person);

@@ -116,6 +116,18 @@ async function prepare(agent: Agent, person: PersonMatcher, whole: boolean): Pro
   });
 }
 
+/** Takes the person's id out of other people's flows and tasks. It gives whether any had it. */
+async function eraseFromRuns(agent: Agent, person: PersonMatcher, order: Envelope): Promise<boolean> {
+  let hasChanged = false;
+  await withTimeout(agent, TIMEOUT_MS, async (ended) => {
+    for (const afterErase of hooksOf(agent, "afterErase"))
+      if (agent.alive && (await afterErase(agent, person, ended))) hasChanged = true;
+  });
+  // Withdrawing a request for approval that named them may have said their id once more.
+  if (hasChanged && agent.alive) erasePart(agent, person, order);
+  return hasChanged;
+}
+
 /** Finishes with a deleted agent: once D1 knows of the deletion, the object keeps only hashes of its id and its keys. */
 async function eraseRemains(agent: Agent, person: PersonMatcher): Promise<string | undefined> {
   const { host, address } = agent;
@@ -156,10 +168,11 @@ export async function erasePerson(
   const heardBefore = agent.store.log.head.seq;
   const { held, jobsLeft } = erasePart(agent, person, signal);
   const rulesActed = agent.store.log.head.seq > heardBefore + 1 && agent.store.jobs.hasTaken();
+  const wasInRuns = await eraseFromRuns(agent, person, signal);
   const isWritten = await flushDirectory(agent, agent.host.clock.now());
   return {
-    found: isNamed ? "namesake" : held ? "part" : "nothing",
-    wasActive: (held && (isBusy || rulesActed)) || jobsLeft > 0,
+    found: isNamed ? "namesake" : held || wasInRuns ? "part" : "nothing",
+    wasActive: (held && (isBusy || rulesActed)) || wasInRuns || jobsLeft > 0,
     waitingFor:
       jobsLeft > 0 ? "a delivery or a task that a rule on Erased has started" : isWritten ? undefined : "D1",
   };
@@ -172,6 +185,8 @@ export async function forget(agent: Agent, { signal, user }: RequestOf<"forget">
   await prepare(agent, person, false);
   if (!agent.alive || findRepeat(agent, signal)) return null;
   erasePart(agent, person, signal);
+  await eraseFromRuns(agent, person, signal);
+  if (!agent.alive || findRepeat(agent, signal)) return null;
   // The id is kept, so that a repeat of the order does not erase what the person has said since.
   agent.commit(() => agent.cycle(signal, () => {}, { key: dedupeKey(signal) }));
   await flushDirectory(agent, agent.host.clock.now());

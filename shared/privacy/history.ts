@@ -1,6 +1,7 @@
 // Erases a person from an agent's log and event feed. The rows stay, so that a redelivery is still recognised and the
 // feed has no gap.
 
+import { unusedStandIn } from "../base/pseudonyms.ts";
 import { readLogged, sessionOfEvent, sessionOfSignal } from "../chat/people/changed-sessions.ts";
 import type { Session } from "../chat/state/state.ts";
 import { sessionsIn, turnsIn } from "../chat/state/tables.ts";
@@ -48,6 +49,8 @@ function eraseFromRow(agent: Agent, person: PersonMatcher, row: LogRow): void {
     for (const seq of trace.about[person.mark] ?? []) store.log.eraseEvents(seq);
     trace.about[person.mark] = undefined;
   }
+  if (trace?.toolCalls && person.isHeldIn(trace.toolCalls))
+    trace.toolCalls = person.replaceIn(trace.toolCalls, unusedStandIn(JSON.stringify(trace.toolCalls)));
   if (trace && isGuests(person, trace.signal.data)) trace.signal = blankSignal(trace.signal);
   const key =
     row.key !== null && (isTheirs || namesInKey(person, row.key)) ? hashedKey(host.env, row.key) : row.key;

@@ -11,7 +11,10 @@ import { stepNameIn } from "./scope.ts";
 type KeyedEntry = JournalEntry & { key: string };
 
 /** Runs a run's code on a journal, with this `wouldRun` in its context. */
-type Advance<W> = (journal: Journal, wouldRun: NonNullable<RunContext["wouldRun"]>) => Promise<RunOutcome<W>>;
+export type Advance<W> = (
+  journal: Journal,
+  wouldRun: NonNullable<RunContext["wouldRun"]>,
+) => Promise<RunOutcome<W>>;
 
 /** What a run's code makes of its stored journal. */
 export interface Replay<W> {
@@ -64,6 +67,18 @@ function replayableEntries(journal: Journal): KeyedEntry[] {
   );
 }
 
+/** Replays a run until it stops. `unknown` has the steps that stopped it, and `reached` every key that it looked up. */
+export async function replayOnce<W>(
+  run: string,
+  entries: ReadonlyMap<string, string>,
+  advance: Advance<W>,
+): Promise<Replay<W>["furthest"] & { unknown: ReadonlyMap<string, EntryKind | undefined> }> {
+  const journal = new WatchedJournal(run, new Map(entries));
+  const unknown = new Map<string, EntryKind | undefined>();
+  const rest = await advance(journal, (key, kind) => void unknown.set(key, kind));
+  return { rest, unknown, journal, reached: new Set(journal.reached) };
+}
+
 /**
  * Replays a run and runs no step. A step that the journal does not know is either added or renamed. To tell
  * which, it is given the outcome of the next stored step of its kind, and the replay goes on. If the code
@@ -75,12 +90,7 @@ export async function replay<W>(
   advance: Advance<W>,
 ): Promise<Replay<W>> {
   const entries = new Map(stored);
-  const attempt = async () => {
-    const journal = new WatchedJournal(run, new Map(entries));
-    const unknown = new Map<string, EntryKind | undefined>();
-    const rest = await advance(journal, (key, kind) => void unknown.set(key, kind));
-    return { rest, unknown, journal, reached: new Set(journal.reached) };
-  };
+  const attempt = () => replayOnce(run, entries, advance);
   const first = await attempt();
   const replayed = { rest: first.rest, steps: [...first.unknown.keys()].map(stepNameIn), repeats: [] };
   if (first.unknown.size === 0) return { ...replayed, furthest: first };

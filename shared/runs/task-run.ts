@@ -1,12 +1,14 @@
 import { failureOf } from "../base/env.ts";
 import { type Failure, quote } from "../base/errors.ts";
 import { frozenJson } from "../base/json.ts";
+import { unusedStandIn } from "../base/pseudonyms.ts";
 import { tryParse } from "../base/validate.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import { checkedEnvelope } from "../core/agent/cycle.ts";
 import type { Extension } from "../core/agent/extension.ts";
 import type { Performer } from "../core/agent/job.ts";
 import { addDeadLetter } from "../core/agent/outbox.ts";
+import type { PersonMatcher } from "../core/agent/person.ts";
 import type { PendingSignal } from "../core/agent/work.ts";
 import { partOf } from "../core/catalog/agent-type.ts";
 import { catchUp } from "../core/runtime/catch-up.ts";
@@ -15,10 +17,19 @@ import type { ToolCall } from "../define/run.ts";
 import type { SignalType } from "../define/signal.ts";
 import { parseStored } from "../define/stored.ts";
 import { commitProgress, runContextOf } from "./call-site.ts";
+import {
+  checkUnchanged,
+  isInJournal,
+  journalWithout,
+  KEEPS_ID,
+  parsedEntries,
+  storedEntries,
+} from "./erased-journal.ts";
 import { Execution } from "./execution.ts";
 import { Journal } from "./journal.ts";
+import type { Advance } from "./replay.ts";
 import type { RunContext } from "./run-context.ts";
-import { journalsIn } from "./step-table.ts";
+import { journalsIn, readRunsWithClue } from "./step-table.ts";
 import { MAX_CUT_OFFS, Steps } from "./steps.ts";
 import { withToolCalls } from "./tools.ts";
 
@@ -36,8 +47,10 @@ declare module "../core/agent/work.ts" {
   }
 }
 
+const taskLane = (id: string): string => `task:${id}`;
+
 const taskPerformer: Performer<TaskWork> = {
-  laneOf: ({ id }) => `task:${id}`,
+  laneOf: ({ id }) => taskLane(id),
   subjectOf: ({ task }) => task,
   isRun: true,
   // A task starts afresh under a new id. Its old steps are gone, and their keys must not be used again.
@@ -99,6 +112,7 @@ export const tasksExtension: Extension = {
       cycle.post({ kind: "task", id: signal.id, task: task.name, signal });
     },
   },
+  afterErase: eraseFromTasks,
   afterSignal({ agent }, heard, { fired }) {
     if (!fired) reportUnhandledFailure(agent, heard);
   },
@@ -137,4 +151,48 @@ function reportUnhandledFailure(agent: Agent, { id, signal }: PendingSignal): vo
   const { input, error } = signal.data as { input: unknown; error: Failure };
   const start = { ...signal, type: task.name, data: input };
   addDeadLetter(agent, { kind: "task", id, task: task.name, signal: start }, error);
+}
+
+/** Gives what replays a task's journal without running a step or saving anything. */
+export const dryRunOf =
+  (agent: Agent, { task: name, signal }: TaskWork, ended: AbortSignal): Advance<never> =>
+  (journal, wouldRun) => {
+    const context = {
+      ...runContextOf({ agent, signal: ended }, { signal }),
+      wouldRun,
+      save() {},
+      onToolCall() {},
+    };
+    return new Execution(journal, context, (execution) => {
+      const task = partOf(agent.type, "task", agent.type.tasks, name);
+      return task.perform(parseStored(task, signal.data), new Steps(execution, execution.root));
+    }).advance(context);
+  };
+
+/** Takes an erased person's id out of the journals of the tasks that go on. */
+async function eraseFromTasks(agent: Agent, person: PersonMatcher, ended: AbortSignal): Promise<boolean> {
+  let hasChanged = false;
+  for (const id of readRunsWithClue(agent.store, person.clues)) {
+    const lane = taskLane(id);
+    const job = agent.store.jobs.firstIn(lane);
+    const entries = job && parsedEntries(journalsIn(agent.store).of(id));
+    if (!entries || !isInJournal(entries, person)) continue;
+    const work = JSON.parse(job.payload) as TaskWork;
+    const standIn = unusedStandIn(JSON.stringify(entries));
+    const erased = await journalWithout({ id, entries }, person, standIn, dryRunOf(agent, work, ended));
+    checkUnchanged(entries, parsedEntries(journalsIn(agent.store).of(id)));
+    if (!erased) {
+      agent.host.log(`The task ${quote(work.task)} ${KEEPS_ID}`);
+      continue;
+    }
+    agent.commit(() => {
+      // The attempt that is under way still has the id in memory.
+      agent.interrupt((other) => other === lane);
+      const journals = journalsIn(agent.store);
+      journals.clear(id);
+      for (const [key, entry] of storedEntries(erased.entries)) journals.put(id, key, entry);
+    });
+    hasChanged = true;
+  }
+  return hasChanged;
 }

@@ -1,16 +1,14 @@
 // Finds and erases a person in D1. Agents erase their own copies, so this is for what an object has lost or never had.
 
 import type { SQL, SQLWrapper } from "drizzle-orm";
-import { and, eq, inArray, isNull, ne, or, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, or, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import type { Address, AgentPath } from "../../shared/base/address.ts";
 import { addressAt, pathOf } from "../../shared/base/address.ts";
 import { chunksOf } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
 import { INTERACTOR_CONNECTION } from "../../shared/characters/registered.ts";
-import { forgetApprover } from "../../shared/chat/state/erased-approver.ts";
 import { contactOf } from "../../shared/chat/state/message.ts";
-import type { SessionHead } from "../../shared/chat/state/snapshot.ts";
 import { newState } from "../../shared/chat/state/state.ts";
 import {
   isUnmistakable,
@@ -27,6 +25,7 @@ import { eraseListed, unindexLost } from "./agents.ts";
 import { inEachDatabase } from "./archives.ts";
 import { digestOf } from "./connections.ts";
 import { withDatabase } from "./database.ts";
+import { eraseFromHeads, eraseFromTurns } from "./erase-from-flows.ts";
 import { checkDatabases } from "./known-databases.ts";
 import { removeLinksOf } from "./links.ts";
 import { agents, connections, deadLetters, holds, memories, registry, sessions, turns } from "./schema.ts";
@@ -47,23 +46,6 @@ const withClue = (column: SQLWrapper, { clues }: PersonMatcher): SQL | undefined
   or(...clues.map((clue) => sql`instr(${column}, ${clue})`));
 
 const writerOfTurn = sql`${turns.content} ->> 'user'`;
-const HAS_APPROVAL = sql`(instr(${sessions.head}, '"approver":') or instr(${sessions.head}, '"received":'))`;
-
-/** Takes an approver out of another person's archived flows, unless the agent has written the session since it was read. */
-async function eraseApprover(
-  env: Env,
-  person: PersonMatcher,
-  row: Address & { name: string; head: string | null },
-): Promise<void> {
-  const head = JSON.parse(row.head as string) as SessionHead;
-  if (!forgetApprover(head, person)) return;
-  await withDatabase(env, (db) =>
-    db
-      .update(sessions)
-      .set({ head: JSON.stringify(head), ...(head.state.runs.some(({ busy }) => busy) && { pending: true }) })
-      .where(and(rowsOf(sessions, row, row.name), eq(sessions.head, row.head as string))),
-  );
-}
 
 export async function findArchived(
   env: Env,
@@ -99,6 +81,7 @@ export async function findArchived(
 
 export async function eraseArchived(
   env: Env,
+  catalog: Catalog,
   person: PersonMatcher,
   space: string,
   first: AgentPath,
@@ -108,7 +91,7 @@ export async function eraseArchived(
   const isAbout = sql`${turns.content} ->> 'text' is null and instr(${turns.content}, ${mark})`;
   const hasTurns = sql<number>`exists (select 1 from ${turns} as t where (t.space, t.type, t.id, t.name) = (sessions.space, sessions.type, sessions.id, sessions.name))`;
   const { type, id, name, owner } = sessions;
-  const [, , , rows, asking] = await withDatabase(env, (db) =>
+  const [, , , rows] = await withDatabase(env, (db) =>
     db.batch([
       db.delete(turns).where(and(inRange(turns, space, first, last), or(eq(writerOfTurn, user), isAbout))),
       db.delete(holds).where(and(inRange(holds, space, first, last), eq(holds.owner, user))),
@@ -123,20 +106,10 @@ export async function eraseArchived(
             or(eq(owner, user), and(isNull(sessions.head), withClue(name, person))),
           ),
         ),
-      db
-        .select({ type, id, name, head: sessions.head })
-        .from(sessions)
-        .where(
-          and(
-            inRange(sessions, space, first, last),
-            ne(owner, user),
-            HAS_APPROVAL,
-            withClue(sessions.head, person),
-          ),
-        ),
     ]),
   );
-  for (const row of asking) await eraseApprover(env, person, { space, ...row });
+  await eraseFromHeads(env, catalog, person, space, inRange(sessions, space, first, last));
+  await eraseFromTurns(env, person, space, inRange(turns, space, first, last));
   for (const some of chunksOf(
     rows.filter((row) => row.owner === user || person.namesSession(row.name)),
     ROWS_AT_ONCE,

@@ -81,7 +81,7 @@ export const peopleFleet = (env: Env, catalog: Catalog): PeopleFleet => ({
   async eraseArchived(space, user, first, last) {
     await checkDatabases(env);
     await inEachDatabase(env, (one) =>
-      eraseArchived(one, new PersonMatcher(catalog, user), space, first, last),
+      eraseArchived(one, catalog, new PersonMatcher(catalog, user), space, first, last),
     );
   },
   eraseLost: (address, user) => eraseLost(env, catalog, address, user),

@@ -3,24 +3,19 @@ import { failureOf } from "../../base/env.ts";
 import { quote, SystoleError } from "../../base/errors.ts";
 import { commandIn } from "../../characters/commands.ts";
 import { BUILT_IN_FLOWS } from "../../chat/flows/built-in.ts";
-import { setUpTurn } from "../../chat/sessions/performer.ts";
+import { setUpReplay } from "../../chat/sessions/replay-setup.ts";
 import { sessionsIn } from "../../chat/state/tables.ts";
-import type { ChatWork } from "../../chat/state/work.ts";
 import { rehearse } from "../../chat/turn/rehearse.ts";
 import type { Agent } from "../../core/agent/agent.ts";
-import type { Attempt } from "../../core/agent/job.ts";
 import { DIRECTORY_LANE, type Pending } from "../../core/agent/work.ts";
 import { partOf, publicSignal, typeNamed } from "../../core/catalog/agent-type.ts";
 import { routesOf } from "../../core/catalog/catalog.ts";
 import { parseStored } from "../../define/stored.ts";
-import { runContextOf } from "../../runs/call-site.ts";
-import { Execution } from "../../runs/execution.ts";
 import { replay } from "../../runs/replay.ts";
 import { journalsIn } from "../../runs/step-table.ts";
-import { Steps } from "../../runs/steps.ts";
 import type { TaskWork } from "../../runs/task-run.ts";
+import { dryRunOf } from "../../runs/task-run.ts";
 import type { StandingFinding } from "./finding.ts";
-import { refuse } from "./offline-agent.ts";
 import type { SurveyedType } from "./survey-facts.ts";
 import { surveyFacts } from "./survey-facts.ts";
 import { type RuleSurvey, surveyRules } from "./survey-rules.ts";
@@ -110,35 +105,19 @@ function* surveyWork(agent: Agent): Generator<StandingFinding> {
   }
 }
 
-/** Stands in for a job's attempt during a replay. It refuses to commit anything. */
-const idleAttempt = (agent: Agent): Attempt<ChatWork> =>
-  ({
-    agent,
-    work: { id: "rehearsal", origin: { at: agent.host.clock.now() } },
-    signal: new AbortController().signal,
-    commit: refuse,
-    finish: refuse,
-    postpone: refuse,
-  }) as object as Attempt<ChatWork>;
-
-async function replayTask(agent: Agent, { id, task: name, signal }: TaskWork): Promise<StandingFinding[]> {
+async function replayTask(agent: Agent, work: TaskWork): Promise<StandingFinding[]> {
+  const { id, task: name } = work;
   const task = agent.type.tasks.get(name);
   const stored = journalsIn(agent.store).of(id);
   if (!task || stored.size === 0) return [];
-  const { repeats } = await replay(id, stored, (journal, wouldRun) => {
-    const context = { ...runContextOf(idleAttempt(agent), { signal }), wouldRun, save() {}, onToolCall() {} };
-    return new Execution(journal, context, (execution) =>
-      task.perform(parseStored(task, signal.data), new Steps(execution, execution.root)),
-    ).advance(context);
-  });
+  const { repeats } = await replay(id, stored, dryRunOf(agent, work, new AbortController().signal));
   return repeats.map(({ step, detail }) => ({ kind: "repeats", part: "task", name, item: id, step, detail }));
 }
 
 async function replaySession(agent: Agent, name: string): Promise<StandingFinding[]> {
   const session = sessionsIn(agent.store).get(name);
   if (!session?.state.runs.length) return [];
-  const setup = setUpTurn(idleAttempt(agent), session);
-  const changes = await rehearse({ ...setup, store: { ...setup.store, mail: () => undefined } });
+  const changes = await rehearse(setUpReplay(agent, session));
   return changes.map(({ flow, change, step, replaces, detail }) => ({
     kind: replaces === undefined ? change : "repeats",
     // The runtime's own flows wait only for the approval of a skill, or in a chain.

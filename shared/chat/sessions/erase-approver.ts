@@ -3,6 +3,8 @@
 import type { Cycle } from "../../core/agent/agent.ts";
 import { addDeadLetter } from "../../core/agent/outbox.ts";
 import type { PersonMatcher } from "../../core/agent/person.ts";
+import type { Store } from "../../core/store/store.ts";
+import { parsedEntries } from "../../runs/erased-journal.ts";
 import { journalsIn, readRunsWithClue } from "../../runs/step-table.ts";
 import { forgetApprover, forgetApproverInRun, isDecisionBy } from "../state/erased-approver.ts";
 import { sessionLane } from "../state/message.ts";
@@ -53,25 +55,27 @@ function eraseFromDeadLetters({ agent }: Cycle, person: PersonMatcher): void {
     const work = person.mayBeIn(json) ? (JSON.parse(json) as ChatWork) : undefined;
     if (work?.input.kind !== "revive") continue;
     const { input } = work;
-    const journal = Object.fromEntries(
-      Object.entries(input.journal).map(([key, text]) => [key, JSON.parse(text)]),
-    );
+    const journal = parsedEntries(Object.entries(input.journal));
     if (!forgetApproverInRun(input.run, journal, person)) continue;
     for (const [key, entry] of Object.entries(journal)) input.journal[key] = JSON.stringify(entry);
     addDeadLetter(agent, work, error);
   }
 }
 
+/** Gives the sessions of other people whose state or journals may hold this person. */
+export function readSessionsWithClue(store: Store, person: PersonMatcher): string[] {
+  const runs = new Set(readRunsWithClue(store, person.clues));
+  const named = new Set(sessionsWithClue(store, person.clues));
+  return [...new Set([...named, ...(runs.size > 0 ? sessionsWithRuns(store) : [])])].filter((name) => {
+    const { state } = sessionsIn(store).get(name) as Session;
+    return state.owner !== person.user && (named.has(name) || state.runs.some(({ id }) => runs.has(id)));
+  });
+}
+
 /** The flows go on: a decision that the person has made stands, and one that was still open is refused or times out. */
 export function eraseApprover(cycle: Cycle, person: PersonMatcher): void {
   const { store } = cycle.agent;
-  const sessions = sessionsIn(store);
-  const runs = new Set(readRunsWithClue(store, person.clues));
-  const named = new Set(sessionsWithClue(store, person.clues));
-  for (const name of runs.size > 0 ? sessionsWithRuns(store) : named) {
-    const session = sessions.get(name) as Session;
-    const mayHaveThem = named.has(name) || session.state.runs.some(({ id }) => runs.has(id));
-    if (mayHaveThem && session.state.owner !== person.user) eraseFromSession(cycle, session, person);
-  }
+  for (const name of readSessionsWithClue(store, person))
+    eraseFromSession(cycle, sessionsIn(store).get(name) as Session, person);
   eraseFromDeadLetters(cycle, person);
 }

@@ -10,6 +10,7 @@ import { erasePublicLines } from "../people/boards.ts";
 import { noteRemovedTurns, touch } from "../people/changed-sessions.ts";
 import { forgetWriter } from "../people/owner.ts";
 import { readHomeContact, touchAt } from "../people/places.ts";
+import { resultsWithout } from "../state/erased-results.ts";
 import { readSentTimeZone, saveTimeZone } from "../state/extension.ts";
 import { mailIn } from "../state/mail-table.ts";
 import { contactOf, ownerContact } from "../state/message.ts";
@@ -175,6 +176,22 @@ function eraseLinesAbout(cycle: Cycle, person: PersonMatcher): void {
   notifyRewrite(agent, changed);
 }
 
+/** Takes a person's id out of what flows, tools and skills have given in other people's turns. */
+function eraseResults(cycle: Cycle, person: PersonMatcher): void {
+  const { agent } = cycle;
+  const turns = turnsIn(agent.store);
+  const changed: string[] = [];
+  for (const turn of findTurns(agent.store, person.clues, [])) {
+    const erased = resultsWithout(turn, person);
+    const session = erased && sessionsIn(agent.store).get(turn.session);
+    if (!session) continue;
+    turns.save(erased);
+    markRewritten(cycle, session);
+    changed.push(turn.user);
+  }
+  notifyRewrite(agent, changed);
+}
+
 export function erasePersonFromChat(cycle: Cycle, person: PersonMatcher): void {
   const { agent } = cycle;
   // In an agent from version 0.1.0 this reads the sessions, so it comes before they change.
@@ -183,6 +200,7 @@ export function erasePersonFromChat(cycle: Cycle, person: PersonMatcher): void {
   stopWorkFor(cycle, person);
   eraseSessions(cycle, person);
   eraseLinesAbout(cycle, person);
+  eraseResults(cycle, person);
   erasePublicLines(agent.store.kv, person);
   mailIn(agent.store).removeFrom(person.cycles);
   saveTimeZone(agent, person.user, undefined);

@@ -1,13 +1,11 @@
 // Takes an erased person out of other people's flows that have asked them for an approval.
 
+import { STAND_IN } from "../../base/pseudonyms.ts";
 import type { PersonMatcher } from "../../core/agent/person.ts";
 import type { Approval } from "../../define/chat.ts";
 import type { JournalEntry } from "../../runs/journal.ts";
 import type { SessionHead } from "./snapshot.ts";
 import type { FlowRun, SessionInput, Wait } from "./state.ts";
-
-/** Stands in a decision for the name of an approver who has been erased. */
-const ERASED = "(erased)";
 
 type Decision = Extract<SessionInput, { kind: "resolve" }>;
 
@@ -17,7 +15,7 @@ export const isDecisionBy = (input: SessionInput, { user }: PersonMatcher): inpu
 /** Gives what ends a wait for an approver who will never answer, unless their decision was already on its way. */
 function outcomeOf(wait: Wait, decision: Decision | undefined): Omit<JournalEntry, "order"> {
   if (!decision && wait.due !== undefined) return { kind: "value", value: null };
-  const value: Approval = { approved: Object(decision?.value).approved === true, by: ERASED };
+  const value: Approval = { approved: Object(decision?.value).approved === true, by: STAND_IN };
   return { kind: "effect", value, received: true, asked: wait.line?.text };
 }
 
@@ -33,7 +31,7 @@ export function forgetApproverInRun(
 ): boolean {
   const entries = Object.values(journal);
   const decided = entries.filter(({ received, value }) => received && Object(value).by === person.user);
-  for (const { value } of decided) (value as Approval).by = ERASED;
+  for (const { value } of decided) (value as Approval).by = STAND_IN;
   const open = run.waits.filter(({ approver }) => approver && person.isNamedIn(approver, "sure"));
   if (decided.length + open.length === 0) return false;
 

@@ -5,6 +5,7 @@ import { failureOf } from "../../base/env.ts";
 import { errorFrom, SystoleError } from "../../base/errors.ts";
 import { frozenJson } from "../../base/json.ts";
 import type { AgentType } from "../../core/catalog/agent-type.ts";
+import { typeNamed } from "../../core/catalog/agent-type.ts";
 import type { Catalog } from "../../core/catalog/catalog.ts";
 import type { LoopReport } from "../../define/chain.ts";
 import type { External, Flow } from "../../define/flow-parts.ts";
@@ -86,6 +87,15 @@ export class DetachedSession {
       newState(DEFAULT_USER, contactOf({ user: DEFAULT_USER, session: DEFAULT_USER }), host.clock.now());
     this.#turns = from?.turns.map(asImported) ?? [];
     if (from) writeJournals(from, this.#journals);
+  }
+
+  /** @internal Gives what replays the flows of an archived session, as if in the agent at this address. */
+  static setUpReplay(host: ModelHost, catalog: Catalog, address: Address, from: Snapshot): TurnSetup {
+    const session = new DetachedSession(host, catalog, typeNamed(catalog, address.type), {
+      from,
+      space: address.space,
+    });
+    return { ...session.#setupFor(session.#blankTurn(""), session.#cancellation.signal), address };
   }
 
   get status(): SessionStatus {

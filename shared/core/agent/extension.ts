@@ -143,8 +143,10 @@ export interface Hooks {
   isErased(agent: Agent, signal: Envelope): Promise<boolean>;
   /** Runs when the directory has taken a new agent's row so late that sweeps may have missed the agent. */
   onListedLate(agent: Agent, ended: AbortSignal): Promise<void>;
-  /** Runs before a person is erased, and is the only place where that may wait. `whole` is set if the agent goes. */
+  /** Runs before a person is erased, and may wait. `whole` is set if the agent goes. */
   beforeErase(agent: Agent, person: PersonMatcher, whole: boolean, ended: AbortSignal): Promise<void>;
+  /** Takes an erased person's id out of what stays, where that has to wait. It gives whether it has changed anything. */
+  afterErase(agent: Agent, person: PersonMatcher, ended: AbortSignal): Promise<boolean>;
   /** Runs in a hub whose `dueAt` has come, and again after a crash. It must move that time on. */
   onHubDue(hub: Hub): Promise<void>;
   /**

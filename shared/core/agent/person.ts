@@ -5,7 +5,7 @@ import { pathOf } from "../../base/address.ts";
 import { entryOf } from "../../base/collections.ts";
 import { unlessThrown } from "../../base/errors.ts";
 import { isPlainObject } from "../../base/json.ts";
-import { personMark } from "../../base/pseudonyms.ts";
+import { personMark, STAND_IN } from "../../base/pseudonyms.ts";
 import type { Envelope } from "../../define/envelope.ts";
 import type { Contact } from "../../define/message.ts";
 import { contactNamed, nameAt, spareSession, userAt } from "../../define/names.ts";
@@ -106,6 +106,7 @@ export class PersonMatcher {
   readonly cycles = new Set<number>();
   readonly #catalog: Catalog;
   readonly #ids: readonly string[];
+  readonly #patterns = new Map<string, readonly RegExp[]>();
 
   constructor(catalog: Catalog, user: string) {
     const recipient = recipientOf(catalog, user);
@@ -128,13 +129,46 @@ export class PersonMatcher {
 
   /** Whether a text has their id as a whole word. In prose, only an unmistakable id counts. */
   isMentionedIn(text: string, kind: "prose" | "key" = "prose"): boolean {
-    return this.#ids.some((id) => {
-      if (!isUnmistakable(id) && !(kind === "key" && isWordLike(id))) return false;
-      const escaped = id.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-      return new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}]|[-_.][\\p{L}\\p{N}])`, "u").test(
-        text,
+    return this.#patternsFor(kind).some((pattern) => text.search(pattern) >= 0);
+  }
+
+  /** Puts a stand-in wherever `isMentionedIn` would find them. */
+  replaceInText(text: string, standIn: string, kind: "prose" | "key" = "prose"): string {
+    return this.#patternsFor(kind).reduce((rest, pattern) => rest.replace(pattern, standIn), text);
+  }
+
+  /** Gives a copy of a JSON value with a stand-in wherever it surely names or mentions them. */
+  replaceIn<T>(value: T, standIn: string): T {
+    const fields = personFields(this.#catalog);
+    const replace = (item: unknown, field: string): unknown => {
+      if (typeof item === "string" || typeof item === "number") {
+        if (fields.has(field) && this.#ids.includes(String(item))) return standIn;
+        if (typeof item === "number") return item;
+        const isTheirAgent = namesInPath(this.#catalog, item).includes(this.user);
+        return isTheirAgent ? item.slice(0, -this.user.length) + standIn : this.replaceInText(item, standIn);
+      }
+      if (Array.isArray(item)) return item.map((inner) => replace(inner, field));
+      if (!isPlainObject(item)) return item;
+      const { channel, recipient, thread } = item;
+      const isTheirContact =
+        typeof channel === "string" &&
+        typeof recipient === "string" &&
+        nameAt(item as unknown as Contact) === this.user;
+      const own = isTheirContact && { recipient: standIn, ...(thread === recipient && { thread: standIn }) };
+      return Object.fromEntries(
+        Object.entries({ ...item, ...own }).map(([key, inner]) => [
+          this.replaceInText(key, standIn),
+          replace(inner, key),
+        ]),
       );
-    });
+    };
+    return replace(value, "") as T;
+  }
+
+  /** Whether `replaceIn` would change a value. */
+  isHeldIn(value: unknown): boolean {
+    const json = JSON.stringify(value) ?? "";
+    return this.mayBeIn(json) && JSON.stringify(this.replaceIn(value, STAND_IN)) !== json;
   }
 
   /** Whether they or their agent caused a signal, or it names them. */
@@ -149,5 +183,14 @@ export class PersonMatcher {
     const contact = contactNamed(name);
     if (contact && userAt(contact) === user) return true;
     return name === user || name === spareSession(user) || name.startsWith(`${user}/`);
+  }
+
+  #patternsFor(kind: "prose" | "key"): readonly RegExp[] {
+    return entryOf(this.#patterns, kind, () =>
+      this.#ids
+        .filter((id) => isUnmistakable(id) || (kind === "key" && isWordLike(id)))
+        .map((id) => id.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"))
+        .map((id) => new RegExp(`(?<![\\p{L}\\p{N}])${id}(?![\\p{L}\\p{N}]|[-_.][\\p{L}\\p{N}])`, "gu")),
+    );
   }
 }
