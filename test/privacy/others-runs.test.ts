@@ -1,6 +1,6 @@
 // An erased person's id in what the app's code keeps for other people: variables, journals and the results of turns.
 import { tool } from "ai";
-import { agent, createApp, flow, rule, signal, task, variable } from "systole";
+import { agent, createApp, flow, rule, signal, skill, task, variable } from "systole";
 import { simulate } from "systole/testing";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
@@ -226,3 +226,20 @@ test.for([false, true])(
     ]);
   },
 );
+
+test("a reply that waits for a skill's approval loses the id, and the yes still counts", async () => {
+  const moved = [];
+  const roster = tool({ description: "Lists", inputSchema: z.object({}), execute: () => [ANA, CY] });
+  const options = {
+    description: "Moves",
+    input: z.object({ who: z.string() }),
+    approval: { text: () => "Move?" },
+  };
+  const move = skill("move", options, ({ input }) => ({ output: `${moved.push(input.who)}` }));
+  const world = simulate(createApp({ agents: [agent("desk", { tools: { roster, move } })] }));
+  const desk = world.agent("desk/main");
+  world.model.script({ tool: "roster", input: {} }, { tool: "move", input: { who: CY } }, "Done.");
+  await desk.chat("Move the second", { user: BO });
+  await eraseWhole(world, ANA);
+  expect([(await desk.chat("Yes", { user: BO })).reply, moved]).toEqual(["Done.", [CY]]);
+});

@@ -61,6 +61,11 @@ const survey = flow("survey", { waitsFor: [Result] }, async (chat) => {
 const leave = flow("leave", async (chat) => {
   await chat.approval("nurse", `May this one leave? ${chat.message}`, { from: "kim" });
 });
+const round = flow("round", async (chat) => {
+  const patients = await chat.step("list", () => ["patient-17", "patient-18"]);
+  await chat.ask("go", "Ready?");
+  await chat.say("end", patients.join());
+});
 const weigh = skill("weigh", { description: "Weighs", input: z.object({ text }) }, ({ input }) => ({
   output: input.text,
 }));
@@ -150,7 +155,9 @@ export const desk = agent("desk", {
 
 export const nurse = agent("nurse", {
   memory: 1,
+  flows: [round],
   rules: [
+    command("round", (_, self) => self.start(round)),
     on("alert", Alert, ({ text }, self) => {
       self.say(`Alert: ${text}`, { buttons: ["Seen"] });
       self.send("office/main", Alert, { text });

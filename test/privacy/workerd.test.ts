@@ -46,6 +46,9 @@ test("a person is linked, exported and erased, and their socket closes", async (
         await client.agent(path).chat(`${order} ${word}`, { user });
     await client.agent("desk/main").send("admit", { patient: user, bed: user.length });
   }
+  const nurse = client.agent("nurse/ivo");
+  await nurse.chat("round now", { user: "ivo" });
+  await eventually(async () => expect((await nurse.status()).counts.jobs).toBe(0));
   const ana = client.person("patient-17");
   await ana.createLinkCode();
   const { token } = await client.createToken({ user: "patient-17", agents: ["*"] });
@@ -61,5 +64,6 @@ test("a person is linked, exported and erased, and their socket closes", async (
   await eventually(async () => expect((await ana.erasure()).complete).toBe(true));
   expect([await socket.closed, tablesWith("patient-17"), tablesWith("ana-secret")]).toEqual([4403, [], []]);
   expect(tablesWith("bo-secret")).toEqual(expect.arrayContaining(["events", "kv", "timers", "turns"]));
+  expect((await nurse.chat("Yes", { user: "ivo" })).reply).toBe("(erased),patient-18");
   expect(server.logs.filter((line) => /error/i.test(line))).toEqual([]);
 });
