@@ -196,6 +196,26 @@ describe("a client that sends no history", () => {
   });
 });
 
+describe("a front end that sends no chat id", () => {
+  test("answers nothing with the first message of a new chat, and can answer with its second", async () => {
+    const { world, chat, approved } = setUp();
+    await chat("account/1", ANA).say("Hi", "yes");
+    await world.advance("30d");
+    for (const text of ["yes", "ok"])
+      expect(await chat("account/1", ANA).say(text)).toContain("Delete your account?");
+    expect(approved).toEqual(["step 1"]);
+    await chat("account/1", ANA).say("Hello", "yes");
+    expect(approved).toEqual(["step 1", "step 2"]);
+  });
+
+  test("leaves the session to a client without history once nothing waits", async () => {
+    const { chat, approved } = setUp();
+    await chat("account/1", ANA).say("Hi", "yes", "yes");
+    for (const text of ["Again", "yes", "yes"]) await chat("account/1", ANA).say(text);
+    expect(approved).toEqual(["step 1", "step 2", "step 1", "step 2"]);
+  });
+});
+
 test("a history that the front end has cut short or reflowed still answers", async () => {
   const { chat, approved } = setUp();
   const ana = chat("account/1", ANA);

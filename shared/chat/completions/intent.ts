@@ -83,14 +83,13 @@ function intentWithoutHistory(log: Log, call: CompletionCall, waiting: OpenQuest
   const transcript = exchangesIn(waiting);
   const last = transcript.at(-1);
   const { question } = waiting;
+  const sendsHistory = call.sendsHistory || waiting.sendsHistory;
   const ledToQuestion = last?.text === text && question !== undefined && contains(last.reply, question);
-  if (ledToQuestion && (call.sendsHistory || !followedQuestion(log, last.turn, transcript.length === 1)))
+  if (ledToQuestion && (sendsHistory || !followedQuestion(log, last.turn, transcript.length === 1)))
     // If only a rule's buttons wait, the message may be a command that is meant to run twice.
-    return call.sendsHistory || waiting.seen.open
-      ? { kind: "regenerate", turn: last.turn.id }
-      : { kind: "aside" };
+    return sendsHistory || waiting.seen.open ? { kind: "regenerate", turn: last.turn.id } : { kind: "aside" };
   if (transcript.some((exchange) => quotesExchange(text, exchange))) return { kind: "task" };
-  return { kind: call.sendsHistory || quotes(text, question) ? "aside" : "answer" };
+  return { kind: sendsHistory || quotes(text, question) ? "aside" : "answer" };
 }
 
 /** Decides what a request means, by comparing its history with the session's transcript. */

@@ -61,8 +61,11 @@ function openNamedTurn(agent: Agent, call: CompletionCall, listener?: TextListen
   }
   // The question is read again here, since admitting a request runs the timers that are due and may restore the
   // session from D1.
-  const open: TurnOpener = (signal, ...rest) => {
-    const waiting = readOpenQuestion(agent, signal);
+  const open: TurnOpener = (arrived, ...rest) => {
+    const waiting = readOpenQuestion(agent, arrived);
+    // The mark lasts only while something waits, so that a client without history can have the session afterwards.
+    const sendsHistory = call.history.length > 0 || waiting?.sendsHistory || undefined;
+    const signal = { ...arrived, data: { ...(arrived.data as ChatMessage), sendsHistory } };
     const mayAnswer = !waiting || readIntent(agent.store.log, call, waiting).kind === "answer";
     hearMessage(agent, call.uploads)(mayAnswer ? signal : withoutAnswer(signal, waiting), ...rest);
   };

@@ -22,6 +22,8 @@ export interface OpenQuestion {
   question: string | undefined;
   /** The user's latest turns, oldest first. */
   turns: Turn[];
+  /** The client that led to the question sends its history. */
+  sendsHistory: boolean;
 }
 
 const collapsed = (text: string): string => text.replace(/\s+/g, " ").trim();
@@ -42,7 +44,12 @@ export function readOpenQuestion(agent: Agent, signal: Envelope): OpenQuestion |
       .find(({ id, closed }) => id === seen.question && !closed);
   if (!asked && !seen.open) return undefined;
   const turns = turnsIn(agent.store).before(session, AFTER_ALL, MAX_EXCHANGES);
-  return { seen, question: asked?.text, turns: turns.filter((turn) => turn.user === user) };
+  return {
+    seen,
+    question: asked?.text,
+    turns: turns.filter((turn) => turn.user === user),
+    sendsHistory: state?.sendsHistory === true,
+  };
 }
 
 /** Whether the last assistant message of a history lacks the waiting question. */

@@ -93,6 +93,7 @@ export function beginTurn(cycle: Cycle, id: number): Turn {
     Object.assign(state, { owner: user, contact, heardAt, unclaimed: undefined });
   }
   state.language = language ?? state.language;
+  state.sendsHistory = message.sendsHistory;
   if (message.timeZone) saveTimeZone(agent, user, message.timeZone);
   enterTurn(cycle, turn, contact);
   return turn;

@@ -59,6 +59,8 @@ export interface ChatMessage extends Carried {
   aloneFrom?: number | undefined;
   /** A channel sets this if the message is an opt-out, such as STOP by SMS. It ends the session's work, and gets no answer. */
   optsOut?: true | undefined;
+  /** The OpenAI endpoint sets this if the client is known to send its history. The session remembers it. */
+  sendsHistory?: true | undefined;
   /** What the writer had been shown when the message arrived. */
   seen?: Seen | undefined;
   /** The button that the message presses, if that is still open. It is set just before the rules hear the message. */

@@ -290,6 +290,8 @@ export const SessionState = z.object({
   contact: ContactSchema,
   /** When the person last wrote through a channel, by the platform's clock. */
   heardAt: Time.optional(),
+  /** Its last writer on the OpenAI endpoint sends history, so a message without any begins a new chat. */
+  sendsHistory: z.literal(true).optional(),
   /** Only version 0.1.0 wrote this: the labels that a bare number in the next message picks from. */
   choices: z.array(z.string()).readonly().optional(),
   language: z.string().optional(),
