@@ -82,6 +82,7 @@ export function createAppWith<Agent extends AgentDefinition>(
     DEFINITION_HOOKS,
     plugins.flatMap(({ extension }) => extension ?? []),
   );
+  for (const plugin of plugins) plugin.check?.(catalog);
   if (extensions) catalog.extensions.setBuiltIn(extensions);
   const added = plugins.flatMap((plugin) => plugin.endpoints ?? []);
   const addedSigned = plugins.flatMap((plugin) => plugin.signedRoutes ?? []);

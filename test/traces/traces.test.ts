@@ -1,3 +1,5 @@
+import { agent, createApp } from "systole";
+import { discord, telegram } from "systole/channels";
 import { simulate } from "systole/testing";
 import { traces } from "systole/traces";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
@@ -248,6 +250,16 @@ test("an app with traces runs in the simulator", async () => {
   world.model.script("Hello.");
   expect((await world.agent("travel/one").chat("Hi")).reply).toBe("Hello.");
 });
+
+test.for([telegram, discord])(
+  "an app whose channel has a secret in its addresses does not start: %#",
+  (channel) => {
+    const aide = agent("aide");
+    expect(() =>
+      createApp({ agents: [aide], channels: [channel({ agent: aide })], plugins: [traces()] }),
+    ).toThrow(/traces\(\) cannot be used with the channel .* would record .*token/);
+  },
+);
 
 test("a mistaken option fails at start-up", () => {
   expect(() => traces({ contents: true })).toThrow('Did you mean "content"?');

@@ -1,5 +1,5 @@
-import { badDefinition } from "../../shared/base/errors.ts";
-import type { Plugin } from "../../shared/core/catalog/catalog.ts";
+import { badDefinition, quote } from "../../shared/base/errors.ts";
+import type { Catalog, Plugin } from "../../shared/core/catalog/catalog.ts";
 import { checkOptions } from "../../shared/define/checks.ts";
 import { definePlugin } from "../plugin.ts";
 import { agentTracer } from "./agent-tracer.ts";
@@ -17,6 +17,16 @@ export interface TraceOptions {
 // The app is also loaded by tests in Node, which lacks this module. Nothing is traced there.
 const platform = await import("cloudflare:workers").catch(() => undefined);
 
+/** The plugin is of use only where Cloudflare records traces, and those hold the path of each outgoing request. */
+function check({ channels }: Catalog): void {
+  for (const { name, secretInUrls } of channels.values())
+    if (secretInUrls)
+      badDefinition(
+        `traces() cannot be used with the channel ${quote(name)}, since Cloudflare's traces would record ${secretInUrls}. ` +
+          "Remove traces(), and set traces.enabled = false in wrangler.toml.",
+      );
+}
+
 /**
  * Adds spans for cycles, rules, turns, steps, model calls, tools and deliveries to the traces that Cloudflare records.
  *
@@ -28,9 +38,10 @@ export function traces(options: TraceOptions = {}): Plugin {
   const { content = false } = options;
   if (typeof content !== "boolean") badDefinition("traces(): content must be true or false.");
   // In `systole check` it is a function that does nothing.
-  if (typeof platform?.tracing !== "object") return definePlugin("traces", {});
+  if (typeof platform?.tracing !== "object") return definePlugin("traces", { check });
   const tree = new SpanTree(platform.tracing, content);
   return definePlugin("traces", {
+    check,
     extension: {
       tracer: agentTracer(tree),
       openOperations: { holdTrace: (_, { id }) => tree.holds.arrive(id) },
