@@ -347,6 +347,47 @@ describe("an approver in another person's flow", () => {
   });
 });
 
+test.for([
+  ["above", ["pay", "visit"]],
+  ["below", ["visit", "pay"]],
+  ["at work above", ["pay", "visit"], true],
+])("a flow about a person that is %s another flow of its session ends alone", async ([, order, isAtWork]) => {
+  const driving = Promise.withResolvers();
+  const visit = flow("visit", { args: z.object({ user: z.string() }) }, async (chat) => {
+    await chat.confirm("go", "Visit?");
+    await chat.step("drive", ({ signal }) => {
+      driving.resolve();
+      return world.sleep("1h", signal);
+    });
+    await chat.say("end", "Arrived.");
+  });
+  const pay = flow("pay", async (chat) => chat.say("end", `Paid: ${await chat.confirm("sure", "Pay?")}`));
+  const start = rule("start")
+    .on("message", Message)
+    .do(({ message: { text } }, self) => {
+      if (text === "visit") self.start(visit, { user: "patient-17" });
+      if (text === "pay") self.start(pay);
+    });
+  const world = simulate(createApp({ agents: [agent("desk", { flows: [visit, pay], rules: [start] })] }));
+  const desk = world.agent("desk/main");
+  await desk.chat("Hello", { user: "patient-17" });
+  const questions = {};
+  for (const text of order)
+    questions[text] = (await desk.chat(text, { user: "bo" })).messages.at(-1).question;
+  const answer = isAtWork && desk.chat("yes", { user: "bo" });
+  if (isAtWork) await driving.promise;
+  await erase(world, "patient-17");
+  await world.advance("2h");
+  expectNoRows(rowsWith(world, "patient-17"));
+  await answer;
+  expect(desk.said).not.toContain("Arrived.");
+  const press = async (name) => (await desk.chat("Yes", { user: "bo", question: questions[name] })).reply;
+  expect([await press("pay"), await press("visit")]).toEqual([
+    "Paid: true",
+    expect.stringMatching(/no longer applies/),
+  ]);
+});
+
 describe("a rule on Erased", () => {
   const Gone = signal("gone", z.object({ user: z.string() }));
   const crm = (heard) =>

@@ -12,7 +12,7 @@ import type { FlowStart } from "../state/flow-ends.ts";
 import { announceEnd, isSameStart } from "../state/flow-ends.ts";
 import type { ChatMessage } from "../state/message.ts";
 import { intakeLane, sessionLane } from "../state/message.ts";
-import type { Session, SessionInput } from "../state/state.ts";
+import type { FlowRun, Session, SessionInput } from "../state/state.ts";
 import type { ChatWork, IntakeWork } from "../state/work.ts";
 import { closeTurn, warmRunsOf } from "./waiters.ts";
 import { setRuns } from "./waits.ts";
@@ -64,6 +64,21 @@ export function cancelSession(cycle: Cycle, session: Session, by?: Canceller): b
   setRuns(cycle, session, { runs: [], hold: state.hold && { ...state.hold, deferred: [] } });
   cycle.acted = true;
   return true;
+}
+
+/** Removes some of a session's runs without telling the rules. Its other runs and its queued messages go on. */
+export function cancelRuns(cycle: Cycle, session: Session, cancelled: readonly FlowRun[]): void {
+  const { agent } = cycle;
+  const { name, state } = session;
+  const runs = state.runs.filter((run) => !cancelled.includes(run));
+  // A turn that is under way would write its own copy of the runs over this one.
+  agent.interrupt((lane) => lane === sessionLane(name));
+  for (const { id } of cancelled) {
+    journalsIn(agent.store).clear(id);
+    warmRunsOf(agent).delete(id);
+  }
+  setRuns(cycle, session, { runs, hold: state.hold });
+  cycle.acted = true;
 }
 
 /** Drops the messages that `shouldDrop` picks among those that wait for their files. */

@@ -21,7 +21,7 @@ import type { Hold, Session, Turn } from "../state/state.ts";
 import { type ApprovalRequest, type Line, newState } from "../state/state.ts";
 import { AFTER_ALL, sessionsIn, turnsIn } from "../state/tables.ts";
 import { dropApproval } from "./approvals.ts";
-import { cancelSession, dropHeld } from "./control.ts";
+import { cancelRuns, cancelSession, dropHeld } from "./control.ts";
 import { eraseApprover } from "./erase-approver.ts";
 import { deleteSession } from "./load.ts";
 import { setRuns } from "./waits.ts";
@@ -36,7 +36,7 @@ function notifyRewrite(agent: Agent, users: Iterable<string>): void {
     for (const onRewrite of hooksOf(agent, "onRewrite")) onRewrite(agent, user);
 }
 
-/** Stops the sessions that are working on something of the person's, or whose flows were started about them. */
+/** Stops the sessions that are working on something of the person's, and the flows that were started about them. */
 function stopWorkFor(cycle: Cycle, person: PersonMatcher): void {
   const { agent } = cycle;
   const sessions = sessionsIn(agent.store);
@@ -50,7 +50,8 @@ function stopWorkFor(cycle: Cycle, person: PersonMatcher): void {
     const session = sessions.get(name) as Session;
     const { runs, approvals, owner } = session.state;
     if (owner === person.user) continue;
-    if (runs.some(({ args }) => person.isNamedIn(args, "sure"))) cancelSession(cycle, session);
+    const aboutThem = runs.filter(({ args }) => person.isNamedIn(args, "sure"));
+    if (aboutThem.length > 0) cancelRuns(cycle, session, aboutThem);
     const isTheirs = ({ about, session }: ApprovalRequest): boolean =>
       about ? about.includes(person.mark) : person.namesSession(session);
     // The last goes first, so that none of the others is shown in its place.
