@@ -7,6 +7,7 @@ export function hashFraction(text: string): number {
   return ((hash ^ (hash >>> 16)) >>> 0) / 2 ** 32;
 }
 
+const digitsOf = (text: string): string => (hashFraction(text) * 2 ** 32).toString(36);
+
 /** Hashes a text to at most 14 letters and digits. It is not cryptographic. */
-export const fingerprint = (text: string): string =>
-  [text, `${text.length}:${text}:`].map((salted) => (hashFraction(salted) * 2 ** 32).toString(36)).join("");
+export const fingerprint = (text: string): string => digitsOf(text) + digitsOf(`${text.length}:${text}:`);

@@ -19,10 +19,10 @@ const MAX_PAIRED_TERMS = 4;
 const [K1, B] = [1.2, 0.75];
 /** What a term counts for in the entry itself, in the one before it and in the one after it. An answer seldom repeats its question's words. */
 const NEIGHBOURS = [
-  [0, 1],
-  [-1, 0.6],
-  [1, 0.4],
-] as const;
+  { step: 0, part: 1 },
+  { step: -1, part: 0.6 },
+  { step: 1, part: 0.4 },
+];
 
 export interface Search {
   terms: readonly string[];
@@ -86,10 +86,9 @@ function normalised(scores: Map<number, number>, least = Math.min(...scores.valu
 
 /** Gives the ids with the highest scores. Of two that are equal, the newer comes first. */
 const best = (scores: Map<number, number>, count: number): number[] =>
-  [...scores]
-    .sort(([a, scoreOfA], [b, scoreOfB]) => scoreOfB - scoreOfA || b - a)
-    .slice(0, count)
-    .map(([id]) => id);
+  [...scores.keys()]
+    .sort((a, b) => (scores.get(b) as number) - (scores.get(a) as number) || b - a)
+    .slice(0, count);
 
 /** Gives the entries that bear on a message, best first. */
 export function search<Data>(collection: Collection<Data>, wanted: Search): Array<Entry<Data>> {
@@ -110,16 +109,16 @@ export function search<Data>(collection: Collection<Data>, wanted: Search): Arra
 
   const entries = new Map<number, Entry<Data>>();
   let meanLength = 1;
-  const strength = ({ token, matches }: Term, id: number): number => {
+  function strength({ token, matches }: Term, id: number): number {
     const tokens = entries.get(id)?.tokens;
     if (!tokens) return matches.has(id) ? 1 : 0;
     return tokens.includes(token) ? (K1 + 1) / (1 + K1 * (1 - B + (B * tokens.length) / meanLength)) : 0;
-  };
+  }
   function scoreOf(id: number): number {
     let sum = 0;
     for (const term of terms) {
       let most = 0;
-      for (const [step, part] of reach) most = Math.max(most, part * strength(term, id + step));
+      for (const { step, part } of reach) most = Math.max(most, part * strength(term, id + step));
       sum += term.weight * most;
     }
     return sum;
@@ -128,7 +127,8 @@ export function search<Data>(collection: Collection<Data>, wanted: Search): Arra
     new Map(Array.from(ids, (id) => [id, scoreOf(id)]));
 
   const near = new Set<number>();
-  for (const { matches } of terms) for (const id of matches) for (const [step] of reach) near.add(id - step);
+  for (const { matches } of terms)
+    for (const id of matches) for (const { step } of reach) near.add(id - step);
   const meaning = normalised(
     embedding ? readSimilarities(tables, range, embedding, LIMITS.embeddedEntries) : new Map(),
   );

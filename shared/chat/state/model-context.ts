@@ -24,8 +24,10 @@ const SILENCE = "(no message)";
 const SELF_CHAT_PROMPT = "(Nobody is speaking to you. Decide for yourself what to say or do now.)";
 
 /** Adds a note for each attachment to a text. The model is told that files came, and does not get them. */
-const withFiles = (text: string | null, attachments: TurnContent["attachments"] = []): string =>
-  [text, ...attachments.map(({ kind }) => `(attached, not shown: ${kind})`)].filter(Boolean).join("\n");
+const withFiles = (text: string | null, attachments: TurnContent["attachments"]): string =>
+  attachments
+    ? [text, ...attachments.map(({ kind }) => `(attached, not shown: ${kind})`)].filter(Boolean).join("\n")
+    : (text ?? "");
 
 /**
  * Gives the lines of some turns that are in one of the given scopes. A sub-flow can have a scope of its own, and
@@ -190,10 +192,16 @@ export const linesSpokenIn = (turn: TurnContent): TranscriptLine[] =>
   linesIn([turn], [undefined]).filter(({ role }) => role !== "thought");
 
 /** Gives what one party said in a turn. A `colleague` is an operator, whose words a model must not take for its own. */
-export const textsBy = (party: "user" | "agent" | "colleague", turn: TurnContent): string[] =>
-  linesIn([turn], [undefined])
-    .filter(({ role, author }) => role !== "thought" && (author ? "colleague" : role) === party)
-    .map(({ text }) => text);
+export function textsBy(party: "user" | "agent" | "colleague", turn: TurnContent): string[] {
+  const { text, attachments, scope, lines } = turn;
+  if (party === "user")
+    return (text || attachments) && scope === undefined ? [withFiles(text, attachments)] : [];
+  const texts: string[] = [];
+  for (const line of lines)
+    if (line.scope === undefined && !line.thought && !!line.author === (party === "colleague"))
+      texts.push(line.text);
+  return texts;
+}
 
 /**
  * Gives the function that escapes other people's text. A model with actions takes one by writing a mark such as
