@@ -18,8 +18,6 @@ function formatOf(zone: string): Intl.DateTimeFormat {
 }
 
 function offsetAt(instant: number, zone: string): number {
-  // A prompt has dozens of times, and this is the zone of everyone who has given none.
-  if (zone === "UTC") return 0;
   const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(formatOf(zone).format(instant)) ?? [];
   return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
 }

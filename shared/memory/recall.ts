@@ -82,7 +82,7 @@ export function wordsIn(turn: Turn, terms: readonly string[]): string {
 }
 
 export const dayOf = ({ at }: Turn, zone: string): string =>
-  new Date(wallTime(at, zone)).toISOString().slice(0, 10);
+  new Date(zone === "UTC" ? at : wallTime(at, zone)).toISOString().slice(0, 10);
 
 /** Gives the text that a reply answers. If messages have piled up, that is all of them. */
 export function readQuestion(current: CurrentTurn): string {

@@ -242,7 +242,7 @@ const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Frida
 
 /** The line that starts a message and says when it was sent. A message has the same line in every later prompt. */
 export function timeNote(instant: number, zone: string): string {
-  const wall = new Date(wallTime(instant, zone));
+  const wall = new Date(zone === "UTC" ? instant : wallTime(instant, zone));
   return `(Time: ${WEEKDAYS[wall.getUTCDay()]} ${wall.toISOString().slice(0, 16).replace("T", " ")} ${zone})`;
 }
 
