@@ -62,15 +62,6 @@ export async function verifyEd25519(
   return crypto.subtle.verify("Ed25519", key, signature, joined(parts));
 }
 
-/** Compares in a time that depends only on the length of `given`. Nothing equals an empty secret. */
-export function sameSecret(given: string | null | undefined, secret: string): boolean {
-  if (!given || !secret) return false;
-  let difference = given.length ^ secret.length;
-  for (let i = 0; i < given.length; i++)
-    difference |= given.charCodeAt(i) ^ secret.charCodeAt(i % secret.length);
-  return difference === 0;
-}
-
 /** Refuses a signed time, in seconds since 1970, that is too far from `now`: the request may be a replay. */
 export function checkTimestamp(
   seconds: string | null | undefined,

@@ -3,7 +3,8 @@
 
 import * as base64url from "jose/base64url";
 import { type Env, setting } from "./env.ts";
-import { hmac, sameSecret, toHex } from "./signatures.ts";
+import { hmac, toHex } from "./signatures.ts";
+import { sameSecret } from "./text.ts";
 
 /** The purpose is signed too, so that a link to one kind of thing opens no other. */
 async function signatureOf(env: Env, purpose: string, claim: string): Promise<string> {

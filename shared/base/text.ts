@@ -67,3 +67,12 @@ export const searchable = (text: string): string =>
     .normalize("NFD")
     .replace(/(?<=[\p{Script=Latin}\p{Script=Greek}])\p{M}+/gu, "")
     .normalize("NFC");
+
+/** Compares in a time that depends only on the length of `given`. Nothing equals an empty secret. */
+export function sameSecret(given: string | null | undefined, secret: string): boolean {
+  if (!given || !secret) return false;
+  let difference = given.length ^ secret.length;
+  for (let i = 0; i < given.length; i++)
+    difference |= given.charCodeAt(i) ^ secret.charCodeAt(i % secret.length);
+  return difference === 0;
+}

@@ -2,7 +2,7 @@
 // feed has no gap.
 
 import { unusedStandIn } from "../base/pseudonyms.ts";
-import { readLogged, sessionOfEvent, sessionOfSignal } from "../chat/people/changed-sessions.ts";
+import { readLogged, sessionOfEvent, sessionOfSignal } from "../chat/people/logged.ts";
 import type { Session } from "../chat/state/state.ts";
 import { sessionsIn, turnsIn } from "../chat/state/tables.ts";
 import type { Agent, Cycle } from "../core/agent/agent.ts";

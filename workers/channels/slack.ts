@@ -1,5 +1,6 @@
 import { SystoleError } from "../../shared/base/errors.ts";
-import { checkTimestamp, hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
+import { checkTimestamp, hmac, toHex } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import type { Channel, ChannelContext, OutgoingMessage, Source } from "../../shared/define/channel.ts";
 import type { Contact } from "../../shared/define/message.ts";
 import { type ChannelOptions, type GroupOptions, setUp, textIn } from "./adapter.ts";

@@ -1,5 +1,5 @@
 import { chunksOf } from "../../shared/base/collections.ts";
-import { sameSecret } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import type { Channel, ChannelContext, OutgoingMessage, SendContext } from "../../shared/define/channel.ts";
 import type { Contact } from "../../shared/define/message.ts";
 import { type ChannelOptions, type GroupOptions, jsonIn, setUp } from "./adapter.ts";

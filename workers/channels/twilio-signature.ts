@@ -1,5 +1,6 @@
 import { SystoleError } from "../../shared/base/errors.ts";
-import { hmac, sameSecret, sha256, toBase64, toHex } from "../../shared/base/signatures.ts";
+import { hmac, sha256, toBase64, toHex } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import type { ChannelRequest } from "../../shared/define/channel.ts";
 import { textIn } from "./adapter.ts";
 

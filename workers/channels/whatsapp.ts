@@ -1,6 +1,7 @@
 import type { Env } from "../../shared/base/env.ts";
 import { badDefinition } from "../../shared/base/errors.ts";
-import { hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
+import { hmac, toHex } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import { withListedButtons } from "../../shared/channels/choices.ts";
 import type { Channel, ChannelContext, OutgoingMessage, SendContext } from "../../shared/define/channel.ts";
 import { type Attachment, type Contact, type Template, TemplateSchema } from "../../shared/define/message.ts";

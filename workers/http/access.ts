@@ -2,7 +2,7 @@ import { type AgentPath, DEFAULT_SPACE } from "../../shared/base/address.ts";
 import { type Env, setting } from "../../shared/base/env.ts";
 import { quote, SystoleError } from "../../shared/base/errors.ts";
 import { onDemand } from "../../shared/base/on-demand.ts";
-import { sameSecret } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import { checkName } from "../../shared/base/validate.ts";
 import { type AccessRule, forbidden, type Grant, permit, senderOf } from "../../shared/core/access/grant.ts";
 import type { Sender } from "../../shared/define/envelope.ts";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { SystoleError } from "../../shared/base/errors.ts";
 import { parseJson } from "../../shared/base/json.ts";
-import { fromBase64, sameSecret, toBase64 } from "../../shared/base/signatures.ts";
+import { fromBase64, toBase64 } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import { validate } from "../../shared/base/validate.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
 import { bearerIn, percentDecoded } from "../http/access.ts";

@@ -1,6 +1,7 @@
 import { SystoleError } from "../../shared/base/errors.ts";
 import { parseJson } from "../../shared/base/json.ts";
-import { hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
+import { hmac, toHex } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
 import { type InboundOptions, type WebhookRequest, webhook } from "./inbound.ts";
 

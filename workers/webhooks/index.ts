@@ -1,4 +1,5 @@
-export { checkTimestamp, hmac, sameSecret, toBase64, toHex } from "../../shared/base/signatures.ts";
+export { checkTimestamp, hmac, toBase64, toHex } from "../../shared/base/signatures.ts";
+export { sameSecret } from "../../shared/base/text.ts";
 export type { InboundWebhook, OutboundWebhook, WebhookPayload } from "../../shared/define/webhook.ts";
 export { cloudEvents } from "./cloud-events.ts";
 export { github } from "./github.ts";

@@ -5,10 +5,10 @@ import {
   checkTimestamp,
   fromBase64,
   hmac,
-  sameSecret,
   toBase64,
   verifyEd25519,
 } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
 import { type InboundOptions, type WebhookRequest, webhook } from "./inbound.ts";
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { checkTimestamp, hmac, sameSecret, toHex } from "../../shared/base/signatures.ts";
+import { checkTimestamp, hmac, toHex } from "../../shared/base/signatures.ts";
+import { sameSecret } from "../../shared/base/text.ts";
 import { validate } from "../../shared/base/validate.ts";
 import type { InboundWebhook } from "../../shared/define/webhook.ts";
 import { type InboundOptions, webhook } from "./inbound.ts";

@@ -23,7 +23,7 @@ import { sessionsIn, turnsIn } from "../state/tables.ts";
 import { phrasesOf } from "../state/words.ts";
 import type { ForOwner } from "../state/work.ts";
 import { addPublicLine, noteLine } from "./boards.ts";
-import { noteLogged } from "./changed-sessions.ts";
+import { noteLogged } from "./logged.ts";
 import { ownerIn, persistPeople, readPeople } from "./owner.ts";
 import { joinGroup, readHomeContact, touchAt } from "./places.ts";
 

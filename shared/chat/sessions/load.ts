@@ -11,7 +11,7 @@ import { eraseScope } from "../../core/runtime/lifecycle.ts";
 import { checkUser, contactNamed, NOBODY, spareSession, userAt } from "../../define/names.ts";
 import { journalsIn } from "../../runs/step-table.ts";
 import { handOnShown, readShown } from "../people/boards.ts";
-import { noteRemovedTurns } from "../people/changed-sessions.ts";
+import { noteRemovedTurns } from "../people/logged.ts";
 import { noteWriter, persistPeople } from "../people/owner.ts";
 import { blankSession, leaveGroup } from "../people/places.ts";
 import { restoredIds, takeImportedIds, useImportedId } from "../state/imported-ids.ts";
