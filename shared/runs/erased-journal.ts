@@ -2,7 +2,7 @@
 // replay that took another way could repeat an effect. So a change is kept only if a replay shows that it does not.
 
 import { SystoleError, unlessThrown } from "../base/errors.ts";
-import type { PersonMatcher } from "../core/agent/person.ts";
+import { isUnmistakable, type PersonMatcher } from "../core/agent/person.ts";
 import type { JournalEntry } from "./journal.ts";
 import { type Advance, replayOnce } from "./replay.ts";
 
@@ -41,7 +41,11 @@ export const isInJournal = (entries: Entries, person: PersonMatcher): boolean =>
   Object.entries(entries).some(
     ([key, entry]) =>
       (entry.kind !== "answer" && person.isHeldIn(entry)) ||
-      person.isMentionedIn(unlessThrown(() => decodeURIComponent(key)) ?? key),
+      // A step may be named "will" or "mark" without being about anyone.
+      person.isMentionedIn(
+        unlessThrown(() => decodeURIComponent(key)) ?? key,
+        isUnmistakable(person.user) ? "key" : "prose",
+      ),
   );
 
 /** Describes the way that a replay has taken, in a form that can be compared. */

@@ -117,6 +117,41 @@ test("an id that could be a word goes from a field that holds a person, and from
   });
 });
 
+test("another person's address or id that ends in theirs stays whole", async () => {
+  const MAIL = "ana@example.com";
+  const others = [..."._-+'"].map((joiner) => `jo${joiner}${MAIL}`);
+  const { world, reply, effects } = await started(async (chat, effect) => {
+    const mails = await effect(chat, "list", [MAIL, `Write to '${MAIL}'`, ...others]);
+    for (const mail of [mails[0], mails[2]]) await effect(chat, `notify-${mail}`);
+    const rows = await effect(chat, "rows", [{ user: `out-${ANA}` }, { user: `I am ${ANA}` }]);
+    await chat.ask("go", "Go?");
+    await chat.say("end", JSON.stringify([mails, rows]));
+  });
+  for (const user of [MAIL, ANA]) await erase(world, user);
+  expect(JSON.parse(await reply("Yes"))).toEqual([
+    ["(erased)", "Write to '(erased)'", ...others],
+    [{ user: `out-${ANA}` }, { user: "I am (erased-2)" }],
+  ]);
+  expect(effects).toHaveLength(4);
+});
+
+test("an id that starts a line goes from a step's JSON text, and from what an agent has said by itself", async () => {
+  const list = `Beds:\n${ANA}\t4`;
+  const Post = signal("post");
+  const post = rule("post")
+    .on("post", Post)
+    .do((_, self) => self.say(list, { to: { channel: "chat", recipient: "doctor" } }));
+  const { world, desk } = await started(
+    async (chat, effect) => {
+      await effect(chat, "list", JSON.stringify(list));
+      await chat.ask("go", "Go?");
+    },
+    { rules: [post] },
+  );
+  await desk.send(Post);
+  await eraseWhole(world, ANA);
+});
+
 test("an id that is only in another's answer stays theirs", async () => {
   const { world, reply } = await started(async (chat) => {
     const who = await chat.ask("who", "Who?");

@@ -96,6 +96,16 @@ export function recipientOf({ channels }: Catalog, user: string): string | undef
   return unlessThrown(() => decodeURIComponent(recipient));
 }
 
+/** Matches an id where it is not part of a longer word, id or mail address. */
+function wholeIdPattern(id: string, kind: "prose" | "key"): RegExp {
+  // The text may be JSON, in which a line break ends in a letter.
+  const letter = String.raw`[\p{L}\p{N}](?<!\\[nrt])`;
+  // "jo.ana@example.com" is another's address. A key such as "notify-ana@example.com" is not.
+  const joiner = id.includes("@") ? (kind === "key" ? "[.+']?" : "[-_.+']?") : "";
+  const escaped = id.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  return new RegExp(`(?<!${letter}${joiner})${escaped}(?![-_.]?${letter})`, "gu");
+}
+
 /** One person, as an erasure or an export looks for them. */
 export class PersonMatcher {
   readonly user: string;
@@ -145,7 +155,9 @@ export class PersonMatcher {
         if (fields.has(field) && this.#ids.includes(String(item))) return standIn;
         if (typeof item === "number") return item;
         const isTheirAgent = namesInPath(this.#catalog, item).includes(this.user);
-        return isTheirAgent ? item.slice(0, -this.user.length) + standIn : this.replaceInText(item, standIn);
+        if (isTheirAgent) return item.slice(0, -this.user.length) + standIn;
+        const isOthersId = fields.has(field) && /^[\p{L}\p{N}._-]+$/u.test(item);
+        return isOthersId ? item : this.replaceInText(item, standIn);
       }
       if (Array.isArray(item)) return item.map((inner) => replace(inner, field));
       if (!isPlainObject(item)) return item;
@@ -189,8 +201,7 @@ export class PersonMatcher {
     return entryOf(this.#patterns, kind, () =>
       this.#ids
         .filter((id) => isUnmistakable(id) || (kind === "key" && isWordLike(id)))
-        .map((id) => id.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"))
-        .map((id) => new RegExp(`(?<![\\p{L}\\p{N}])${id}(?![\\p{L}\\p{N}]|[-_.][\\p{L}\\p{N}])`, "gu")),
+        .map((id) => wholeIdPattern(id, kind)),
     );
   }
 }
