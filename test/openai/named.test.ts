@@ -208,6 +208,26 @@ describe("a front end that sends no chat id", () => {
     expect(approved).toEqual(["step 1", "step 2"]);
   });
 
+  test("does not keep a client without history from answering in a fork", async () => {
+    const { world, chat, approved } = setUp();
+    await chat("account/1", ANA).say("Hi", "yes");
+    const saved = await world.agent("account/1").request("GET", "/sessions/ana/export");
+    for (const name of ["ana", "bo"]) {
+      await world.agent("account/2").request("PUT", `/sessions/${name}`, saved);
+      await chat("account/2", { body: { user: name } }).say("yes");
+      expect(approved).toEqual(name === "ana" ? ["step 1"] : ["step 1", "step 2"]);
+    }
+  });
+
+  test("keeps its question from a client without history, which can answer by the chat route", async () => {
+    const { world, chat, approved } = setUp();
+    await chat("account/1", ANA).say("Hi", "yes");
+    await chat("account/1", ANA).say("yes");
+    expect(approved).toEqual(["step 1"]);
+    await world.agent("account/1").chat("yes", { user: "ana" });
+    expect(approved).toEqual(["step 1", "step 2"]);
+  });
+
   test("leaves the session to a client without history once nothing waits", async () => {
     const { chat, approved } = setUp();
     await chat("account/1", ANA).say("Hi", "yes", "yes");

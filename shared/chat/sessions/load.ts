@@ -141,6 +141,8 @@ export function loadSession(cycle: Cycle, name: string, snapshot: Snapshot, user
   // A session that has lost its owner goes to the first user who is named in it, as a new session does.
   const hasLostOwner = user === undefined && owner !== former && former !== snapshot.name;
   const state = { ...fork.state, owner, contact, hold, unclaimed: hasLostOwner || undefined };
+  // A fork has another client, which might never send a history and could then not answer.
+  if (name !== snapshot.name || owner !== former) state.sendsHistory = undefined;
   installSnapshot(cycle, session, { ...fork, state, turns }, "loaded");
   // The person was last shown something else, so a yes that they type now must not count for the loaded question.
   if (before?.last && wasAsked !== openQuestions(session.state).at(-1)?.text)
