@@ -1,3 +1,5 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import type { Address } from "../../shared/base/address.ts";
@@ -37,10 +39,8 @@ export const removeConnections = (
 ): BatchItem<"sqlite"> =>
   db.delete(connections).where(and(matching(address, connection), eq(connections.id, address.id), onlyIf));
 
-export async function digestOf({ name, value }: Connection): Promise<string> {
-  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify([name, value])));
-  return Array.from(new Uint8Array(hash, 0, 16), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+export const digestOf = ({ name, value }: Connection): string =>
+  bytesToHex(sha256(utf8ToBytes(JSON.stringify([name, value]))).subarray(0, 16));
 
 /**
  * Returns the ids of the agents that hold a connection. With `claim`, a connection that nobody holds is given to a new
@@ -60,7 +60,7 @@ export async function readConnectionHolders(
     // The id is a hash of the connection. So a message that is redelivered after its agent was deleted reaches the same
     // object, which remembers its id. A random id is used only if an existing agent has that one and has given the
     // connection up.
-    const usual = await digestOf(connection);
+    const usual = digestOf(connection);
     const taken = and(
       eq(agents.space, space),
       eq(agents.type, type),

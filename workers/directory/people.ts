@@ -156,8 +156,8 @@ export async function eraseLost(env: Env, catalog: Catalog, address: Address, us
   if (catalog.types.get(type)?.indexed.length !== 0)
     await unindexLost(env, address, surroundingsOf(env).clock.now());
   // A route that makes an agent for each connection names it by a hash of that.
-  const madeForThem = await Promise.all(held.map(async (connection) => (await digestOf(connection)) === id));
-  if (!catalog.types.get(type)?.registered && (id === user || madeForThem.includes(true)))
+  const madeForThem = held.some((connection) => digestOf(connection) === id);
+  if (!catalog.types.get(type)?.registered && (id === user || madeForThem))
     await eraseListed(env, address, surroundingsOf(env).clock.now());
 }
 
