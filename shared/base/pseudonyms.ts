@@ -17,8 +17,10 @@ export function keyedHash(env: Env, text: string): string {
   return bytesToHex(hmac(sha256, key, utf8ToBytes(text)).subarray(0, HASH_BYTES));
 }
 
+export const TOMBSTONE_PREFIX = "$erased:";
+
 /** Gives the name under which a deleted agent or session is remembered. */
-export const tombstoneName = (env: Env, name: string): string => `$erased:${keyedHash(env, name)}`;
+export const tombstoneName = (env: Env, name: string): string => TOMBSTONE_PREFIX + keyedHash(env, name);
 
 /** Stands for an erased person's id in what another person's flow keeps. */
 export const STAND_IN = "(erased)";

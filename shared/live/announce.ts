@@ -25,9 +25,16 @@ interface FeedWork {
   notice: Notice;
 }
 
+interface LeaveWork {
+  kind: "leave";
+  feed: string;
+  incarnation: number;
+}
+
 declare module "../core/agent/work.ts" {
   interface JobWork {
     feed: FeedWork;
+    leave: LeaveWork;
   }
 }
 
@@ -121,6 +128,32 @@ export const feedPerformer: Performer<FeedWork> = {
       },
       job.position + notices.length - 1,
     );
+  },
+  giveUp() {},
+};
+
+export const readLeavings = ({ store: { record } }: Agent): LeaveWork[] =>
+  record.feeds?.map((feed) => ({ kind: "leave", feed, incarnation: record.incarnation })) ?? [];
+
+/**
+ * Takes a deleted agent's id, which may be a person's, out of a feed. It waits until the feed's readers have had their
+ * time to learn whose events they have missed, unless an erasure brings it forward.
+ */
+export const leavePerformer: Performer<LeaveWork> = {
+  laneOf: ({ feed }) => `leave:${feed}`,
+  subjectOf: ({ feed }) => feed,
+  delay: LIMITS.feedLife,
+  outlivesAgent: true,
+  retryFor: Infinity,
+  maxCutOffs: Infinity,
+  async perform(attempt) {
+    const { host, address } = attempt.agent;
+    const { feed, incarnation } = attempt.work;
+    const hub = hubAddress(address.space, "feed", feed);
+    await withJobTimeout(attempt, (ended) =>
+      host.fleet.call(hub, "leaveFeed", { agent: pathOf(address), incarnation }, ended),
+    );
+    attempt.finish();
   },
   giveUp() {},
 };

@@ -73,8 +73,10 @@ export function notifyFeed(hub: Hub, { agent, notices }: RequestOf<"notifyFeed">
 }
 
 /** Takes an agent's name out of a feed. Its readers are told that they have missed the events of some erased agent. */
-export function leaveFeed(hub: Hub, { agent }: RequestOf<"leaveFeed">): null {
-  if (hub.stored?.kv.get(POSITIONS, agent) === undefined) return null;
+export function leaveFeed(hub: Hub, { agent, incarnation }: RequestOf<"leaveFeed">): null {
+  const [known = Infinity] = hub.stored?.kv.get<[number, number]>(POSITIONS, agent) ?? [];
+  // An agent that has been created again may have joined the feed anew.
+  if (known > incarnation) return null;
   hub.commit(({ log, kv }) => {
     kv.put(POSITIONS, agent, undefined);
     log.retypeEvents(agent, `${agent.split("/", 1)[0]}/$erased`);
@@ -125,7 +127,7 @@ declare module "../core/agent/protocol.ts" {
   interface Operations {
     /** These run on a feed's object. */
     openFeed(request: object): null;
-    leaveFeed(request: { agent: AgentPath }): null;
+    leaveFeed(request: { agent: AgentPath; incarnation: number }): null;
     touchFeed(request: { after: number }): null;
     readFeed(request: { after: number; wait: number }): {
       notices: Array<Notice & { agent: AgentPath }>;

@@ -2,7 +2,7 @@
 // nothing.
 
 import { SystoleError } from "../base/errors.ts";
-import { keyedHash, tombstoneName } from "../base/pseudonyms.ts";
+import { keyedHash } from "../base/pseudonyms.ts";
 import { withDeadline } from "../base/time.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import { runtimeEnvelope } from "../core/agent/cycle.ts";
@@ -18,7 +18,7 @@ import type { Envelope } from "../define/envelope.ts";
 import { dedupeKey } from "../define/envelope.ts";
 import { RuleError } from "../rules/rule-error.ts";
 import { eraseFacts } from "./facts.ts";
-import { eraseHistory, hashAllKeys } from "./history.ts";
+import { eraseHistory } from "./history.ts";
 import { erasureVisits } from "./ledger.ts";
 import { dropWork } from "./work.ts";
 
@@ -43,7 +43,7 @@ declare module "../core/agent/protocol.ts" {
 
 declare module "../core/store/store.ts" {
   interface AgentRecord {
-    /** Set on a deleted agent that was an erased person's, until its id has been replaced by a hash. */
+    /** Set on a deleted agent that was an erased person's. */
     wasErased?: true | undefined;
   }
 }
@@ -128,19 +128,25 @@ async function eraseFromRuns(agent: Agent, person: PersonMatcher, order: Envelop
   return hasChanged;
 }
 
-/** Finishes with a deleted agent: once D1 knows of the deletion, the object keeps only hashes of its id and its keys. */
+/**
+ * Drops a deleted agent's work for the person, and gives what else may still name them. Its own id goes with its last
+ * job, so if the agent was theirs, all its jobs are run now and waited for.
+ */
 async function eraseRemains(agent: Agent, person: PersonMatcher): Promise<string | undefined> {
   const { host, address } = agent;
-  agent.commit(() => dropWork(agent, person, undefined));
-  await flushDirectory(agent, Infinity);
-  if (agent.alive) return undefined;
-  if (agent.store.jobs.lanes().length > 0) return "D1, or a delivery of the deleted agent";
-  agent.commit(() => {
-    hashAllKeys(agent);
-    const id = tombstoneName(host.env, address.id);
-    agent.store.updateRecord({ address: { ...address, id }, wasErased: undefined });
+  const isTheirs = agent.store.record.wasErased || address.id === person.user;
+  const jobsLeft = agent.commit(() => {
+    const { jobs } = agent.store;
+    const left = dropWork(agent, person, undefined);
+    if (isTheirs) for (const lane of jobs.lanes()) jobs.bringForward(lane, host.clock.now());
+    return left;
   });
-  return undefined;
+  const isWritten = await flushDirectory(agent, host.clock.now());
+  if (agent.alive) return undefined;
+  const { record, jobs } = agent.store;
+  if (record.plainKeysFrom !== undefined) return "the deleted agent, which is hashing its signals' ids";
+  const isDone = isWritten && (isTheirs ? jobs.lanes().length : jobsLeft) === 0;
+  return isDone ? undefined : "D1, or a delivery of the deleted agent";
 }
 
 export async function erasePerson(
@@ -161,8 +167,7 @@ export async function erasePerson(
       agent.store.updateRecord({ wasErased: true });
     });
   if (!agent.alive) {
-    const waitingFor =
-      isNamed || agent.store.record.wasErased ? await eraseRemains(agent, person) : undefined;
+    const waitingFor = await eraseRemains(agent, person);
     return { found: isWhole ? "whole" : "nothing", wasActive: isWhole && isBusy, waitingFor };
   }
   const heardBefore = agent.store.log.head.seq;

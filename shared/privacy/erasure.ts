@@ -50,7 +50,13 @@ declare module "../core/agent/host.ts" {
   interface Fleet {
     /** Gives the user whom a name is linked to, or else the name, and then all the names that are linked to that user. */
     namesOf(space: string, user: string): Promise<string[]>;
-    listAgents(space: string, after: string | undefined, limit: number): Promise<Page<AgentPath>>;
+    /** With `withDeleted`, it also gives the deleted agents that may still hold names. */
+    listAgents(
+      space: string,
+      after: string | undefined,
+      limit: number,
+      withDeleted?: boolean,
+    ): Promise<Page<AgentPath>>;
     /** Erases a person from D1's copies of the sessions and memories of the agents from `first` to `last`. */
     eraseArchived(space: string, user: string, first: AgentPath, last: AgentPath): Promise<void>;
     /** Erases from D1 an agent whose object has lost its storage, if its id or its connection is the person's. */
@@ -199,7 +205,7 @@ class Step {
   async #sweep(): Promise<number> {
     const { progress } = this;
     const { items, next } = await inTime(this.#hub, () =>
-      this.#fleet.listAgents(this.#space, progress.after, AGENTS_IN_STEP),
+      this.#fleet.listAgents(this.#space, progress.after, AGENTS_IN_STEP, true),
     );
     const [first, last] = [items[0], items.at(-1)];
     // The copies go first. An agent that reads one back meanwhile is then visited afterwards.

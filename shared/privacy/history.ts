@@ -56,7 +56,8 @@ function eraseFromRow(agent: Agent, person: PersonMatcher, row: LogRow): void {
     row.key !== null && (isTheirs || namesInKey(person, row.key)) ? hashedKey(host.env, row.key) : row.key;
   if (trace && key !== row.key) trace.signal.id = "erased";
   const text = trace ? JSON.stringify(trace) : null;
-  if (key !== row.key && !store.record.hashedKeys) store.updateRecord({ hashedKeys: true });
+  if (key !== row.key && row.seq > (store.record.hashedKeys ?? 0))
+    store.updateRecord({ hashedKeys: row.seq });
   if (key !== row.key || text !== row.trace) store.log.rewrite(row, { key, trace: text });
 }
 
@@ -80,15 +81,6 @@ export function eraseHistory(agent: Agent, person: PersonMatcher): void {
     if (isEventAbout(agent, person, row)) log.eraseEvents(row.seq);
     else if (isGuests(person, data)) log.rewriteEvent(row.seq, { ...data, session: data.user });
   }
-}
-
-/** Replaces all the dedupe keys of a deleted agent by their keyed hashes. */
-export function hashAllKeys({ store, host }: Agent): void {
-  // Every key is a JSON list.
-  for (const row of store.log.withClue(["[", "[", "["]))
-    if (row.key !== null) store.log.rewrite(row, { ...row, key: hashedKey(host.env, row.key) });
-  store.log.dropExpiredKeys();
-  store.updateRecord({ hashedKeys: true });
 }
 
 /** Removes what was said in a deleted session from the events and the traces. What rules made of it stays. */

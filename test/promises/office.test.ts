@@ -72,8 +72,11 @@ describe.for(versions)("the office that version %s stored", (version) => {
       "order.placed",
       "message",
     ]);
-    // The smith's call still waits for the game.
-    expect([...storedIn([world.save()])].filter((what) => what.startsWith("job:"))).toEqual(["job: call"]);
+    const jobsLeft = () => [...storedIn([world.save()])].filter((what) => what.startsWith("job:")).sort();
+    // The smith's call still waits for the game, and a deleted clerk leaves the feed after an hour.
+    expect(jobsLeft()).toEqual(["job: call", "job: leave"]);
+    await world.advance("1h");
+    expect(jobsLeft()).toEqual([]);
     expect(world.errors).toEqual([]);
   });
 

@@ -6,7 +6,12 @@ const IN_AGENT = "shared/privacy/erase-in-agent.ts";
 export const ERASURE_FAULTS: Fault[] = [
   fault("an erasure leaves the history", IN_AGENT, "    eraseHistory(agent, person);\n", ""),
   fault("an erasure leaves the timers", "shared/privacy/work.ts", "  dropTimers(agent, person);\n", ""),
-  fault("an erased agent keeps its id", IN_AGENT, "address: { ...address, id }, ", ""),
+  fault(
+    "an erased agent keeps its id",
+    "shared/core/runtime/lifecycle.ts",
+    "id: tombstoneName(host.env, address.id)",
+    "id: address.id",
+  ),
   fault(
     "a signal does not say whom it is about",
     "shared/core/agent/cycle.ts",
@@ -22,8 +27,8 @@ export const ERASURE_FAULTS: Fault[] = [
   fault(
     "a hashed key is not looked up",
     "shared/core/runtime/admit.ts",
-    "stored?.record.hashedKeys &&",
-    "undefined &&",
+    "stored?.record.hashedKeys ?",
+    "stored && false ?",
   ),
   fault(
     "a late signal is not checked",

@@ -1,9 +1,9 @@
-import { and, eq, gt, inArray, lt, lte, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, lt, lte, notLike, or, type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import { type Address, addressAt, pathOf } from "../../shared/base/address.ts";
 import type { Page } from "../../shared/base/collections.ts";
 import type { Env } from "../../shared/base/env.ts";
-import { tombstoneName } from "../../shared/base/pseudonyms.ts";
+import { TOMBSTONE_PREFIX, tombstoneName } from "../../shared/base/pseudonyms.ts";
 import type { Paging } from "../../shared/core/agent/protocol.ts";
 import type { DirectoryChange, FleetPause, ListingVersion } from "../../shared/core/store/directory.ts";
 import type { ListedAgent } from "../http/answers.ts";
@@ -87,7 +87,9 @@ function statementsFor(db: Database, env: Env, address: Address, item: Directory
       return [
         // The tombstone has a hash for its id, which may be a person's.
         upsert(db, { ...address, id: tombstoneName(env, address.id) }, tombstone, current),
-        db.delete(agents).where(and(theAgent(address), current)),
+        item.isFindable
+          ? upsert(db, address, tombstone, current)
+          : db.delete(agents).where(and(theAgent(address), current)),
         removeConnections(db, address, current),
         removeDeadLettersOf(db, address, current),
         removeHolds(db, address, current),
@@ -195,11 +197,17 @@ export interface AgentRange extends Paging<string> {
   through?: string | undefined;
   /** Text that `type/id` contains. No index serves it, so rows are read until the page is full. */
   search?: string | undefined;
+  /** Set to include the deleted agents whose ids are still here. */
+  withDeleted?: boolean | undefined;
 }
 
 /** Lists the agents of a space that have not been deleted, by type and then id. */
 export function listAgents(env: Env, space: string, range: AgentRange): Promise<Page<ListedAgent>> {
   const { type, through } = range;
+  const isListed = or(
+    eq(agents.deleted, false),
+    range.withDeleted ? notLike(agents.id, `${TOMBSTONE_PREFIX}%`) : undefined,
+  );
   const place = sql`(${agents.type}, ${agents.id})`;
   const path = (row: ListedAgent): string => pathOf({ space, ...row });
   function read(after: string | undefined, where: SQL | undefined, limit: number): Promise<ListedAgent[]> {
@@ -212,7 +220,7 @@ export function listAgents(env: Env, space: string, range: AgentRange): Promise<
       db
         .select({ type: agents.type, id: agents.id, createdAt: agents.createdAt, paused: agents.paused })
         .from(agents)
-        .where(and(eq(agents.space, space), eq(agents.deleted, false), ...bounds, where))
+        .where(and(eq(agents.space, space), isListed, ...bounds, where))
         .orderBy(agents.type, agents.id)
         .limit(limit),
     );

@@ -168,7 +168,12 @@ export async function archiveContents(env: Env, address: Address): Promise<Archi
 }
 
 async function isListed(env: Env, { space, type, id }: Address): Promise<boolean> {
-  const own = and(eq(agents.space, space), eq(agents.type, type), eq(agents.id, id));
+  const own = and(
+    eq(agents.space, space),
+    eq(agents.type, type),
+    eq(agents.id, id),
+    eq(agents.deleted, false),
+  );
   return (await withDatabase(env, (db) => db.select({ id: agents.id }).from(agents).where(own))).length > 0;
 }
 

@@ -73,8 +73,8 @@ export const peopleFleet = (env: Env, catalog: Catalog): PeopleFleet => ({
   erasuresSince: (space, since) => readLedger(env, space, since),
   namesOf: (space, user) => readNames(env, space, user),
   withLink: (contact) => withLink(env, catalog, contact),
-  async listAgents(space, after, limit) {
-    const { items, next } = await listAgents(env, space, { after, limit });
+  async listAgents(space, after, limit, withDeleted) {
+    const { items, next } = await listAgents(env, space, { after, limit, withDeleted });
     return { items: items.map((agent) => pathOf({ space, ...agent })), next };
   },
   findArchived: (...range) => findArchived(env, ...range),

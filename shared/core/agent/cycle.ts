@@ -21,7 +21,7 @@ import { Erased } from "../../define/signal.ts";
 import type { Task } from "../../define/task.ts";
 import type { Agent, Cycle, CycleOptions } from "./agent.ts";
 import { hooksOf } from "./extension.ts";
-import { keepLastDeliveries } from "./last-deliveries.ts";
+import { onPruned } from "./last-deliveries.ts";
 import { enqueue, stopsAtHopLimit } from "./outbox.ts";
 import { keyedTimer, pendingTimer } from "./timer-keys.ts";
 import type { Trace } from "./trace.ts";
@@ -160,7 +160,7 @@ class OpenCycle implements Cycle {
     const trace: Trace = { signal, events: events.length || undefined, ...this.details };
     const { wall } = this.moment;
     const expired = agent.store.log.append(wall, key, encodeTrace(trace), historyStart(agent, wall));
-    if (expired.length > 0) keepLastDeliveries(agent.store.kv, expired);
+    if (expired.length > 0) onPruned(agent.store, expired);
     if (events.length > 0) agent.afterCommit(() => agent.host.broadcast(events));
   }
 

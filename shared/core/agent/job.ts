@@ -46,6 +46,8 @@ export interface Performer<W extends Work = Work> extends WorkKind<W> {
   readonly isRun?: boolean;
   /** Set if it must be done even after its agent, or the person who caused it, has been erased. */
   readonly outlivesAgent?: boolean;
+  /** How long after it is queued the job falls due, in milliseconds. */
+  readonly delay?: number;
   /** Called when its dead letter is retried. It gives the work to queue. */
   onRetry?(cycle: Cycle, work: W): W;
   /** Does the work. It must end by calling the attempt's `finish` or `postpone`, or by throwing. */

@@ -11,6 +11,7 @@ import { type Envelope, readAgentKey } from "../../define/envelope.ts";
 import type { JobRow } from "../store/jobs.ts";
 import type { KeyValueStore } from "../store/kv.ts";
 import type { PrunedRow } from "../store/log.ts";
+import type { Store } from "../store/store.ts";
 import type { Agent } from "./agent.ts";
 
 const NAMESPACE = "last deliveries";
@@ -31,7 +32,7 @@ export const withLane = (signal: Envelope, { lane }: JobRow): Envelope => ({
 });
 
 /** Saves the ids of other agents' signals among the rows that the log has just pruned. */
-export function keepLastDeliveries(kv: KeyValueStore, pruned: readonly PrunedRow[]): void {
+function keepLastDeliveries(kv: KeyValueStore, pruned: readonly PrunedRow[]): void {
   const byLane = new Map<string, string[]>();
   for (const { key, lane } of pruned) {
     const sent = key === null ? undefined : readAgentKey(key);
@@ -41,20 +42,34 @@ export function keepLastDeliveries(kv: KeyValueStore, pruned: readonly PrunedRow
     kv.put(NAMESPACE, key, [...(kv.get<string[]>(NAMESPACE, key) ?? []), ...ids].slice(-IDS_KEPT));
 }
 
-const hashedSender = (env: Env, agent: string): string => `$erased/${keyedHash(env, agent)}`;
+/** Keeps what must outlast the pruned rows. Once the last hashed key has gone, no signal pays for looking those up. */
+export function onPruned(store: Store, pruned: readonly PrunedRow[]): void {
+  keepLastDeliveries(store.kv, pruned);
+  if (pruned.some(({ seq }) => seq >= (store.record.hashedKeys ?? Infinity)))
+    store.updateRecord({ hashedKeys: undefined });
+}
 
-/** Gives what an erasure keeps of a dedupe key. That of an agent's signal keeps its form, for `keepLastDeliveries`. */
+/** Gives a name for the agent that made an id. It is the id's stem, which no other agent has and which names nobody. */
+function unnamedSender(id: string): string | undefined {
+  const stem = /^([0-9a-z]{13,})(?:-\d+)+$/.exec(id)?.[1];
+  return stem && `$erased/${stem}`;
+}
+
+/**
+ * Gives what a deletion or an erasure keeps of a dedupe key. That of an agent's signal keeps its form, for
+ * `keepLastDeliveries`, and needs no secret, so it outlasts a change of the admin token.
+ */
 export function hashedKey(env: Env, key: string): string {
   if (key.startsWith('["$erased')) return key;
-  const sent = readAgentKey(key);
-  return JSON.stringify(sent ? [hashedSender(env, sent.agent), sent.id] : ["$erased", keyedHash(env, key)]);
+  const id = readAgentKey(key)?.id;
+  const sender = id && unnamedSender(id);
+  return JSON.stringify(sender ? [sender, id] : ["$erased", keyedHash(env, key)]);
 }
 
 /** Whether a signal is a repeat of one whose id the log no longer has. */
 export function wasDeliveredLongAgo({ stored, host }: Agent, { from, id, at, lane }: Envelope): boolean {
   if (from.kind !== "agent" || !stored || at > host.clock.now() - LIMITS.history) return false;
-  const senders = stored.record.hashedKeys ? [from.agent, hashedSender(host.env, from.agent)] : [from.agent];
-  return senders.some((sender) =>
+  return [from.agent, unnamedSender(id) ?? from.agent].some((sender) =>
     [lane, null].some((way) => stored.kv.get<string[]>(NAMESPACE, keyOf(sender, way))?.includes(id)),
   );
 }

@@ -78,7 +78,8 @@ export function enqueue(agent: Agent, work: Work): void {
   // Work that a newer Systole has stored has no performer here. It waits in the queue until that version is back.
   const lane = performer?.laneOf(work) ?? `unknown:${work.kind}`;
   const limit = performer?.maxWaiting ?? LIMITS.waitingDeliveries;
-  const ahead = agent.store.jobs.add(lane, storedJson(work, `The ${work.kind}`), now, now);
+  const due = now + (performer?.delay ?? 0);
+  const ahead = agent.store.jobs.add(lane, storedJson(work, `The ${work.kind}`), now, due);
   if (ahead < limit) return;
   const message = `${limit} messages are already waiting for ${quote(subjectOf(agent, work))}. Try again later.`;
   throw new SystoleError("overloaded", message, { retryAfter: 5000 });

@@ -180,7 +180,8 @@ export function findRepeat(
 ): Repeat | undefined {
   const { stored, host } = agent;
   const row =
-    stored?.log.withKey(key) ?? (stored?.record.hashedKeys && stored.log.withKey(hashedKey(host.env, key)));
+    stored?.log.withKey(key) ??
+    (stored?.record.hashedKeys ? stored.log.withKey(hashedKey(host.env, key)) : undefined);
   if (!row && !(signal.from.kind === "agent" && wasDeliveredLongAgo(agent, signal))) return undefined;
   return {
     row,

@@ -1,11 +1,13 @@
 // Creating, deleting, pausing and resuming an agent. Call these inside a commit.
 
 import { pathOf } from "../../base/address.ts";
+import { TOMBSTONE_PREFIX, tombstoneName } from "../../base/pseudonyms.ts";
 import { dedupeKey, type Envelope } from "../../define/envelope.ts";
 import { Created } from "../../define/signal.ts";
 import type { Agent, Cycle } from "../agent/agent.ts";
 import { historyStart, runtimeEnvelope } from "../agent/cycle.ts";
 import { type EraseScope, hooksOf, performerOf } from "../agent/extension.ts";
+import { hashedKey } from "../agent/last-deliveries.ts";
 import { enqueue, queueListingChange } from "../agent/outbox.ts";
 import { DIRECTORY_LANE, type PendingSignal } from "../agent/work.ts";
 import { runCycle, signalCycle } from "../cycles/rule-cycle.ts";
@@ -16,6 +18,8 @@ import { type AgentRecord, blankRecord } from "../store/store.ts";
 
 /** The record lists at most this many pauses. The two oldest are then merged, which only makes history last longer. */
 const MAX_PAUSES = 8;
+/** A deleted agent hashes this many keys at a time, so that a log of any length fits the limits of memory and CPU. */
+const KEYS_AT_ONCE = 4096;
 
 /**
  * Creates the agent, in the transaction of the signal that calls for it. With `holdCreated`,
@@ -64,9 +68,9 @@ export function holdSignal(
 }
 
 /**
- * Deletes the agent and all its content. The ids of past signals stay until they expire, so that a redelivery does
- * not create the agent again. An agent that deletes itself still sends the deliveries that it has queued. One that goes with its
- * person is `silent`, since what it told other agents would name them.
+ * Deletes the agent and all its content. Hashes of the ids of past signals stay until they expire, so that a redelivery
+ * does not create the agent again. An agent that deletes itself still sends the deliveries that it has queued. One that
+ * goes with its person is `silent`, since what it told other agents would name them.
  */
 export function eraseAgent(agent: Agent, order: Envelope, { silent = false } = {}): void {
   const { store, host, address } = agent;
@@ -83,12 +87,47 @@ export function eraseAgent(agent: Agent, order: Envelope, { silent = false } = {
   agent.parts.dropCaches();
 
   const now = host.clock.now();
-  const { fleetPause, revision, hashedKeys } = store.record;
-  store.replaceRecord({ ...blankRecord(store.record, fleetPause), revision, hashedKeys, deletedAt: now });
+  const { fleetPause, revision } = store.record;
+  store.replaceRecord({ ...blankRecord(store.record, fleetPause), revision, deletedAt: now });
   store.log.append(now, dedupeKey(order), null, -Infinity);
   for (const work of last) enqueue(agent, work);
-  queueListingChange(agent, { change: "erase" });
+  hashSomeKeys(agent);
+  // What is left may name anyone, so the agent must not drop out of an erasure's sight before that has gone.
+  if (store.record.plainKeysFrom !== undefined || store.jobs.lanes().some((lane) => lane !== DIRECTORY_LANE))
+    store.updateRecord({ isFindable: true });
+  queueListingChange(agent, { change: "erase", isFindable: store.record.isFindable });
   notifyStop(agent, "deleted");
+}
+
+/** Replaces the next of a deleted agent's dedupe keys by their hashes, unless all have been. */
+function hashSomeKeys({ store, host }: Agent): void {
+  const { log, record } = store;
+  if (record.hashedKeys !== undefined && record.plainKeysFrom === undefined) return;
+  const rows = log.readFrom(record.plainKeysFrom ?? 0, KEYS_AT_ONCE + 1);
+  const next = rows.length > KEYS_AT_ONCE ? rows.pop() : undefined;
+  for (const row of rows) {
+    const key = row.key && hashedKey(host.env, row.key);
+    if (key !== row.key) log.rewrite(row, { ...row, key });
+  }
+  if (!next) log.dropExpiredKeys();
+  store.updateRecord({ hashedKeys: log.head.seq, plainKeysFrom: next?.seq });
+}
+
+/**
+ * Takes the next step in ridding a deleted agent of all names, at the end of each of its commits. Its keys go first.
+ * Its jobs need its id, so that goes last, from the directory and then from the record.
+ */
+export function clearRemains(agent: Agent): void {
+  const { store, host } = agent;
+  const { address } = store.record;
+  hashSomeKeys(agent);
+  if (store.record.plainKeysFrom !== undefined || store.jobs.earliest < Infinity || store.jobs.hasTaken())
+    return;
+  if (store.record.isFindable) {
+    store.updateRecord({ isFindable: undefined });
+    queueListingChange(agent, { change: "erase" });
+  } else if (!address.id.startsWith(TOMBSTONE_PREFIX))
+    store.updateRecord({ address: { ...address, id: tombstoneName(host.env, address.id) } });
 }
 
 /** Has each feature remove what it holds of a person or a session. */

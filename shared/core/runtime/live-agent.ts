@@ -18,6 +18,7 @@ import type { Manifest } from "../store/manifest.ts";
 import { type AgentRecord, Store } from "../store/store.ts";
 import { Alarm } from "./alarm.ts";
 import { Dispatcher } from "./dispatcher.ts";
+import { clearRemains } from "./lifecycle.ts";
 
 /** Implements `Agent`. It ties the store, the jobs and the alarm together, so that they always change in one commit. */
 export class LiveAgent implements Agent {
@@ -80,6 +81,7 @@ export class LiveAgent implements Agent {
         this.stored?.begin();
         if (unsaved) this.store.log.totals = unsaved;
         const value = work();
+        if (!this.alive) clearRemains(this);
         this.store.finish();
         this.#dispatcher.takeDue();
         this.store.flush();
@@ -156,6 +158,7 @@ export class LiveAgent implements Agent {
     const { stored } = this;
     if (!stored) return Infinity;
     const jobs = this.#dispatcher.nextDue();
+    if (stored.record.plainKeysFrom !== undefined) return this.host.clock.now();
     if (!this.alive) return Math.min(jobs, this.wipeAt);
     if (this.isRemoved) return Math.min(jobs, readNextCheck(this));
     if (this.paused) return jobs;

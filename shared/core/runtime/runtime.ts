@@ -73,7 +73,7 @@ export class AgentRuntime {
 
   /** The agent that this object holds, or would hold once it is created. */
   agentAt(address: Address): LiveAgent {
-    // An erased agent stores only a hash of its id, which is what an alarm has opened it under.
+    // A deleted agent stores only a hash of its id, which is what an alarm has opened it under.
     if (this.#agent && this.#agent.address.id !== address.id) this.#agent = undefined;
     this.#agent ??= new LiveAgent(this.#host, this.#catalog, address, Store.open(this.#host.storage));
     return this.#agent;
@@ -96,10 +96,11 @@ export class AgentRuntime {
     // If storage itself is broken this throws, and the platform runs the alarm again.
     agent.alarm.wake(() => {
       let failed = false;
-      // The jobs are started even if the cycles fail. An empty commit starts those that are due.
+      // The jobs are started even if the cycles fail. An empty commit starts those that are due, and lets a
+      // deleted agent go on hashing its keys.
       for (const stage of [
         () => (agent.isRemoved ? reportRemoved(agent) : catchUp(agent)),
-        () => agent.hasJobsDue && agent.commit(() => {}),
+        () => (agent.hasJobsDue || !agent.alive) && agent.commit(() => {}),
       ]) {
         try {
           stage();

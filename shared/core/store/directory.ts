@@ -54,7 +54,8 @@ export type ListingChange =
       pausedByFleet?: boolean;
       indexed?: string | undefined;
     }
-  | { change: "erase" }
+  /** With `isFindable`, the directory keeps the id for erasures alone, until the next such change. */
+  | { change: "erase"; isFindable?: true | undefined }
   | ({ change: "connect" | "disconnect" } & Connection)
   | { change: "hold"; name: string; hold: ListedHold | null }
   | { change: "bury"; letter: DeadLetter }

@@ -1,4 +1,4 @@
-import { and, between, desc, eq, gt, isNotNull, isNull, lt, lte, or, sql } from "drizzle-orm";
+import { and, between, desc, eq, gt, gte, isNotNull, isNull, lt, lte, or, sql } from "drizzle-orm";
 import { storedJson } from "../../base/json.ts";
 import type { AgentEvent, Audience, Cause } from "../../define/envelope.ts";
 import { NO_USAGE } from "../../define/model.ts";
@@ -33,6 +33,7 @@ export type LogRow = typeof log.$inferSelect;
 export type EventRow = typeof events.$inferSelect;
 
 export interface PrunedRow {
+  seq: number;
   key: string | null;
   lane: string | null;
 }
@@ -60,6 +61,14 @@ const selectBySeq = read(log, (db) =>
     .select()
     .from(log)
     .where(eq(log.seq, param("seq"))),
+);
+const selectFrom = read(log, (db) =>
+  db
+    .select()
+    .from(log)
+    .where(gte(log.seq, param("seq")))
+    .orderBy(log.seq)
+    .limit(LIMIT),
 );
 const selectTraced = read(log, (db) =>
   db
@@ -200,6 +209,10 @@ export class Log {
 
   at(seq: number): LogRow | undefined {
     return selectBySeq.first(this.#tables, { seq });
+  }
+
+  readFrom(seq: number, limit: number): LogRow[] {
+    return selectFrom.all(this.#tables, { seq, limit });
   }
 
   /** Reads the cycles before `seq`, newest first. It skips the rows that a deletion has left with only their key. */

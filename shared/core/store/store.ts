@@ -47,8 +47,12 @@ export interface AgentRecord {
   expiresAt?: number;
   /** The time at which a hub next has work to do. */
   dueAt?: number | undefined;
-  /** Set once an erasure has replaced dedupe keys in the log by their keyed hashes. */
-  hashedKeys?: true | undefined;
+  /** The last row of the log whose dedupe key may be a hash. It is unset once that row has expired. */
+  hashedKeys?: number | undefined;
+  /** The row from which a deleted agent has yet to hash its keys. */
+  plainKeysFrom?: number | undefined;
+  /** Set while the directory keeps a deleted agent's id, so that an erasure can find it. */
+  isFindable?: true | undefined;
   /**
    * The version of the code that worked out its timers and derived facts. If the host's differs, there was a deploy.
    */

@@ -164,6 +164,8 @@ async function leaveWork(parts, kept) {
   const sync = (...calls) => world.request("POST", "/v1/sync", { cursor: kept.cursor, calls, poll: false });
   const signal = (type, text) => ({ agent: "clerk/main", route: "signals", body: { type, data: { text } } });
   await sync(signal("ping", "early"), signal("plan", "In a rush"));
+  await sync({ ...signal("ping", ""), agent: "clerk/gone" });
+  await world.agent("clerk/gone").request("DELETE", "");
   const rushAt = world.now + 60_000;
 
   await world.advance("45s");

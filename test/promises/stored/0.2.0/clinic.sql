@@ -246,16 +246,16 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('app::ana:', 2, 'app:ana', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('app::ana:club', 4, 'app:ana', 'done', '{"at":1799020800000,"text":"Hello all","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello all\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":24,"totalTokens":36,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('app::ana:', 2, 'app:ana', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('app::ana:club', 4, 'app:ana', 'done', '{"at":1799020800000,"text":"Hello all","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello all\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":24,"totalTokens":36,"cost":0},"duration":0,"logged":{"cycles":[[5,5]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('app::ana:', '{"owner":"app:ana","contact":{"recipient":"ana","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"written":1799020801000}');
-INSERT INTO sessions VALUES ('app::ana:club', '{"owner":"app:ana","contact":{"recipient":"ana","thread":"club","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"written":1799020801000}');
+INSERT INTO sessions VALUES ('app::ana:', '{"owner":"app:ana","contact":{"recipient":"ana","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"logged":{},"written":1799020801000}');
+INSERT INTO sessions VALUES ('app::ana:club', '{"owner":"app:ana","contact":{"recipient":"ana","thread":"club","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -300,7 +300,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('turn', '', '{"speaker":"mygij9c0000000000008","number":2,"since":1799020800000,"from":1}');
+INSERT INTO kv VALUES ('turn', '', '{"speaker":"mygij9c0000000000008","number":2,"since":1799020800000,"from":1,"open":[]}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -346,17 +346,17 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('app::bo:', 2, 'app:bo', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('app::bo:', 6, 'app:bo', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":3,"text":"Leave the clinic?","buttons":["Yes","No"],"question":"q1esab5j1fxg1u2"}],"duration":0}');
-INSERT INTO turns VALUES ('nurse', 4, 'nurse', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('app::bo:', 2, 'app:bo', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('app::bo:', 6, 'app:bo', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":3,"text":"Leave the clinic?","buttons":["Yes","No"],"question":"q1esab5j1fxg1u2"}],"duration":0,"logged":{"cycles":[[7,7]]}}');
+INSERT INTO turns VALUES ('nurse', 4, 'nurse', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[5,5]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('app::bo:', '{"owner":"app:bo","contact":{"recipient":"bo","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000005-6-turn","flow":"leave","message":null,"waits":[{"key":"0/sure:1","kind":"question","line":{"text":"Leave the clinic?","buttons":["Yes","No"]},"consent":"confirm"}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":3,"latest":{"id":"q1esab5j1fxg1u2","seq":3,"at":1799020800000,"awaited":true},"asked":3,"offers":[{"id":"q1esab5j1fxg1u2","seq":3,"text":"Leave the clinic?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":7,"epoch":1,"through":6,"written":1799020801000}');
-INSERT INTO sessions VALUES ('nurse', '{"owner":"nurse","contact":{"channel":"chat","recipient":"nurse","thread":"nurse"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"written":1799020801000}');
+INSERT INTO sessions VALUES ('app::bo:', '{"owner":"app:bo","contact":{"recipient":"bo","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000005-6-turn","flow":"leave","message":null,"waits":[{"key":"0/sure:1","kind":"question","line":{"text":"Leave the clinic?","buttons":["Yes","No"]},"consent":"confirm"}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":3,"latest":{"id":"q1esab5j1fxg1u2","seq":3,"at":1799020800000,"awaited":true},"asked":3,"offers":[{"id":"q1esab5j1fxg1u2","seq":3,"text":"Leave the clinic?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":7,"epoch":1,"through":6,"logged":{},"written":1799020801000}');
+INSERT INTO sessions VALUES ('nurse', '{"owner":"nurse","contact":{"channel":"chat","recipient":"nurse","thread":"nurse"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -410,14 +410,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('app::cy:club', 2, 'app:cy', 'done', '{"at":1799020800000,"text":"Hello all","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello all\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":24,"totalTokens":36,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('app::cy:club', 2, 'app:cy', 'done', '{"at":1799020800000,"text":"Hello all","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello all\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":24,"totalTokens":36,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('app::cy:club', '{"owner":"app:cy","contact":{"recipient":"cy","thread":"club","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"written":1799020801000}');
+INSERT INTO sessions VALUES ('app::cy:club', '{"owner":"app:cy","contact":{"recipient":"cy","thread":"club","channel":"app"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -476,14 +476,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('sms::555:', 2, 'sms:555', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('sms::555:', 2, 'sms:555', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('sms::555:', '{"owner":"sms:555","contact":{"recipient":"555","channel":"sms"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"written":1799020803000}');
+INSERT INTO sessions VALUES ('sms::555:', '{"owner":"sms:555","contact":{"recipient":"555","channel":"sms"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"logged":{},"written":1799020803000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -537,16 +537,16 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('di', 2, 'di', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('nurse', 4, 'nurse', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('di', 2, 'di', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('nurse', 4, 'nurse', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[5,5]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('di', '{"owner":"di","contact":{"channel":"chat","recipient":"di","thread":"di"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"written":1799020801000}');
-INSERT INTO sessions VALUES ('nurse', '{"owner":"nurse","contact":{"channel":"chat","recipient":"nurse","thread":"nurse"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"written":1799020801000}');
+INSERT INTO sessions VALUES ('di', '{"owner":"di","contact":{"channel":"chat","recipient":"di","thread":"di"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"logged":{},"written":1799020801000}');
+INSERT INTO sessions VALUES ('nurse', '{"owner":"nurse","contact":{"channel":"chat","recipient":"nurse","thread":"nurse"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -601,16 +601,16 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ed', 2, 'ed', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('flo', 4, 'flo', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ed', 2, 'ed', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('flo', 4, 'flo', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":2,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[5,5]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ed', '{"owner":"ed","contact":{"channel":"chat","recipient":"ed","thread":"ed"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"written":1799020801000}');
-INSERT INTO sessions VALUES ('flo', '{"owner":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"written":1799020801000}');
+INSERT INTO sessions VALUES ('ed', '{"owner":"ed","contact":{"channel":"chat","recipient":"ed","thread":"ed"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"logged":{},"written":1799020801000}');
+INSERT INTO sessions VALUES ('flo', '{"owner":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":4,"epoch":3,"through":4,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -663,14 +663,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ed', 2, 'ed', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ed', 2, 'ed', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ed', '{"owner":"ed","contact":{"channel":"chat","recipient":"ed","thread":"ed"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"written":1799020801000}');
+INSERT INTO sessions VALUES ('ed', '{"owner":"ed","contact":{"channel":"chat","recipient":"ed","thread":"ed"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":2,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -724,15 +724,15 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('sms::556:', 2, 'sms:556', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('sms::556:', 4, 'sms:556', 'done', '{"at":1799020800000,"text":"pay 5","lines":[{"seq":2,"text":"May I go ahead with \"pay\"?\namount: 5","buttons":["Yes","No"],"question":"qr4q5di1pk16j5"}],"duration":0}');
+INSERT INTO turns VALUES ('sms::556:', 2, 'sms:556', 'done', '{"at":1799020800000,"text":"Hello","lines":[{"seq":1,"text":"[offline model] I heard: \"Hello\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":23,"totalTokens":34,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('sms::556:', 4, 'sms:556', 'done', '{"at":1799020800000,"text":"pay 5","lines":[{"seq":2,"text":"May I go ahead with \"pay\"?\namount: 5","buttons":["Yes","No"],"question":"qr4q5di1pk16j5"}],"duration":0,"logged":{"cycles":[[5,5]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('sms::556:', '{"owner":"sms:556","contact":{"recipient":"556","channel":"sms"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000023-4-turn","flow":"$reply","args":{"skills":[{"name":"pay","input":{"amount":5}}]},"message":"pay 5","waits":[{"key":"0/pay:1/approval:1","kind":"question","line":{"text":"May I go ahead with \"pay\"?\namount: 5","buttons":["Yes","No"]},"consent":"approval","due":1799107200000}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":2,"latest":{"id":"qr4q5di1pk16j5","seq":2,"at":1799020800000,"awaited":true},"asked":2,"offers":[{"id":"qr4q5di1pk16j5","seq":2,"text":"May I go ahead with \"pay\"?\namount: 5","buttons":["Yes","No"],"number":1,"awaited":true,"at":1799020800000}]}}', '{"revision":7,"epoch":1,"through":4,"written":1799020803000}');
+INSERT INTO sessions VALUES ('sms::556:', '{"owner":"sms:556","contact":{"recipient":"556","channel":"sms"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000023-4-turn","flow":"$reply","args":{"skills":[{"name":"pay","input":{"amount":5}}]},"message":"pay 5","waits":[{"key":"0/pay:1/approval:1","kind":"question","line":{"text":"May I go ahead with \"pay\"?\namount: 5","buttons":["Yes","No"]},"consent":"approval","due":1799107200000}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":2,"latest":{"id":"qr4q5di1pk16j5","seq":2,"at":1799020800000,"awaited":true},"asked":2,"offers":[{"id":"qr4q5di1pk16j5","seq":2,"text":"May I go ahead with \"pay\"?\namount: 5","buttons":["Yes","No"],"number":1,"awaited":true,"at":1799020800000}]}}', '{"revision":7,"epoch":1,"through":4,"logged":{},"written":1799020803000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -801,7 +801,7 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('gus', 2, 'gus', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"question":"q1cpztcv5v0was"}],"duration":0}');
+INSERT INTO turns VALUES ('gus', 2, 'gus', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"question":"q1cpztcv5v0was"}],"duration":0,"logged":{"cycles":[[3,3]]}}');
 INSERT INTO turns VALUES ('gus', 4, 'gus', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":2,"text":"Did you sleep well?"}]}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
@@ -809,7 +809,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('gus', '{"owner":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000026-2-turn","flow":"leave","message":null,"waits":[{"key":"0/sure:1","kind":"question","line":{"text":"Leave the clinic?","buttons":["Yes","No"]},"consent":"confirm"}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":2,"latest":{"seq":2,"at":1799020800000},"asked":2,"askedOfAll":2,"toOwner":{"last":2,"latest":{"seq":2,"at":1799020800000}},"offers":[{"id":"q1cpztcv5v0was","seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":5,"epoch":1,"through":4,"written":1799020801000}');
+INSERT INTO sessions VALUES ('gus', '{"owner":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000026-2-turn","flow":"leave","message":null,"waits":[{"key":"0/sure:1","kind":"question","line":{"text":"Leave the clinic?","buttons":["Yes","No"]},"consent":"confirm"}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":2,"latest":{"seq":2,"at":1799020800000},"asked":2,"askedOfAll":2,"toOwner":{"last":2,"latest":{"seq":2,"at":1799020800000}},"offers":[{"id":"q1cpztcv5v0was","seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":5,"epoch":1,"through":4,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -862,7 +862,7 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('hal', 2, 'hal', 'done', '{"at":1799020800000,"text":null,"lines":[],"duration":0}');
+INSERT INTO turns VALUES ('hal', 2, 'hal', 'done', '{"at":1799020800000,"text":null,"lines":[],"duration":0,"logged":{"cycles":[[3,3]]}}');
 INSERT INTO turns VALUES ('kim', 3, 'kim', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":1,"text":"Refund it?","buttons":["Yes","No"],"question":"q1nm2w0vdk5847"}],"about":{"232554cace01d13701a849d1":[0]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
@@ -870,8 +870,8 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('hal', '{"owner":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000029-2-turn","flow":"refund","message":null,"waits":[{"key":"0/boss:1","kind":"approval","approver":{"channel":"chat","recipient":"kim"},"line":{"text":"Refund it?","buttons":["Yes","No"]}}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[]}', '{"revision":3,"epoch":1,"through":2,"written":1799020801000}');
-INSERT INTO sessions VALUES ('kim', '{"owner":"kim","contact":{"channel":"chat","recipient":"kim","thread":"kim"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[{"session":"hal","run":"mygij9c0000000000029-2-turn","key":"0/boss:1","line":{"text":"Refund it?","buttons":["Yes","No"]},"approver":{"channel":"chat","recipient":"kim","thread":"kim"},"about":["232554cace01d13701a849d1"]}],"shown":{"last":1,"latest":{"id":"q1nm2w0vdk5847","seq":1,"at":0,"awaited":true},"asked":1,"offers":[{"id":"q1nm2w0vdk5847","seq":1,"text":"Refund it?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":2,"epoch":2,"through":3,"written":1799020801000}');
+INSERT INTO sessions VALUES ('hal', '{"owner":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000029-2-turn","flow":"refund","message":null,"waits":[{"key":"0/boss:1","kind":"approval","approver":{"channel":"chat","recipient":"kim"},"line":{"text":"Refund it?","buttons":["Yes","No"]}}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[]}', '{"revision":3,"epoch":1,"through":2,"logged":{},"written":1799020801000}');
+INSERT INTO sessions VALUES ('kim', '{"owner":"kim","contact":{"channel":"chat","recipient":"kim","thread":"kim"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[{"session":"hal","run":"mygij9c0000000000029-2-turn","key":"0/boss:1","line":{"text":"Refund it?","buttons":["Yes","No"]},"approver":{"channel":"chat","recipient":"kim","thread":"kim"},"about":["232554cace01d13701a849d1"]}],"shown":{"last":1,"latest":{"id":"q1nm2w0vdk5847","seq":1,"at":0,"awaited":true},"asked":1,"offers":[{"id":"q1nm2w0vdk5847","seq":1,"text":"Refund it?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":2,"epoch":2,"through":3,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -925,7 +925,7 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ivy', 2, 'ivy', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"question":"q114jno1ioxqwx"}],"duration":0}');
+INSERT INTO turns VALUES ('ivy', 2, 'ivy', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"question":"q114jno1ioxqwx"}],"duration":0,"logged":{"cycles":[[3,3]]}}');
 INSERT INTO turns VALUES ('ivy', 5, 'ivy', 'waiting', '{"at":1799020800000,"text":"yes","lines":[]}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
@@ -933,7 +933,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ivy', '{"owner":"ivy","contact":{"channel":"chat","recipient":"ivy","thread":"ivy"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000031-2-turn","flow":"leave","message":null,"waits":[{"key":"0/sure:1","kind":"question","line":{"text":"Leave the clinic?","buttons":["Yes","No"]},"consent":"confirm"}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":1,"latest":{"id":"q114jno1ioxqwx","seq":1,"at":1799020800000,"awaited":true},"asked":1,"offers":[{"id":"q114jno1ioxqwx","seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":5,"epoch":1,"through":2,"written":1799020803000}');
+INSERT INTO sessions VALUES ('ivy', '{"owner":"ivy","contact":{"channel":"chat","recipient":"ivy","thread":"ivy"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000031-2-turn","flow":"leave","message":null,"waits":[{"key":"0/sure:1","kind":"question","line":{"text":"Leave the clinic?","buttons":["Yes","No"]},"consent":"confirm"}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":1,"latest":{"id":"q114jno1ioxqwx","seq":1,"at":1799020800000,"awaited":true},"asked":1,"offers":[{"id":"q114jno1ioxqwx","seq":1,"text":"Leave the clinic?","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":5,"epoch":1,"through":2,"logged":{},"written":1799020803000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1016,16 +1016,16 @@ CREATE TABLE `turns` (
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
 INSERT INTO turns VALUES ('ed', 5, 'ed', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":2,"text":"A secret line"}]}');
-INSERT INTO turns VALUES ('ed', 6, 'ed', 'done', '{"at":1799020800000,"text":"The bridge is down","lines":[{"seq":3,"text":"[offline model] I heard: \"The bridge is down\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":30,"outputTokens":26,"totalTokens":56,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('game::ana:', 3, 'game:ana', 'done', '{"at":1799020800000,"text":"My secret","lines":[{"seq":1,"text":"[offline model] I heard: \"My secret\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":24,"totalTokens":36,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ed', 6, 'ed', 'done', '{"at":1799020800000,"text":"The bridge is down","lines":[{"seq":3,"text":"[offline model] I heard: \"The bridge is down\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":30,"outputTokens":26,"totalTokens":56,"cost":0},"duration":0,"logged":{"cycles":[[7,7]]}}');
+INSERT INTO turns VALUES ('game::ana:', 3, 'game:ana', 'done', '{"at":1799020800000,"text":"My secret","lines":[{"seq":1,"text":"[offline model] I heard: \"My secret\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":24,"totalTokens":36,"cost":0},"duration":0,"logged":{"cycles":[[4,4]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ed', '{"owner":"ed","contact":{"channel":"chat","recipient":"ed","thread":"ed"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":4,"epoch":4,"through":6,"written":1799020803000}');
-INSERT INTO sessions VALUES ('game::ana:', '{"owner":"game:ana","contact":{"recipient":"ana","channel":"game"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":2,"through":3,"written":1799020800000}');
+INSERT INTO sessions VALUES ('ed', '{"owner":"ed","contact":{"channel":"chat","recipient":"ed","thread":"ed"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":4,"epoch":4,"through":6,"logged":{},"written":1799020803000}');
+INSERT INTO sessions VALUES ('game::ana:', '{"owner":"game:ana","contact":{"recipient":"ana","channel":"game"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"heardAt":1799020800000,"shown":{"last":1}}', '{"revision":4,"epoch":2,"through":3,"logged":{},"written":1799020800000}');
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,

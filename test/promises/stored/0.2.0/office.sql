@@ -1,4 +1,4 @@
--- world {"now":1799884891000,"ids":181,"deploys":0}
+-- world {"now":1799884891000,"ids":184,"deploys":0}
 
 -- d1 {"migrations":["0000_initial.sql","0001_memories.sql","0002_links.sql","0003_holds.sql","0004_indexes.sql","0005_databases.sql"]}
 CREATE TABLE `agents` (
@@ -26,6 +26,8 @@ INSERT INTO agents VALUES ('default', 'aide', 'ward', 1799884822000, 1, 17998848
 INSERT INTO agents VALUES ('default', 'cat', 'tom', 1799884876000, 1, 1799884876000, 0, 0, 0, null);
 INSERT INTO agents VALUES ('default', 'character', 'bard', 1799884801000, 1, 1799884801000, 0, 0, 0, null);
 INSERT INTO agents VALUES ('default', 'character', 'smith', 1799884801000, 1, 1799884801000, 0, 0, 0, null);
+INSERT INTO agents VALUES ('default', 'clerk', '$erased:e6a873d5b20905516b9d323f', 1799884831000, 2, 0, 0, 1, 0, null);
+INSERT INTO agents VALUES ('default', 'clerk', 'gone', 1799884831000, 2, 0, 0, 1, 0, null);
 INSERT INTO agents VALUES ('default', 'clerk', 'main', 1799020800000, 1, 1799020800000, 0, 0, 0, null);
 INSERT INTO agents VALUES ('default', 'clerk', 'old', 1799884829000, 1, 1799884829000, 0, 0, 0, null);
 INSERT INTO agents VALUES ('default', 'clerk', 'reader', 1799020800000, 1, 1799020800000, 0, 0, 0, null);
@@ -80,7 +82,7 @@ INSERT INTO registry VALUES ('default', 'action', 'give', 1, '00000000-0000-4000
 INSERT INTO registry VALUES ('default', 'character', 'bard', 1, '00000000-0000-4000-8000-000000000121', '{"model":"own","actions":[],"hasGlobalMemory":true,"hasLocalMemory":true,"hasSenseMemory":true,"globalMemoryCapacity":100,"localMemoryCapacity":25,"initialHiddenChatPrompt":null,"addOnHiddenPrompt":null,"hiddenPrompt":null,"fallbackLine":null,"freeWill":null,"eraseCopiesAfter":null}');
 INSERT INTO registry VALUES ('default', 'character', 'smith', 1, '00000000-0000-4000-8000-000000000125', '{"model":null,"actions":["give"],"hasGlobalMemory":true,"hasLocalMemory":true,"hasSenseMemory":true,"globalMemoryCapacity":100,"localMemoryCapacity":25,"initialHiddenChatPrompt":null,"addOnHiddenPrompt":null,"hiddenPrompt":null,"fallbackLine":null,"freeWill":null,"eraseCopiesAfter":null}');
 INSERT INTO registry VALUES ('default', 'interactor', 'ana', 1, '00000000-0000-4000-8000-000000000128', '{"title":"Captain"}');
-INSERT INTO registry VALUES ('default', 'model', 'own', 1, '00000000-0000-4000-8000-000000000120', '{"address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..o5btVHniaA2mUuaw.uw3dPE9G5sabnX9wWQ.t2zSm0rUrPHHw4UiBGnt1A","inputKey":"message","outputKey":"answer"}');
+INSERT INTO registry VALUES ('default', 'model', 'own', 1, '00000000-0000-4000-8000-000000000120', '{"address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..tGvI1BNvF5TGka6z.SD1Ps5Rpy7Ok6R2C_w.xgPjVT9E0szs1gkhMhwOMQ","inputKey":"message","outputKey":"answer"}');
 CREATE TABLE `registry_uses` (
 	`space` text NOT NULL,
 	`kind` text NOT NULL,
@@ -277,7 +279,7 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('hal', 4, 'hal', 'done', '{"at":1799884829000,"text":"I want a refund","lines":[{"seq":2,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('hal', 4, 'hal', 'done', '{"at":1799884829000,"text":"I want a refund","lines":[{"seq":2,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0},"duration":0,"logged":{"cycles":[[5,5]]}}');
 INSERT INTO turns VALUES ('sms::555:', 8, 'sms:555', 'done', '{"at":1799884891000,"text":null,"lines":[{"seq":5,"text":"In a rush"}]}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
@@ -285,8 +287,8 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('hal', '{"owner":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"},"createdAt":1799884829000,"updatedAt":1799884891000,"runs":[{"id":"mygij9c0000000000002-8-9","flow":"refund","message":null,"waits":[{"key":"0/boss:1","kind":"approval","approver":{"channel":"sms","recipient":"559"},"line":{"text":"Refund it?","buttons":["Yes","No"]}}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":6,"epoch":3,"through":4,"written":1799884832000,"queued":1799884894000}');
-INSERT INTO sessions VALUES ('sms::555:', '{"owner":"sms:555","contact":{"channel":"sms","recipient":"555"},"createdAt":1799884891000,"updatedAt":1799884891000,"runs":[],"variables":{},"approvals":[],"shown":{"last":5}}', '{"revision":1,"epoch":7,"through":null,"queued":1799884894000}');
+INSERT INTO sessions VALUES ('hal', '{"owner":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"},"createdAt":1799884829000,"updatedAt":1799884891000,"runs":[{"id":"mygij9c0000000000002-8-9","flow":"refund","message":null,"waits":[{"key":"0/boss:1","kind":"approval","approver":{"channel":"sms","recipient":"559"},"line":{"text":"Refund it?","buttons":["Yes","No"]}}],"busy":false,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":6,"epoch":3,"through":4,"logged":{},"written":1799884832000,"queued":1799884894000}');
+INSERT INTO sessions VALUES ('sms::555:', '{"owner":"sms:555","contact":{"channel":"sms","recipient":"555"},"createdAt":1799884891000,"updatedAt":1799884891000,"runs":[],"variables":{},"approvals":[],"shown":{"last":5}}', '{"revision":1,"epoch":7,"through":null,"logged":{},"queued":1799884894000}');
 CREATE TABLE `timers` (
 	`key` text PRIMARY KEY NOT NULL,
 	`due` integer NOT NULL,
@@ -578,12 +580,12 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799798400000,"text":"I am allergic to penicillin","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":19,"outputTokens":2,"totalTokens":21,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799798400000,"text":"I am allergic to penicillin","lines":[{"seq":1,"text":"A reply."}],"logged":{"cycles":[[3,4]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":19,"outputTokens":2,"totalTokens":21,"cost":0},"duration":0}');
 INSERT INTO turns VALUES ('ana', 6, 'ana', 'done', '{"at":1799881200000,"text":null,"lines":[{"seq":2,"text":"2027-01-14: iron","buttons":["Taken"],"question":"mytdhxc0000000000086-6-1"}]}');
-INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884800000,"text":"I keep bees","lines":[{"seq":3,"text":"Noted."}],"toolCalls":[{"name":"add_note","input":{"text":"Keeps bees"},"output":"Pinned as 91am86zj."}],"model":"scripted","usage":{"calls":2,"inputTokens":237,"outputTokens":8,"totalTokens":245,"cost":0},"result":null,"duration":0}');
-INSERT INTO turns VALUES ('ana', 14, 'ana', 'done', '{"at":1799884800000,"text":"Remind me","lines":[{"seq":4,"text":"I will."}],"toolCalls":[{"name":"set_reminder","input":{"text":"Stretch","repeat":"daily","time":"18:00"},"output":"{\"id\":\"iugf6u2t\",\"text\":\"Stretch\",\"repeat\":\"daily\",\"time\":\"18:00\",\"zone\":\"Asia/Tokyo\",\"next\":\"2027-01-14 18:00\"}"}],"model":"scripted","usage":{"calls":2,"inputTokens":405,"outputTokens":15,"totalTokens":420,"cost":0},"result":null,"duration":0}');
-INSERT INTO turns VALUES ('ana', 21, 'ana', 'done', '{"at":1799884800000,"text":"What is this?","attachments":[{"kind":"image","file":"mytdhxc0000000000086-21-2","mediaType":"image/gif","name":"rash.gif","size":27}],"lines":[{"seq":5,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":223,"outputTokens":2,"totalTokens":225,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('ana', 27, 'ana', 'done', '{"at":1799884800000,"text":"Any offers?","lines":[{"seq":6,"text":"There is one."}],"toolCalls":[{"name":"offers","input":{"city":"Split"},"output":{"city":"Split","code":"OFFER-71"}}],"model":"scripted","usage":{"calls":2,"inputTokens":499,"outputTokens":8,"totalTokens":507,"cost":0},"result":null,"duration":0}');
+INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884800000,"text":"I keep bees","lines":[{"seq":3,"text":"Noted."}],"logged":{"cycles":[[9,10],[12,13]]},"toolCalls":[{"name":"add_note","input":{"text":"Keeps bees"},"output":"Pinned as 91am86zj."}],"model":"scripted","usage":{"calls":2,"inputTokens":237,"outputTokens":8,"totalTokens":245,"cost":0},"result":null,"duration":0}');
+INSERT INTO turns VALUES ('ana', 14, 'ana', 'done', '{"at":1799884800000,"text":"Remind me","lines":[{"seq":4,"text":"I will."}],"logged":{"cycles":[[15,20]]},"toolCalls":[{"name":"set_reminder","input":{"text":"Stretch","repeat":"daily","time":"18:00"},"output":"{\"id\":\"iugf6u2t\",\"text\":\"Stretch\",\"repeat\":\"daily\",\"time\":\"18:00\",\"zone\":\"Asia/Tokyo\",\"next\":\"2027-01-14 18:00\"}"}],"model":"scripted","usage":{"calls":2,"inputTokens":405,"outputTokens":15,"totalTokens":420,"cost":0},"result":null,"duration":0}');
+INSERT INTO turns VALUES ('ana', 21, 'ana', 'done', '{"at":1799884800000,"text":"What is this?","attachments":[{"kind":"image","file":"mytdhxc0000000000086-21-2","mediaType":"image/gif","name":"rash.gif","size":27}],"lines":[{"seq":5,"text":"A reply."}],"logged":{"cycles":[[21,21],[23,25]],"events":[]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":223,"outputTokens":2,"totalTokens":225,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 27, 'ana', 'done', '{"at":1799884800000,"text":"Any offers?","lines":[{"seq":6,"text":"There is one."}],"logged":{"cycles":[[28,31]]},"toolCalls":[{"name":"offers","input":{"city":"Split"},"output":{"city":"Split","code":"OFFER-71"}}],"model":"scripted","usage":{"calls":2,"inputTokens":499,"outputTokens":8,"totalTokens":507,"cost":0},"result":null,"duration":0}');
 INSERT INTO turns VALUES ('sms::554:', 32, 'ana', 'done', '{"at":1799884829000,"text":null,"lines":[{"seq":7,"text":"This chat is now linked to the account ana. If that is not yours, send UNLINK."}],"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
@@ -591,8 +593,8 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799798400000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":6,"asked":2,"askedOfAll":2,"toOwner":{"last":2,"latest":{"id":"mytdhxc0000000000086-6-1","seq":2,"at":1799881200000}},"offers":[{"id":"mytdhxc0000000000086-6-1","seq":2,"text":"2027-01-14: iron","buttons":["Taken"],"values":["2027-01-14"]}]}}', '{"revision":34,"epoch":1,"through":27,"written":1799884803000}');
-INSERT INTO sessions VALUES ('sms::554:', '{"owner":"ana","contact":{"recipient":"554","channel":"sms","user":"ana"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":7}}', '{"revision":3,"epoch":31,"through":32,"written":1799884832000}');
+INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799798400000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":6,"asked":2,"askedOfAll":2,"toOwner":{"last":2,"latest":{"id":"mytdhxc0000000000086-6-1","seq":2,"at":1799881200000}},"offers":[{"id":"mytdhxc0000000000086-6-1","seq":2,"text":"2027-01-14: iron","buttons":["Taken"],"values":["2027-01-14"]}]}}', '{"revision":34,"epoch":1,"through":27,"logged":{},"written":1799884803000}');
+INSERT INTO sessions VALUES ('sms::554:', '{"owner":"ana","contact":{"recipient":"554","channel":"sms","user":"ana"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":7}}', '{"revision":3,"epoch":31,"through":32,"logged":{},"written":1799884832000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -741,14 +743,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('bo', 2, 'bo', 'done', '{"at":1799884800000,"text":"Pay it","lines":[{"seq":1,"text":"May I go ahead with \"pay\"?\namount: 89","buttons":["Yes","No"],"question":"q1ec1z7ixdy653"}],"toolCalls":[{"name":"pay","input":{"amount":89},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":4,"totalTokens":15,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('bo', 2, 'bo', 'done', '{"at":1799884800000,"text":"Pay it","lines":[{"seq":1,"text":"May I go ahead with \"pay\"?\namount: 89","buttons":["Yes","No"],"question":"q1ec1z7ixdy653"}],"logged":{"cycles":[[3,4]]},"toolCalls":[{"name":"pay","input":{"amount":89},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":4,"totalTokens":15,"cost":0},"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('bo', '{"owner":"bo","contact":{"channel":"chat","recipient":"bo","thread":"bo"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[{"id":"myusxs00000000000095-2-turn","flow":"$reply","message":"Pay it","waits":[{"key":"0/reply:1/pay:1/approval:1","kind":"question","line":{"text":"May I go ahead with \"pay\"?\namount: 89","buttons":["Yes","No"]},"consent":"approval","due":1802476800000}],"busy":false,"failures":0,"revision":2}],"variables":{},"approvals":[],"shown":{"last":1,"latest":{"id":"q1ec1z7ixdy653","seq":1,"at":1799884800000,"awaited":true},"asked":1,"offers":[{"id":"q1ec1z7ixdy653","seq":1,"text":"May I go ahead with \"pay\"?\namount: 89","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":5,"epoch":1,"through":2,"written":1799884801000}');
+INSERT INTO sessions VALUES ('bo', '{"owner":"bo","contact":{"channel":"chat","recipient":"bo","thread":"bo"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[{"id":"myusxs00000000000095-2-turn","flow":"$reply","message":"Pay it","waits":[{"key":"0/reply:1/pay:1/approval:1","kind":"question","line":{"text":"May I go ahead with \"pay\"?\namount: 89","buttons":["Yes","No"]},"consent":"approval","due":1802476800000}],"busy":false,"failures":0,"revision":2}],"variables":{},"approvals":[],"shown":{"last":1,"latest":{"id":"q1ec1z7ixdy653","seq":1,"at":1799884800000,"awaited":true},"asked":1,"offers":[{"id":"q1ec1z7ixdy653","seq":1,"text":"May I go ahead with \"pay\"?\namount: 89","buttons":["Yes","No"],"awaited":true}]}}', '{"revision":5,"epoch":1,"through":2,"logged":{},"written":1799884801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -820,15 +822,15 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('cy', 2, 'cy', 'done', '{"at":1799884800000,"text":null,"lines":[{"seq":1,"text":"Who is it for?"}],"duration":0}');
-INSERT INTO turns VALUES ('cy', 4, 'cy', 'done', '{"at":1799884800000,"text":"Mira","lines":[{"seq":2,"text":"How many guests?"}],"duration":0}');
+INSERT INTO turns VALUES ('cy', 2, 'cy', 'done', '{"at":1799884800000,"text":null,"lines":[{"seq":1,"text":"Who is it for?"}],"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('cy', 4, 'cy', 'done', '{"at":1799884800000,"text":"Mira","lines":[{"seq":2,"text":"How many guests?"}],"duration":0,"logged":{"cycles":[[5,5]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('cy', '{"owner":"cy","contact":{"channel":"chat","recipient":"cy","thread":"cy"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[{"id":"myusxs00000000000097-2-turn","flow":"booking","message":null,"waits":[{"key":"0/table:1/guests:1","kind":"question","line":{"text":"How many guests?"}}],"busy":false,"failures":0,"revision":2}],"variables":{},"approvals":[],"shown":{"last":2,"latest":{"id":"q1tyieq6ofmeaf","seq":2,"at":1799884800000,"awaited":true},"asked":2}}', '{"revision":8,"epoch":1,"through":4,"written":1799884801000}');
+INSERT INTO sessions VALUES ('cy', '{"owner":"cy","contact":{"channel":"chat","recipient":"cy","thread":"cy"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[{"id":"myusxs00000000000097-2-turn","flow":"booking","message":null,"waits":[{"key":"0/table:1/guests:1","kind":"question","line":{"text":"How many guests?"}}],"busy":false,"failures":0,"revision":2}],"variables":{},"approvals":[],"shown":{"last":2,"latest":{"id":"q1tyieq6ofmeaf","seq":2,"at":1799884800000,"awaited":true},"asked":2}}', '{"revision":8,"epoch":1,"through":4,"logged":{},"written":1799884801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -892,15 +894,15 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('di', 2, 'di', 'done', '{"at":1799884800000,"text":"I want a person","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('di', 6, 'di', 'done', '{"at":1799884800000,"text":"Is anyone there?","lines":[],"duration":0}');
+INSERT INTO turns VALUES ('di', 2, 'di', 'done', '{"at":1799884800000,"text":"I want a person","lines":[{"seq":1,"text":"A reply."}],"logged":{"cycles":[[3,4]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('di', 6, 'di', 'done', '{"at":1799884800000,"text":"Is anyone there?","lines":[],"duration":0,"logged":{"events":[[3,3]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('di', '{"owner":"di","contact":{"channel":"chat","recipient":"di","thread":"di"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1},"hold":{"since":1799884800000,"reason":"Legal","deferred":[],"waitingSince":1799884800000}}', '{"revision":10,"epoch":1,"through":6,"written":1799884800000}');
+INSERT INTO sessions VALUES ('di', '{"owner":"di","contact":{"channel":"chat","recipient":"di","thread":"di"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1},"hold":{"since":1799884800000,"reason":"Legal","deferred":[],"waitingSince":1799884800000}}', '{"revision":10,"epoch":1,"through":6,"logged":{"events":[[2,2]]},"written":1799884800000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -964,9 +966,9 @@ INSERT INTO log VALUES (10, 1799884800000, 1799884800000, 0, 4, null, '{"signal"
 INSERT INTO log VALUES (11, 1799884800000, 1799884800000, 0, 4, '["admin","00000000-0000-4000-8000-000000000108","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000108","type":"$message","data":{"text":"It is warm","user":"ana","session":"ana","seen":{"through":4}},"at":1799884800000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000108","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, '{"usage":{"calls":9,"inputTokens":648,"outputTokens":22,"totalTokens":670,"cost":0}}');
 INSERT INTO log VALUES (12, 1799884800000, 1799884800000, 0, 4, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000108","type":"$message","data":{"text":"It is warm","user":"ana","session":"ana"},"at":1799884800000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000108","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"step":"reply"}', 0, '{"usage":{"calls":10,"inputTokens":651,"outputTokens":22,"totalTokens":673,"cost":0}}');
 INSERT INTO log VALUES (13, 1799884800000, 1799884800000, 0, 5, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000108","type":"$message","data":{"text":"It is warm","user":"ana","session":"ana"},"at":1799884800000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000108","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply","recalled":[{"kind":"summary","at":1799884800000},{"kind":"exchange","entry":100663296,"turn":4},{"kind":"exchange","entry":100663295,"turn":2}]}', 0, '{"usage":{"calls":12,"inputTokens":811,"outputTokens":24,"totalTokens":835,"cost":0}}');
-INSERT INTO log VALUES (14, 1799884876000, 1799884876000, 0, 5, '["admin","00000000-0000-4000-8000-000000000171","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000171","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana","seen":{"through":5}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000171","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, '{"usage":{"calls":12,"inputTokens":811,"outputTokens":24,"totalTokens":835,"cost":0}}');
-INSERT INTO log VALUES (15, 1799884876000, 1799884876000, 0, 5, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000171","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000171","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"step":"reply"}', 0, '{"usage":{"calls":13,"inputTokens":817,"outputTokens":24,"totalTokens":841,"cost":0}}');
-INSERT INTO log VALUES (16, 1799884876000, 1799884876000, 0, 6, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000171","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000171","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply","recalled":[{"kind":"summary","at":1799884800000},{"kind":"exchange","entry":100663297,"turn":6},{"kind":"exchange","entry":100663296,"turn":4},{"kind":"exchange","entry":100663295,"turn":2}]}', 0, '{"usage":{"calls":14,"inputTokens":986,"outputTokens":26,"totalTokens":1012,"cost":0}}');
+INSERT INTO log VALUES (14, 1799884876000, 1799884876000, 0, 5, '["admin","00000000-0000-4000-8000-000000000174","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000174","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana","seen":{"through":5}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000174","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, '{"usage":{"calls":12,"inputTokens":811,"outputTokens":24,"totalTokens":835,"cost":0}}');
+INSERT INTO log VALUES (15, 1799884876000, 1799884876000, 0, 5, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000174","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000174","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"step":"reply"}', 0, '{"usage":{"calls":13,"inputTokens":817,"outputTokens":24,"totalTokens":841,"cost":0}}');
+INSERT INTO log VALUES (16, 1799884876000, 1799884876000, 0, 6, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000174","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000174","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply","recalled":[{"kind":"summary","at":1799884800000},{"kind":"exchange","entry":100663297,"turn":6},{"kind":"exchange","entry":100663296,"turn":4},{"kind":"exchange","entry":100663295,"turn":2}]}', 0, '{"usage":{"calls":14,"inputTokens":986,"outputTokens":26,"totalTokens":1012,"cost":0}}');
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
 	`id` integer NOT NULL,
@@ -975,19 +977,19 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799884800000,"text":"I have a poodle","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('ana', 4, 'ana', 'done', '{"at":1799884800000,"text":"It rains","lines":[{"seq":2,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":28,"outputTokens":2,"totalTokens":30,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('ana', 6, 'ana', 'done', '{"at":1799884800000,"text":"It snows","lines":[{"seq":3,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":94,"outputTokens":2,"totalTokens":96,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884800000,"text":"It thaws","lines":[{"seq":4,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":143,"outputTokens":2,"totalTokens":145,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('ana', 11, 'ana', 'done', '{"at":1799884800000,"text":"It is warm","lines":[{"seq":5,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":155,"outputTokens":2,"totalTokens":157,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('ana', 14, 'ana', 'done', '{"at":1799884876000,"text":"I am learning the cello","lines":[{"seq":6,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":169,"outputTokens":2,"totalTokens":171,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799884800000,"text":"I have a poodle","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('ana', 4, 'ana', 'done', '{"at":1799884800000,"text":"It rains","lines":[{"seq":2,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":28,"outputTokens":2,"totalTokens":30,"cost":0},"duration":0,"logged":{"cycles":[[5,5]]}}');
+INSERT INTO turns VALUES ('ana', 6, 'ana', 'done', '{"at":1799884800000,"text":"It snows","lines":[{"seq":3,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":94,"outputTokens":2,"totalTokens":96,"cost":0},"duration":0,"logged":{"cycles":[[7,7]]}}');
+INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884800000,"text":"It thaws","lines":[{"seq":4,"text":"A reply."}],"logged":{"cycles":[[9,10]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":143,"outputTokens":2,"totalTokens":145,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 11, 'ana', 'done', '{"at":1799884800000,"text":"It is warm","lines":[{"seq":5,"text":"A reply."}],"logged":{"cycles":[[12,13]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":155,"outputTokens":2,"totalTokens":157,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 14, 'ana', 'done', '{"at":1799884876000,"text":"I am learning the cello","lines":[{"seq":6,"text":"A reply."}],"logged":{"cycles":[[15,16]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":169,"outputTokens":2,"totalTokens":171,"cost":0},"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884800000,"updatedAt":1799884876000,"runs":[],"variables":{},"approvals":[],"shown":{"last":6}}', '{"revision":22,"epoch":1,"through":14,"written":1799884879000}');
+INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884800000,"updatedAt":1799884876000,"runs":[],"variables":{},"approvals":[],"shown":{"last":6}}', '{"revision":22,"epoch":1,"through":14,"logged":{},"written":1799884879000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1085,14 +1087,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('$self:00000000-0000-4000-8000-000000000109', 2, '$self:00000000-0000-4000-8000-000000000109', 'done', '{"at":1799884800000,"text":"I have no name","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":13,"outputTokens":2,"totalTokens":15,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('$self:00000000-0000-4000-8000-000000000109', 2, '$self:00000000-0000-4000-8000-000000000109', 'done', '{"at":1799884800000,"text":"I have no name","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":13,"outputTokens":2,"totalTokens":15,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('$self:00000000-0000-4000-8000-000000000109', '{"owner":"$self:00000000-0000-4000-8000-000000000109","contact":{"channel":"chat","recipient":"$self:00000000-0000-4000-8000-000000000109","thread":"$self:00000000-0000-4000-8000-000000000109"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":null}');
+INSERT INTO sessions VALUES ('$self:00000000-0000-4000-8000-000000000109', '{"owner":"$self:00000000-0000-4000-8000-000000000109","contact":{"channel":"chat","recipient":"$self:00000000-0000-4000-8000-000000000109","thread":"$self:00000000-0000-4000-8000-000000000109"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":null,"logged":{}}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1149,15 +1151,15 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('user', 2, 'user', 'done', '{"at":1799884800000,"text":"One","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('user', 4, 'user', 'failed', '{"at":1799884800000,"text":"Two","lines":[],"failure":{"code":"out_of_budget","detail":"The agent''s daily budget has no room for this model call (calls: 1 of 1 used). Raise dailyBudget, or wait until 2027-01-15T00:00:00.000Z.","retryAfter":86400000},"duration":0}');
+INSERT INTO turns VALUES ('user', 2, 'user', 'done', '{"at":1799884800000,"text":"One","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('user', 4, 'user', 'failed', '{"at":1799884800000,"text":"Two","lines":[],"failure":{"code":"out_of_budget","detail":"The agent''s daily budget has no room for this model call (calls: 1 of 1 used). Raise dailyBudget, or wait until 2027-01-15T00:00:00.000Z.","retryAfter":86400000},"duration":0,"logged":{"cycles":[[6,6]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('user', '{"owner":"user","contact":{"channel":"chat","recipient":"user","thread":"user"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":6,"epoch":1,"through":4,"written":1799884800000}');
+INSERT INTO sessions VALUES ('user', '{"owner":"user","contact":{"channel":"chat","recipient":"user","thread":"user"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":6,"epoch":1,"through":4,"logged":{"cycles":[[5,5]]},"written":1799884800000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1268,17 +1270,17 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799884800000,"text":"Sign me in","lines":[{"seq":1,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":2,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6IjNiMmE2MDg2NTc2ZjA2MzhiMTdjZGEyNWM1MGFlYmE3In0.bf4549995c42e12a8b6fd2d26aea034ff7ecbe3a2027f414e68bd4724c05e094","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799884800000,"text":"Sign me in","lines":[{"seq":1,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":2,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6ImEzOTQzNDA3ZmMyOTVmYWFkMzUzODcyNjcyYWM1NzkwIn0.9fce4261d5eaa4ac31b76b67bee5abcc7ba2172b00f4ab3527b1a4783fda8326","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"logged":{"cycles":[[3,5]]},"duration":0}');
 INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884800000,"text":null,"lines":[{"seq":3,"text":"A reply."}],"toolCalls":[{"name":"tracker__sign_in","input":{},"output":"They are signed in. Go on with what they asked for."}]}');
-INSERT INTO turns VALUES ('bo', 9, 'bo', 'done', '{"at":1799884801000,"text":"Sign me in","lines":[{"seq":4,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":5,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiMDQ1OTczNTlkMGYyZTY4NDdiNzUyOGNmM2UwMzg3ZjkifQ.4648562799c2572e779809f997a16ff6b8067fce6cbab424205fa08906db8193","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('bo', 9, 'bo', 'done', '{"at":1799884801000,"text":"Sign me in","lines":[{"seq":4,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":5,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiNGQ0MDU2OGEwYzgzMTczZWMyOGFiYzRlOTEyNGRiYWQifQ.fc5defbcc5a5cc5fdcaa9d5583e7d10c7aa0022c18ada6ab8ed603b98e0189ef","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"logged":{"cycles":[[10,12]]},"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":10,"epoch":1,"through":8,"written":1799884801000}');
-INSERT INTO sessions VALUES ('bo', '{"owner":"bo","contact":{"channel":"chat","recipient":"bo","thread":"bo"},"createdAt":1799884801000,"updatedAt":1799884801000,"runs":[{"id":"myusxs00000000000117-9-turn","flow":"$reply","message":"Sign me in","waits":[{"key":"0/reply:1/tracker__sign_in:1/sign-in:1","kind":"signal","topic":"[\"$sign-in\",\"hl0j051uoqwtd\"]","due":1801094401000}],"busy":false,"failures":0,"revision":3}],"variables":{},"approvals":[],"shown":{"last":5}}', '{"revision":7,"epoch":8,"through":9,"written":1799884804000}');
+INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884800000,"updatedAt":1799884800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":10,"epoch":1,"through":8,"logged":{},"written":1799884801000}');
+INSERT INTO sessions VALUES ('bo', '{"owner":"bo","contact":{"channel":"chat","recipient":"bo","thread":"bo"},"createdAt":1799884801000,"updatedAt":1799884801000,"runs":[{"id":"myusxs00000000000117-9-turn","flow":"$reply","message":"Sign me in","waits":[{"key":"0/reply:1/tracker__sign_in:1/sign-in:1","kind":"signal","topic":"[\"$sign-in\",\"hl0j051uoqwtd\"]","due":1801094401000}],"busy":false,"failures":0,"revision":3}],"variables":{},"approvals":[],"shown":{"last":5}}', '{"revision":7,"epoch":8,"through":9,"logged":{},"written":1799884804000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1293,8 +1295,8 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('credentials of ana', 'hl0j051uoqwtd', '{"system":"tracker","since":1799884800000,"grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..BZsCLMOdc_GBdND_.ZvLRcOQcN7BXTVnXFlRJrw9X214vDmQ-375HvlQLee2By0tw_OxZLayMqkAVhJ5AAoSJ2UvvUY2Ub8R0rRusmXs7eJx8t7j7U-ReVWgYI-KmQql-6A5K8GCZisZrQhkyyiicv7uT1pJuovRFbfQI_40lfb6I27KmddoxxuIB_Ji5aVXg7wMjye7FjWGzIzPf4pJVNEzKb0SBMina4wCWonv9MoCSlNeJJqiMYEI8suvv9rCpjxMiJ9Mqjtvef1P3QMoHtezyIfiTF7-etwmrRtbMRCGb3RuyrFkxYjLBQ5V8VXkBT-3jNKHSxAg4kD9vqWWk1TAe5JUQ046pRhyYWwXQq_vq9ddF4d1hcwXTyUMKsslxM7lumkuJVGrkIVPwDSxIcVfvNWrKQC8wN9V61764rPLqWuo-8CwpQ1XHJ8fTvU12D6h8-z0X96CC52ooEq_5C3fMaci9Tr4b3IwhfJWexSwDD8LOkbsEyFXGAQbOYh8oZ2EL0kp1HFG2p_z_hS99I0sh62cSrolbT8UXYuR-a5cDsn9mazCORmuqnPKMdwBo3Qu7kMlheSckBEPmdLFHfupgOH_7__KsRJtwSVnhu7ooXhPP9E3NcGuDfMtpW-9OaXkMr8rEcZLJc5-TVuuZjGrOS1pdjA1CSwiJ15kCqkrS3NdGcAwtTuTkWbMpbKW3ehhBJ2Ae-Sq68yaUcafGYulO847r1lap5G04NMoyEQhgrDEs7ReTJJgmYHrTdOys3zIQ5XF11qBkZc4UpEKbjPr8uY4nT7S32Xc3SLspDUakuZy4m9x179Ar6bqNrBPaHA5X4kscJAw-EvuZDs9ciKj4zj2rW6pDELm6bj32MN_-tQbFxp3gHvnczrUDGl2u3xWXsNw3vxV_1ADLJJFXSPWpoXzcH7jLcPDF7FeTOO1nGaqzInVZSE_s6FziLa9W5bJusRWNRzUFHGr-_j5b8Pn0fVtmXIqRac2XrvNrcpCfRX_bw0ZvtOqz4azgn29VWjTUFZK9K_WVsikVfKA1gDoRQkeZTJyLD-VQ2TyjG4LPzKl0fQomAom9s6mkAUos_1A-SR9frfUUcv_6JAyeCQKxV2XRUMCk3ma9Jl9CxkhZR6SPylj_N_wu31iCVzQzNnsPrR19DJWKPcRQ39q42Sw4hk_XTSQBDkgg0F65d6eV2Q2asICZZloqem4HQ6W2_5fQZdG5uiue4b5eSZXdSpQDSwWk86Xx2AogBq1HRShglcPSwDZft-9zy57W3DDbjdAtbelhZgonCPWrkFLZwdlLdrT7wBEos43qRoYuA6UkO0J6kHmWDo2mk_Q75noji0TELYC5o6Go1Ie3cIYL1nUL35vfFNMMqJGVbVYIwMinm7BCFJT27qvNUpH-wOTLn7t6RGK9lVaW8Q0Z2eOZ97R8uxJ6KxXStwn7FU-s19PQAj_RQk6-62dhVM_Bsuc-UQkqZP3T_DVdyKQQoIJQjbsJIrGBbrAxnfwMWTpufsZ645_2pLEfIqsL0suzAJU4J9gechWpKCnlZ_PnpMMRy7yj3aq57yUM9R1iyRtQRXAUr2CRkj832g3zVCLGPyu6Tzgyd0xNiNDW2PBWjzi6bQFhn0kGili20nQI6XVDoK5vTDbgdOxIE-t4gxLDRKzpogjTgNXeZ7JsrA8ptkNfmUbQbwqLf7m32gyO1U9Lr_KUrjhDDT4dE7c3wLE6HhACkrX7Ag1amCPHk8-S_GWAEEZAjuyVhae4qkUyJsPQehHngyr47SnqkYSFlh1BNfh37ilVeQ.Kcsbhl7dn1OXzdqLJKjQLg","scope":"read","listing":{"tools":[{"name":"tracker__mine","original":"mine","description":"","inputSchema":{"properties":{},"type":"object"},"readOnly":true,"repeatable":true}],"leftOut":0,"source":"1welya251pxmg","until":1799885100000}}');
-INSERT INTO kv VALUES ('credentials of bo', 'hl0j051uoqwtd', '{"system":"tracker","pending":{"state":"04597359d0f2e6847b7528cf3e0387f9","grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..TIaTEY4CNshUVMwu.hjhk16sQ0oOp0m_6Ti3wYHPC7ysweg8EGbRDbl449G3ppDUFGgeX0HgyVZzNsfVruEHZwD_BvrWz-_VF7j_Tv0MIquWb2FSoSsC6g3M2pAv2_DGqBB01k1GnNOyBFS9Vx-Szdic1ImNIlBSduDaC7-JlU3ZfjDj-7-naDqBVuWFs-VFEafeYmOQKPkflaxvDTc9g5QzgdEWqaXdNJNnQYLEExpekGOH5S41bLPSmVuTHDuKyY_G1_lHwd9glwuE4DPq81gYSzYWs7wS_MoTHowzl7bIx7b0kDAenZbfngGR4ah6cCXHMEbfcqbss5k7RSPLMZ3V37vOtJxXFi3Ni4RsXW6n1j58sgXT-wzjsrs-nqdsb0I13dKAkj8fyxJ6sxM6ybipEqqG3QrhCRcAoATO80slFOavucfhHG0mclyHbxM06ZnIe01lcAhU_2cWGMuMwfFkV3MavtGnN2K23XBM9zuEsgdeqbwxrX8gjHeBG963xJK95Rdc7oyHD4BSnaxRnhZSPeowdFvUG7LNb4dPI01VV8kZ242NNSTxWh1EU-4g1R8KWg0V-my7kDt9HIIc8dHKRmg2UAjrEHTHZJ_hdiXfSJnXUHUSA_L2aprVcFTGcLryPJ8_huwh3XiHYRD9XgmvqqgWiL0GwX0fTgRKu6KkkUFwWTqVC4jsPWwnc6jciP3KBQxk8QNWJ9eGF4smWe4hAAIkng28uLJdvNQTwwSxX-RynjohRaLnJgN8H6h997XAdF45PdlnQORLtXGX_2FkYU4yfo0k29cU69cnMfunCB3jHP3lphMYGs75cUCUYaROneuHQdde0JvQsVstcziJFdzEtSU7g4d8s6vobdx66_2RPkSmYQpaZaPQbsZYnnXxGezDT2QSh8KSteGC6EXu309fD70EtHNRxRYy4517N7oCG0SJddkLBlHEoVhUzKZYYs4dzmmk4nls2y1wgP6-VK7jQrZmO3qb1nITfQ02X0ECg80dM4VfIAAnNXbIr0EGQICbvIMzFAlOY4p4_uUIy6EfUnNxwT3jJm-7xCR0CO0kLC25yxVCh4KbfWy1HgPZ6hBxg0IF7ZMfoK-NsKD0duYeC6s_SKezVAciD-_ZvT_vRF8iqEhKHs3mMNJSsYzTzm6P2_yZ2HrUfAGr_2xy8HMZ5PmOj5upVgXuI1IgYNZp-AxmfVGFp5QSFj-FBmd7gkjEZ1BvO5ra9WSwAmThm-mk3YPb_AfLwd2xhZ-YQy7QojBLcfqeeCPpnMGog55X2Ka-PaqPnq70LVFulo-WJOOdD2mgiNBHKpMYF_6jY4fOc8jDhi5SRKyOOjhBgUGA5Sbb4U1SKyw67JGCuOa__8R1qZuCHhFpNC_dCBU8G28ehJtVP3rpJdAvvjIixDwdQAkt3c7z3P3pfaoxWfOuXoInaMrHurDUmXSDdRqKznaUlwLTCTvGgihJeojS4ukcPtLpbCWvWAYx8EN4x_EeScroHesBCxCDWkzb8sDCDuZ7PZPJbUVb1UNIfQs7G8z-E1MsaUb8OJWqP9WRXtPQLFsNmoca-pjVR0k7zlWCCb05YLryY5c-I-hbpuvKz3Z4rGQtE-tmC4UlvgwhztKrmm7Iuqh-3MV0D14-Va9chSr6jYRMYb4ll8NhXJcbR8ObeHkWCrpB8gmDXQYUjhHZuathE-Xcg8mTpWnf6SgmHk0t8i2I5y0mage0GyBXl2Vc74OYoY40qKTOGlfrIoKzjuxoBp6g3a-jephy8V9MUnWpuITvpb97L-4uNtUq1kbnDl3-YzCLnLfEAXQdTqXJgHMDJEPZiXszi1WD4_i1nthVKheXfUmVfQUxA94h8lHzvR4jGhj9TypbIYqWUbKzv78FnRRm8WZ8mFoCD89tHTt7MJGAxnc1eIYYD0-OXXHwJaiIpUBbkjX-A8txoLFBoDNgmsWVKhZ-huT-skjSSSgCaJdSPvVSOOxvXpa-gfguciH8XkzS1GhoOOQHh1aV3ICjYFSraaL7DlYEHVsN-0mWJRnH7Q3HWyidFkG1Mqf5PtHgUSQ.9JWzN_alT36MaAOVMxFerg","scope":"read","at":1799884801000,"expires":1801094401000}}');
+INSERT INTO kv VALUES ('credentials of ana', 'hl0j051uoqwtd', '{"system":"tracker","since":1799884800000,"grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..BJA-IewnpgMsbDzG.fcZ0ewzpfcUrg3YvAlBMhXhAlzWfQTuyP822Y9_IPPsUxghBfZRcUaf2yq5vuPlq8YFdaZvBSIsw5BFQ0vZHSfUjlbK0w9kB0ZAq2INUSQKAeXx8NNWzEARFvzOvuP2StciiEfWyWgn6czn_6_uCK0fOOSp-qA6X_9MSyn3HsL_INCjX7qCRF_iwlVdnwldc_sXPnwumXfgubJCG2yqZkvP_gA7OhkKWTtMYVIglj79IeLqN-v9-67WlyLFwJUVN6MJsA-x8Zn_lLq3feLNNNdExihkF1zDSJ4R_JtqTZCScpRPEpOGm0SYg5RNObDw6km_CDdnHXNmqVdJHnROABTFhM8pYHgx6EI7864q5mNI_CD5GEwLGEea0Rq1d2MCdzflbLyj_Y3RHDrESUbJVwzDKTJBwxFvg4G5y5rKmTN3hFvk7BnddCqHAcL7G3KYyMyQwCY73dCM5qFCAwWdrAp2vKNDKIcQ_3gSSg15inDbLkn25cSoLlSSIaGwaH5yDOVN0Pk4zdFTRj5cRjM6xeom8gZ5WhaEtEouTp33ma1PRlut-euY_FX2un0SgW33ZWdM8p5DhlRo-tV9zo5JB988YjYzswaFvRUnsnpKW2l0v3PyVMVZHj_Q8O9JtIJYmtx2iEvEf4Z4rDxnXDi_6Lyao7zUhVLXjZ7z13Q5bG7MXyB5ptet0jUjdW5BcC9n_vIKrckpknwRfddNfQ-X38LTXCuZMywVGqbbiB1xqCC-urrjqXof8jaoUkSQ4awyzC7HPJ5LvKWt6o0h_ANFgIMhQLt_m_F8nE48eq9VwoQIt23iNxjJTUckPaGk9vu26UFAiyitynebFaAzT7Z3q2AUNuLHdxsnl73JqGhD-rwCcXSJfNkMj6PTRAPR4RPiXHLQGuW6KTzmpCoI6w9DSEbe2Cu7JhJESszUYNakaP1ugOfZEP-K8Zwik2lh75ZNQshSfvW50oIqUWcArKryuUCEwGCVg1AJFtBTk9WZT7LzCYInah3NFJqfzmUzoNP7znRHWhNSimplSs04burx3a-3_9l73cDuE_A__tTIi-A-j38jNBzs2oXfdQiAMEjo6CTG9oEILgQWhLl4FDaKb9rYx7vBGc4PpFc0-mYuA9lXtB2XsWHiVmNeCR-i9SmAoCLsrGJHHj3qDggmX0kjs2Q2H_pz5vtfTjRECVsrSGBnSSTWA2EtMnJiUBuXXlGvWQQLst6rJvpJpTBU0quRynUbsDNUlh8-UzR1VwgdK3_-_b82vHkIevokNwax9DHNU9CWARZ42fh4usEYMDqmeBEvx5Fwfq9O0uiFLq6ACysYbKTO0iQS1Fj06YM3e50YBNm0PgH64SE2AaPjtcdvWAIXYyO8KtbDMTr2099jsaobp5Ivza2WzYV2IC6KuzO3pzMErOC6ZHmHeBk758OhdUpsFzdpjVHgxx4lDPw13tmPGY0WEc9Zex1K9SaQjP6TUiGTKsABMDV-_NxIjNKQBO2YPSwIgrXmLxYpwqJW-Fpi7hme1-DtO_hYr5H-PutwqitKbP73I0bpw1QC-eKKvbuc1ndu3EdHbf37meFn_AFt_zn14_cwRFYg_PtVq2YwD7UO-raHbqQefr96u4mSQHq6E425zW1xqgFjY7Wh9CdPkcZlDfT8btm-7XZW3UAm-3N_jZGwFkBs0zoHd7Z9uuvxyxiGvoTLd3R8Bp2lYkn13SZGNmRRsThP83ur7yb-8GELo_cXoPqcbVeCmIbZhSmBOOwq30Ga7lKu3Ym7RZHwKgbkDBnelTg.aPqgIT-rJsytrNGQ_AIXFw","scope":"read","listing":{"tools":[{"name":"tracker__mine","original":"mine","description":"","inputSchema":{"properties":{},"type":"object"},"readOnly":true,"repeatable":true}],"leftOut":0,"source":"1welya251pxmg","until":1799885100000}}');
+INSERT INTO kv VALUES ('credentials of bo', 'hl0j051uoqwtd', '{"system":"tracker","pending":{"state":"4d40568a0c83173ec28abc4e9124dbad","grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..PX9t9T2msI8RQg7D.rZXclUq7gDIu5DhQHY3yIzAUuq1ShDhfSFC6Vr2yRiE0ZiP3fuWUT2WgLiqLxk6FwfUsJ5xLMTfAGPVGNLoJBnR6N3ZD1elbshVyAZdTUJbKO-zah0f4Z86b6D6DCHlYTA_3aqX7DFy1QqQgBALM3lJxzCdYqonqQKUCvgutR1mmUMiSFa4Z7AA57o9vLZEeV74m6GvQrcbJCi_CYTqPYuhgOmixp1y1SZgahHheb_Vexq2SmgsPr17Lq1NsYGyYCMh3Uc0K_gXcy9oavE74aj9n1TOItOEYWHcLgbyx67NN8sn8VEV3hkWt8v_aYfAXO-ZNtqQnDMK_2IPeGjFzQK5RZftszWrkmWWmzLXFoElJM0BNdAhUo_qB8cHi4aOihaT3fZ2qacaacyZ4Ez1m6N9KUiHaEDkPN9zQjVlJPHWaY6rcaB_-wGFQlZsMXPKIS4iaJzoSLILG3H6KRE0ci_O2juFmSirIkGSIQ-A5dKADvsaJwkl-VloRZRwmgdOOBa5dzOgN8oe7Rb5TxVFGbZ60s-hd_6cJ8jYlGRTME5CmE_nve10jW50TQSgE9m5S9wZ2J1YiF_VLVLFDAQPlZLcLuuKj-MjiGHd1jZemvTHpzGoKN5vva0DGGz8H__iYLEhePtRhSUcm7Lg3d1NiJ-y4FNwhQiRY2N7i192K0I1SVsBatlmo4ieSXltEdwEOfWG5KGPQuhQNSN3UcutVAOzrrhdCJi3aPAbY78a6SILQPzRNrryKR48iuHLHXXK_ZGAf4raZ4WNCG_32JaRF0pcRPFMDVwNfrcgFklm5pG5OBLzkX22GKYaNG6iu-p5y_0GDfnAk7nT-DI_kn6SbDTLly8WihpXVb4pkZGaRim20Xi8459lHYlWHbC6urkM4seG9L5OleiAtpNgsH4sIHGl2JhzeJvIsJh3hNAukyWNF65bjt1AEvI1wB8YTbw0tm7fWwaDZgD0zddWSmwTYhlf132ZlbHMhgO3npKkb0gb-A57CZI_cVhPRVYOpW7TNtjAhY58zfJitoTJ_gjD4u3PkXGYKIdGd96hG-Sf9peokwIH0WdTmUshXuPcKHvVwZwxgHgSjrAfyb0PUXlUZ3KZkapZttXiZHGCOFRYjSAGo3VoXg3n9syIJOcayrqe1yb4vOjW-Axonkf7oULi4ihQ3ELFzqb-JeCFafmejaN_aAd7qGTH2y_95SnJW4QlYsXKohC5D0RPv0WEWHS5ThqnJePWC_aDX3yB4aDDm_DUA_BRqScqEvcbbdpnUfF9LrmY1P72O1DFs1Gx7NZS8uSrMcQKzocDBIriR3IO4o_jb-RAQplb0-6-35TdgnZJEw457yezv9H13iJgicYzlmyDq27SLrktBFTNgq5jRGpY2dBonxLiG3kpF5Ks-QLDGLC4e_PKG2NzcfiN-YPy4QL4hEDVqIp8XqpyK4serfsyXkWm6Sa998yEluKBtZcJNeLBfDwvEtZ0Ia22UknIaooLbuciPqS65a7DeFioSYQ4zz-WPcVbA-SUmLM1WWIdu7I914DHClPbKUfqugZYtl1B2pTxfw0f-B0T4XxrX-dDEd1VdxYoeegQponjk2LS6LzpiS6av7VLxIKU0bG7hJ0t748B8wjSh74IjegHNUFy-bg4PUr6ih5qjGFcKmO6kJyXo6BoGvfN-BreoJbySMSYdMfirWUWch8msCoOXuJeOeR0Xx0CEPZUBN_xxUzuxsuqGXYRVBSu3sDHjXNImza3Adm20vhvy3lq7SMgL8XzGDct7_KXqVxxSbOjx4kSuP1cE7Ked0RXgdk0jT6DsqpJ7k52nC2-kGIBRrB3LUnHtztCHcomLKrguCanQ54_1Rq59oIRN1awa2lJmG5X7FLZa9lgE4bxjrFYDxjGfphhb-mn-i3q7R7iQ0DbZiCgVaf5rcBcJIajcv1e1utqksPdW2PnUZk3pB-nDmZn8SUkfGx71E_WwtitoGpP9uVNodK9tb5B3zbq6qqBR49k5IVNYJFKgkKj1lOA49MgeHpyc6LD2Uq5zlFJpQQ.6yhT4sRAQz6TnfV1uGX8Dw","scope":"read","at":1799884801000,"expires":1801094401000}}');
 INSERT INTO kv VALUES ('mcp tools', 'tracker', '{"tools":[],"leftOut":0,"challenge":{"metadataUrl":"https://tracker.example/.well-known/oauth-protected-resource/mcp","scope":"read","lacksScope":false},"source":"1welya251pxmg","until":1799885100000}');
 CREATE TABLE `steps` (
 	`run` text NOT NULL,
@@ -1316,10 +1318,10 @@ CREATE TABLE `events` (
 	`data` text NOT NULL
 );
 INSERT INTO events VALUES (1, 1799884800000, 5, 0, 'message', '{"user":"ana"}', '{"text":"Please sign in to \"tracker\", and I will go on.","session":"ana","user":"ana"}');
-INSERT INTO events VALUES (2, 1799884800000, 5, 0, 'message', '{"user":"ana"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6IjNiMmE2MDg2NTc2ZjA2MzhiMTdjZGEyNWM1MGFlYmE3In0.bf4549995c42e12a8b6fd2d26aea034ff7ecbe3a2027f414e68bd4724c05e094","session":"ana","user":"ana"}');
+INSERT INTO events VALUES (2, 1799884800000, 5, 0, 'message', '{"user":"ana"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6ImEzOTQzNDA3ZmMyOTVmYWFkMzUzODcyNjcyYWM1NzkwIn0.9fce4261d5eaa4ac31b76b67bee5abcc7ba2172b00f4ab3527b1a4783fda8326","session":"ana","user":"ana"}');
 INSERT INTO events VALUES (3, 1799884800000, 8, 0, 'message', '{"user":"ana"}', '{"text":"A reply.","session":"ana","user":"ana"}');
 INSERT INTO events VALUES (4, 1799884801000, 12, 0, 'message', '{"user":"bo"}', '{"text":"Please sign in to \"tracker\", and I will go on.","session":"bo","user":"bo"}');
-INSERT INTO events VALUES (5, 1799884801000, 12, 0, 'message', '{"user":"bo"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiMDQ1OTczNTlkMGYyZTY4NDdiNzUyOGNmM2UwMzg3ZjkifQ.4648562799c2572e779809f997a16ff6b8067fce6cbab424205fa08906db8193","session":"bo","user":"bo"}');
+INSERT INTO events VALUES (5, 1799884801000, 12, 0, 'message', '{"user":"bo"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiNGQ0MDU2OGEwYzgzMTczZWMyOGFiYzRlOTEyNGRiYWQifQ.fc5defbcc5a5cc5fdcaa9d5583e7d10c7aa0022c18ada6ab8ed603b98e0189ef","session":"bo","user":"bo"}');
 CREATE TABLE `timers` (
 	`key` text PRIMARY KEY NOT NULL,
 	`due` integer NOT NULL,
@@ -1372,7 +1374,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('character', '', '{"origin":"00000000-0000-4000-8000-000000000121","version":1,"persona":{"localMemory":25,"globalMemory":100,"senseMemory":true,"actions":[]},"server":{"name":"own","address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..o5btVHniaA2mUuaw.uw3dPE9G5sabnX9wWQ.t2zSm0rUrPHHw4UiBGnt1A","inputKey":"message","outputKey":"answer"}}');
+INSERT INTO kv VALUES ('character', '', '{"origin":"00000000-0000-4000-8000-000000000121","version":1,"persona":{"localMemory":25,"globalMemory":100,"senseMemory":true,"actions":[]},"server":{"name":"own","address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..tGvI1BNvF5TGka6z.SD1Ps5Rpy7Ok6R2C_w.xgPjVT9E0szs1gkhMhwOMQ","inputKey":"message","outputKey":"answer"}}');
 CREATE TABLE `jobs` (
 	`lane` text NOT NULL,
 	`position` integer NOT NULL,
@@ -1471,7 +1473,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('action:["throat"]', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"call","id":"myusxsrs000000000132-13-2","handler":"throat","on":"action","mode":"sequential","action":{"id":"myusxsrs000000000132-13-1","name":"bark","target":"postman","source":"request"},"origin":{"id":"myusxsrs000000000132-13-2","type":"$call","data":{},"at":1799884876000,"from":{"kind":"agent","agent":"dog/rex"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":13,"firing":0}}}');
+INSERT INTO jobs VALUES ('action:["throat"]', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"call","id":"myusxsrs000000000132-13-2","handler":"throat","on":"action","mode":"sequential","action":{"id":"myusxsrs000000000132-13-1","name":"bark","target":"postman","source":"request"},"origin":{"id":"myusxsrs000000000132-13-2","type":"$call","data":{},"at":1799884876000,"from":{"kind":"agent","agent":"dog/rex"},"trace":"00000000-0000-4000-8000-000000000175","hops":1,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":13,"firing":0}}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -1494,7 +1496,7 @@ INSERT INTO log VALUES (9, 1799884821000, 1799884821000, 0, 3, null, '{"signal":
 INSERT INTO log VALUES (10, 1799884851950, 1799884851950, 0, 3, null, '{"signal":{"id":"myusxsrs000000000132-10","type":"$heartbeat","data":{"missed":0},"at":1799884851950,"from":{"kind":"runtime"},"trace":"myusxsrs000000000132-10","hops":0}}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
 INSERT INTO log VALUES (11, 1799884851950, 1799884851950, 0, 4, null, '{"signal":{"id":"myusxsrs000000000132-10-1","type":"$free-will","data":{},"at":1799884851950,"from":{"kind":"agent","agent":"dog/rex"},"trace":"myusxsrs000000000132-10","hops":1,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":10,"firing":0}},"events":1,"step":"free will"}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
 INSERT INTO log VALUES (12, 1799884851950, 1799884851950, 0, 5, null, '{"signal":{"id":"myusxsrs000000000132-11-2","type":"$call","data":{},"at":1799884851950,"from":{"kind":"agent","agent":"dog/rex"},"trace":"myusxsrs000000000132-10","hops":2,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":11,"firing":0}},"events":1,"step":"throat"}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
-INSERT INTO log VALUES (13, 1799884876000, 1799884876000, 0, 6, '["admin","00000000-0000-4000-8000-000000000172",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000172","type":"$act","data":{"name":"bark","target":"postman"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000172","hops":0},"events":1}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
+INSERT INTO log VALUES (13, 1799884876000, 1799884876000, 0, 6, '["admin","00000000-0000-4000-8000-000000000175",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000175","type":"$act","data":{"name":"bark","target":"postman"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000175","hops":0},"events":1}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
 CREATE TABLE `kv` (
 	`namespace` text NOT NULL,
 	`key` text NOT NULL,
@@ -1537,14 +1539,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884821000,"text":"The postman is late","lines":[{"seq":3,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884821000,"text":"The postman is late","lines":[{"seq":3,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0},"duration":0,"logged":{"cycles":[[9,9]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884821000,"updatedAt":1799884821000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":4,"epoch":7,"through":8,"written":1799884824000}');
+INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884821000,"updatedAt":1799884821000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":4,"epoch":7,"through":8,"logged":{},"written":1799884824000}');
 
 -- object {"name":"default/$hub/person:89a38b0e5cd6845ff73fc8ff","alarm":1802476821000}
 CREATE TABLE `log` (
@@ -1674,18 +1676,18 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('patient-91', 5, 'patient-91', 'done', '{"at":1799884822000,"text":"I am patient-91","lines":[{"seq":2,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('patient-92', 8, 'patient-92', 'done', '{"at":1799884822000,"text":"I am patient-92","lines":[{"seq":3,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
-INSERT INTO turns VALUES ('patient-93', 11, 'patient-93', 'done', '{"at":1799884822000,"text":"I am patient-93","lines":[{"seq":4,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('patient-91', 5, 'patient-91', 'done', '{"at":1799884822000,"text":"I am patient-91","lines":[{"seq":2,"text":"A reply."}],"logged":{"cycles":[[6,7]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('patient-92', 8, 'patient-92', 'done', '{"at":1799884822000,"text":"I am patient-92","lines":[{"seq":3,"text":"A reply."}],"logged":{"cycles":[[9,10]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('patient-93', 11, 'patient-93', 'done', '{"at":1799884822000,"text":"I am patient-93","lines":[{"seq":4,"text":"A reply."}],"logged":{"cycles":[[12,13]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":14,"outputTokens":2,"totalTokens":16,"cost":0},"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('patient-91', '{"owner":"patient-91","contact":{"channel":"chat","recipient":"patient-91","thread":"patient-91"},"createdAt":1799884822000,"updatedAt":1799884822000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":5,"epoch":4,"through":5,"written":1799884823000}');
-INSERT INTO sessions VALUES ('patient-92', '{"owner":"patient-92","contact":{"channel":"chat","recipient":"patient-92","thread":"patient-92"},"createdAt":1799884822000,"updatedAt":1799884822000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":5,"epoch":7,"through":8,"written":1799884823000}');
-INSERT INTO sessions VALUES ('patient-93', '{"owner":"patient-93","contact":{"channel":"chat","recipient":"patient-93","thread":"patient-93"},"createdAt":1799884822000,"updatedAt":1799884822000,"runs":[],"variables":{},"approvals":[],"shown":{"last":4}}', '{"revision":5,"epoch":10,"through":11,"written":1799884823000}');
+INSERT INTO sessions VALUES ('patient-91', '{"owner":"patient-91","contact":{"channel":"chat","recipient":"patient-91","thread":"patient-91"},"createdAt":1799884822000,"updatedAt":1799884822000,"runs":[],"variables":{},"approvals":[],"shown":{"last":2}}', '{"revision":5,"epoch":4,"through":5,"logged":{},"written":1799884823000}');
+INSERT INTO sessions VALUES ('patient-92', '{"owner":"patient-92","contact":{"channel":"chat","recipient":"patient-92","thread":"patient-92"},"createdAt":1799884822000,"updatedAt":1799884822000,"runs":[],"variables":{},"approvals":[],"shown":{"last":3}}', '{"revision":5,"epoch":7,"through":8,"logged":{},"written":1799884823000}');
+INSERT INTO sessions VALUES ('patient-93', '{"owner":"patient-93","contact":{"channel":"chat","recipient":"patient-93","thread":"patient-93"},"createdAt":1799884822000,"updatedAt":1799884822000,"runs":[],"variables":{},"approvals":[],"shown":{"last":4}}', '{"revision":5,"epoch":10,"through":11,"logged":{},"written":1799884823000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1693,7 +1695,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","steps","events"]', '{"address":{"space":"default","type":"aide","id":"ward"},"incarnation":1799884822000,"stem":"myusy8z4000000000141","createdAt":1799884822000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"several":true},"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true,"hashedKeys":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","steps","events"]', '{"address":{"space":"default","type":"aide","id":"ward"},"incarnation":1799884822000,"stem":"myusy8z4000000000141","createdAt":1799884822000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"several":true},"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true,"hashedKeys":2}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
 CREATE TABLE `steps` (
 	`run` text NOT NULL,
 	`key` text NOT NULL,
@@ -1807,7 +1809,7 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('sms::554:', 2, 'sms:554', 'done', '{"at":1799884829000,"text":"Hello","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('sms::554:', 2, 'sms:554', 'done', '{"at":1799884829000,"text":"Hello","lines":[{"seq":1,"text":"A reply."}],"logged":{"cycles":[[3,4]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0}');
 INSERT INTO turns VALUES ('sms::554:', 6, 'sms:554', 'done', '{"at":1799884829000,"text":null,"lines":[{"seq":2,"text":"What I had asked or planned here before this chat was linked has stopped."}]}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
@@ -1815,7 +1817,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('sms::554:', '{"owner":"sms:554","contact":{"recipient":"554","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":2}}', '{"revision":6,"epoch":1,"through":6,"written":1799884830000}');
+INSERT INTO sessions VALUES ('sms::554:', '{"owner":"sms:554","contact":{"recipient":"554","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":2}}', '{"revision":6,"epoch":1,"through":6,"logged":{},"written":1799884830000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1901,14 +1903,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('sms::555:', 2, 'sms:555', 'done', '{"at":1799884829000,"text":"Hello","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('sms::555:', 2, 'sms:555', 'done', '{"at":1799884829000,"text":"Hello","lines":[{"seq":1,"text":"A reply."}],"logged":{"cycles":[[3,4]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('sms::555:', '{"owner":"sms:555","contact":{"recipient":"555","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":5,"epoch":1,"through":2,"written":1799884830000}');
+INSERT INTO sessions VALUES ('sms::555:', '{"owner":"sms:555","contact":{"recipient":"555","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":5,"epoch":1,"through":2,"logged":{},"written":1799884830000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -1968,7 +1970,7 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('sms::556:', 2, 'sms:556', 'done', '{"at":1799884829000,"text":"Hello","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('sms::556:', 2, 'sms:556', 'done', '{"at":1799884829000,"text":"Hello","lines":[{"seq":1,"text":"A reply."}],"logged":{"cycles":[[3,4]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":11,"outputTokens":2,"totalTokens":13,"cost":0},"duration":0}');
 INSERT INTO turns VALUES ('sms::556:', 5, 'sms:556', 'done', '{"at":1799884829000,"text":"STOP","lines":[],"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
@@ -1976,7 +1978,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('sms::556:', '{"owner":"sms:556","contact":{"recipient":"556","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":7,"epoch":1,"through":5,"written":1799884830000}');
+INSERT INTO sessions VALUES ('sms::556:', '{"owner":"sms:556","contact":{"recipient":"556","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":7,"epoch":1,"through":5,"logged":{},"written":1799884830000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2019,7 +2021,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('contact', '', '"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiOTljOWI5NzcyZDM1ZTFkNCJ9..Ag6X5pBGDOPBhH-j.cjjBBgkYRRhUVGJ0P3N7vwt8C0US6NoHjJfw6mW_r67Lj3vIwsgquLkUtkgJCA.LQDw3DzR00zRzhmVxDv4ZQ"');
+INSERT INTO kv VALUES ('contact', '', '"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiOTljOWI5NzcyZDM1ZTFkNCJ9..UkLgy8UadNrxGkFA.0dYIjuI6idbGZfghtysiw7qn9AQhfDqjv3leQLtY41ByR2XevkyLP3naTksqUQ.hcSrV8dWceViiCOo82MQgg"');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2062,14 +2064,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('sms::557:club', 2, 'sms:557', 'done', '{"at":1799884829000,"text":"Hello all","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('sms::557:club', 2, 'sms:557', 'done', '{"at":1799884829000,"text":"Hello all","lines":[{"seq":1,"text":"A reply."}],"logged":{"cycles":[[3,4]]},"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0},"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('sms::557:club', '{"owner":"sms:557","contact":{"recipient":"557","thread":"club","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":5,"epoch":1,"through":2,"written":1799884830000}');
+INSERT INTO sessions VALUES ('sms::557:club', '{"owner":"sms:557","contact":{"recipient":"557","thread":"club","channel":"sms"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":5,"epoch":1,"through":2,"logged":{},"written":1799884830000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2119,7 +2121,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('turn', '', '{"speaker":"myusyedk000000000158","number":1,"since":1799884829000,"from":1}');
+INSERT INTO kv VALUES ('turn', '', '{"speaker":"myusyedk000000000158","number":1,"since":1799884829000,"from":1,"open":[]}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2161,14 +2163,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('hall::ed:choir', 2, 'hall:ed', 'done', '{"at":1799884829000,"text":"The choir meets on Friday","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":16,"outputTokens":2,"totalTokens":18,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('hall::ed:choir', 2, 'hall:ed', 'done', '{"at":1799884829000,"text":"The choir meets on Friday","lines":[{"seq":1,"text":"A reply."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":16,"outputTokens":2,"totalTokens":18,"cost":0},"duration":0,"logged":{"cycles":[[3,3]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('hall::ed:choir', '{"owner":"hall:ed","contact":{"recipient":"ed","thread":"choir","channel":"hall"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":null}');
+INSERT INTO sessions VALUES ('hall::ed:choir', '{"owner":"hall:ed","contact":{"recipient":"ed","thread":"choir","channel":"hall"},"createdAt":1799884829000,"updatedAt":1799884829000,"runs":[],"variables":{},"approvals":[],"heardAt":1799884829000,"shown":{"last":1}}', '{"revision":4,"epoch":1,"through":null,"logged":{}}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2212,7 +2214,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('turn', '', '{"speaker":"myusyedk000000000160","number":1,"since":1799884829000,"from":1}');
+INSERT INTO kv VALUES ('turn', '', '{"speaker":"myusyedk000000000160","number":1,"since":1799884829000,"from":1,"open":[]}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2247,7 +2249,7 @@ CREATE TABLE `log` (
 INSERT INTO log VALUES (1, 1799884829000, 1799884829000, 0, 0, null, '{"signal":{"id":"myusyedk000000000164-1","type":"$created","data":{},"at":1799884829000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000163","hops":0}}', 0, null);
 INSERT INTO log VALUES (2, 1799884829000, 1799884829000, 0, 0, '["admin","00000000-0000-4000-8000-000000000163","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000163","type":"$message","data":{"text":"Dear diary","user":"ana","session":"ana","seen":{"through":0}},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000163","hops":0,"origin":{"agent":"diary/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, null);
 INSERT INTO log VALUES (3, 1799884829000, 1799884829000, 0, 1, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000163","type":"$message","data":{"text":"Dear diary","user":"ana","session":"ana"},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000163","hops":0,"origin":{"agent":"diary/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply"}', 0, '{"usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0}}');
-INSERT INTO log VALUES (4, 1799884891000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000181",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000181","type":"$load","data":{},"at":1799884891000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000181","hops":0}}', 0, '{"usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0}}');
+INSERT INTO log VALUES (4, 1799884891000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000184",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000184","type":"$load","data":{},"at":1799884891000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000184","hops":0}}', 0, '{"usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0}}');
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
 	`id` integer NOT NULL,
@@ -2765,7 +2767,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884829000,"updatedAt":1799884891000,"runs":[],"variables":{},"approvals":[]}', '{"revision":5,"epoch":2,"through":null}');
+INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799884829000,"updatedAt":1799884891000,"runs":[],"variables":{},"approvals":[]}', '{"revision":5,"epoch":2,"through":null,"logged":{"cycles":[[0,4]],"events":[[0,1]]}}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -3343,6 +3345,7 @@ CREATE TABLE `log` (
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
 INSERT INTO log VALUES (1, 1799884831000, 0, 0, 0, null, null, 0, null);
 INSERT INTO log VALUES (2, 1799884831000, 0, 0, 1, null, null, 0, null);
+INSERT INTO log VALUES (3, 1799884831000, 0, 0, 2, null, null, 0, null);
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -3361,13 +3364,57 @@ CREATE TABLE `events` (
 	`data` text NOT NULL
 );
 INSERT INTO events VALUES (1, 1799884831000, 2, 0, 'clerk/main', '"private"', '{"after":2,"count":1,"size":7,"incarnation":1799020800000}');
+INSERT INTO events VALUES (2, 1799884831000, 3, 0, 'clerk/gone', '"private"', '{"after":0,"count":1,"size":2,"incarnation":1799884831000}');
 CREATE TABLE `kv` (
 	`namespace` text NOT NULL,
 	`key` text NOT NULL,
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
+INSERT INTO kv VALUES ('marks', 'clerk/gone', '[1799884831000,1]');
 INSERT INTO kv VALUES ('marks', 'clerk/main', '[1799020800000,3]');
+
+-- object {"name":"default/clerk/gone","alarm":1799888431000}
+CREATE TABLE `jobs` (
+	`lane` text NOT NULL,
+	`position` integer NOT NULL,
+	`due` integer,
+	`attempts` integer NOT NULL,
+	`version` text,
+	`since` integer NOT NULL,
+	`payload` text NOT NULL,
+	PRIMARY KEY(`lane`, `position`)
+) WITHOUT ROWID;
+INSERT INTO jobs VALUES ('leave:00000000-0000-4000-8000-000000000168', 1, 1799888431000, 0, null, 1799884831000, '{"kind":"leave","feed":"00000000-0000-4000-8000-000000000168","incarnation":1799884831000}');
+CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
+CREATE TABLE `log` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`clock` integer NOT NULL,
+	`last_fact` integer NOT NULL,
+	`last_event` integer NOT NULL,
+	`key` text,
+	`trace` text
+, `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
+INSERT INTO log VALUES (2, 1799884831000, 1799884831000, 0, 1, '["$erased","f5fd5c1232973184ae021f9a"]', null, 0, null);
+INSERT INTO log VALUES (3, 1799884831000, 1799884831000, 0, 1, '["$erased","3da0b6be8484472608f9a052"]', null, 0, null);
+CREATE TABLE `events` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`cycle` integer NOT NULL,
+	`firing` integer NOT NULL,
+	`type` text NOT NULL,
+	`audience` text NOT NULL,
+	`data` text NOT NULL
+);
+CREATE TABLE `agent` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`schema` integer NOT NULL,
+	`tables` text NOT NULL,
+	`record` text NOT NULL,
+	`manifest` text NOT NULL
+);
+INSERT INTO agent VALUES (1, 4, '["jobs","log","events","agent"]', '{"address":{"space":"default","type":"clerk","id":"gone"},"incarnation":1799884831000,"stem":"myusyfx4000000000172","createdAt":1799884831000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"revision":2,"deletedAt":1799884831000,"hashedKeys":3,"isFindable":true}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
 
 -- object {"name":"default/cat/tom","alarm":1799884896050}
 CREATE TABLE `jobs` (
@@ -3380,8 +3427,8 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('will:', 1, -1, 1, 'version-0', 1799884876050, '{"kind":"call","id":"myuszen4000000000174-3-1","handler":"instinct","on":"freeWill","mode":"sequential","origin":{"id":"myuszen4000000000174-3-1","type":"$call","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000174-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
-INSERT INTO jobs VALUES ('will:', 2, null, 0, null, 1799884876050, '{"kind":"will","id":"myuszen4000000000174-3-2","origin":{"id":"myuszen4000000000174-3-2","type":"$free-will","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000174-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
+INSERT INTO jobs VALUES ('will:', 1, -1, 1, 'version-0', 1799884876050, '{"kind":"call","id":"myuszen4000000000177-3-1","handler":"instinct","on":"freeWill","mode":"sequential","origin":{"id":"myuszen4000000000177-3-1","type":"$call","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000177-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
+INSERT INTO jobs VALUES ('will:', 2, null, 0, null, 1799884876050, '{"kind":"will","id":"myuszen4000000000177-3-2","origin":{"id":"myuszen4000000000177-3-2","type":"$free-will","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000177-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3392,9 +3439,9 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000174-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000173","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000173",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000173","type":"$sense","data":{"present":["mouse"]},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000173","hops":0}}', 0, null);
-INSERT INTO log VALUES (3, 1799884876050, 1799884876050, 0, 0, null, '{"signal":{"id":"myuszen4000000000174-3","type":"$heartbeat","data":{"missed":0},"at":1799884876050,"from":{"kind":"runtime"},"trace":"myuszen4000000000174-3","hops":0}}', 0, null);
+INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000177-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000176","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000176",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000176","type":"$sense","data":{"present":["mouse"]},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000176","hops":0}}', 0, null);
+INSERT INTO log VALUES (3, 1799884876050, 1799884876050, 0, 0, null, '{"signal":{"id":"myuszen4000000000177-3","type":"$heartbeat","data":{"missed":0},"at":1799884876050,"from":{"kind":"runtime"},"trace":"myuszen4000000000177-3","hops":0}}', 0, null);
 CREATE TABLE `kv` (
 	`namespace` text NOT NULL,
 	`key` text NOT NULL,
@@ -3410,7 +3457,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","kv","agent"]', '{"address":{"space":"default","type":"cat","id":"tom"},"incarnation":1799884876000,"stem":"myuszen4000000000174","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1,"beat":{"next":1799884896050,"last":1799884886050,"idle":1}}', '{"rules":[],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","kv","agent"]', '{"address":{"space":"default","type":"cat","id":"tom"},"incarnation":1799884876000,"stem":"myuszen4000000000177","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1,"beat":{"next":1799884896050,"last":1799884886050,"idle":1}}', '{"rules":[],"keys":{},"known":[]}');
 
 -- object {"name":"default/aide/gus","alarm":1799884897000}
 CREATE TABLE `jobs` (
@@ -3423,7 +3470,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('session:gus', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"chat","id":"myuszen4000000000177-2-turn","session":"gus","turn":2,"input":{"kind":"message","seen":{"through":0}},"origin":{"id":"00000000-0000-4000-8000-000000000175","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000175","hops":0,"feed":"00000000-0000-4000-8000-000000000168"}}');
+INSERT INTO jobs VALUES ('session:gus', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"chat","id":"myuszen4000000000180-2-turn","session":"gus","turn":2,"input":{"kind":"message","seen":{"through":0}},"origin":{"id":"00000000-0000-4000-8000-000000000178","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000178","hops":0,"feed":"00000000-0000-4000-8000-000000000168"}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3434,9 +3481,9 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000177-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000175","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000175","gus"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000175","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000175","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"rules":[{"name":"note a dose","facts":[]}],"firings":[[0]]}', 0, null);
-INSERT INTO log VALUES (3, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000175","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000175","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"step":"reply"}', 0, null);
+INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000180-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000178","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000178","gus"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000178","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000178","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"rules":[{"name":"note a dose","facts":[]}],"firings":[[0]]}', 0, null);
+INSERT INTO log VALUES (3, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000178","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000178","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"step":"reply"}', 0, null);
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
 	`id` integer NOT NULL,
@@ -3445,14 +3492,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('gus', 2, 'gus', 'waiting', '{"at":1799884876000,"text":"Are you slow?","lines":[]}');
+INSERT INTO turns VALUES ('gus', 2, 'gus', 'waiting', '{"at":1799884876000,"text":"Are you slow?","lines":[],"logged":{"cycles":[[3,3]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('gus', '{"owner":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"},"createdAt":1799884876000,"updatedAt":1799884885000,"runs":[{"id":"myuszen4000000000177-2-turn","flow":"$reply","message":"Are you slow?","waits":[],"busy":true,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":0},"applied":"myuszen4000000000177-2-turn"}', '{"revision":3,"epoch":1,"through":-9007199254740991,"written":1799884885000}');
+INSERT INTO sessions VALUES ('gus', '{"owner":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"},"createdAt":1799884876000,"updatedAt":1799884885000,"runs":[{"id":"myuszen4000000000180-2-turn","flow":"$reply","message":"Are you slow?","waits":[],"busy":true,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":0},"applied":"myuszen4000000000180-2-turn"}', '{"revision":3,"epoch":1,"through":-9007199254740991,"logged":{},"written":1799884885000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -3460,14 +3507,14 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","steps"]', '{"address":{"space":"default","type":"aide","id":"gus"},"incarnation":1799884876000,"stem":"myuszen4000000000177","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"gus","wroteInPrivate":true},"writer":"gus"},"feeds":["00000000-0000-4000-8000-000000000168"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","steps"]', '{"address":{"space":"default","type":"aide","id":"gus"},"incarnation":1799884876000,"stem":"myuszen4000000000180","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"gus","wroteInPrivate":true},"writer":"gus"},"feeds":["00000000-0000-4000-8000-000000000168"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
 CREATE TABLE `steps` (
 	`run` text NOT NULL,
 	`key` text NOT NULL,
 	`entry` text NOT NULL,
 	PRIMARY KEY(`run`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO steps VALUES ('myuszen4000000000177-2-turn', '0/%24look%20up:1', '{"kind":"effect","value":{"embedding":{"$undefined":true},"sources":[],"failures":[]},"order":1}');
+INSERT INTO steps VALUES ('myuszen4000000000180-2-turn', '0/%24look%20up:1', '{"kind":"effect","value":{"embedding":{"$undefined":true},"sources":[],"failures":[]},"order":1}');
 
 -- object {"name":"default/aide/flo","alarm":1799884897000}
 CREATE TABLE `jobs` (
@@ -3480,7 +3527,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('intake:flo', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"intake","id":"myuszen4000000000178-2-1","signal":{"id":"00000000-0000-4000-8000-000000000176","type":"$message","data":{"text":"","attachments":[{"kind":"audio","file":"myuszen4000000000178-2-2","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000176","hops":0,"feed":"00000000-0000-4000-8000-000000000168"},"turn":2}');
+INSERT INTO jobs VALUES ('intake:flo', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"intake","id":"myuszen4000000000181-2-1","signal":{"id":"00000000-0000-4000-8000-000000000179","type":"$message","data":{"text":"","attachments":[{"kind":"audio","file":"myuszen4000000000181-2-2","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000179","hops":0,"feed":"00000000-0000-4000-8000-000000000168"},"turn":2}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3491,8 +3538,8 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000178-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000176","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000176","flo"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000176","type":"$message","data":{"text":"","attachments":[{"kind":"audio","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000176","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/flo","user":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"}}}}', 0, null);
+INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000181-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000179","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000179","flo"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000179","type":"$message","data":{"text":"","attachments":[{"kind":"audio","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000179","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/flo","user":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"}}}}', 0, null);
 CREATE TABLE `files` (
 	`id` text PRIMARY KEY NOT NULL,
 	`mediaType` text NOT NULL,
@@ -3503,21 +3550,21 @@ CREATE TABLE `files` (
 	`session` text,
 	`readers` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO files VALUES ('myuszen4000000000178-2-2', 'audio/ogg', null, 17, 1800576076000, 'flo', 'flo', '[]');
+INSERT INTO files VALUES ('myuszen4000000000181-2-2', 'audio/ogg', null, 17, 1800576076000, 'flo', 'flo', '[]');
 CREATE TABLE `file_parts` (
 	`id` text NOT NULL,
 	`part` integer NOT NULL,
 	`data` text NOT NULL,
 	PRIMARY KEY(`id`, `part`)
 ) WITHOUT ROWID;
-INSERT INTO file_parts VALUES ('myuszen4000000000178-2-2', 0, 'T2dnUyBhIHZvaWNlIG5vdGU=');
+INSERT INTO file_parts VALUES ('myuszen4000000000181-2-2', 0, 'T2dnUyBhIHZvaWNlIG5vdGU=');
 CREATE TABLE `timers` (
 	`key` text PRIMARY KEY NOT NULL,
 	`due` integer NOT NULL,
 	`rank` integer NOT NULL,
 	`payload` text
 ) WITHOUT ROWID;
-INSERT INTO timers VALUES ('f', 1800576076000, 131072, '{"kind":"hear","id":"myuszen4000000000178-2","signal":{"id":"myuszen4000000000178-2","type":"$expired-files","data":{},"at":1800576076000,"from":{"kind":"runtime"},"trace":"myuszen4000000000178-2","hops":0}}');
+INSERT INTO timers VALUES ('f', 1800576076000, 131072, '{"kind":"hear","id":"myuszen4000000000181-2","signal":{"id":"myuszen4000000000181-2","type":"$expired-files","data":{},"at":1800576076000,"from":{"kind":"runtime"},"trace":"myuszen4000000000181-2","hops":0}}');
 CREATE INDEX `timers_due` ON `timers` (`due`,`rank`);
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
@@ -3527,14 +3574,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('flo', 2, 'flo', 'waiting', '{"at":1799884876000,"text":null,"attachments":[{"kind":"audio","file":"myuszen4000000000178-2-2","mediaType":"audio/ogg","size":17}],"lines":[]}');
+INSERT INTO turns VALUES ('flo', 2, 'flo', 'waiting', '{"at":1799884876000,"text":null,"attachments":[{"kind":"audio","file":"myuszen4000000000181-2-2","mediaType":"audio/ogg","size":17}],"lines":[]}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('flo', '{"owner":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"},"createdAt":1799884876000,"updatedAt":1799884876000,"runs":[],"variables":{},"approvals":[]}', '{"revision":1,"epoch":1,"through":-9007199254740991,"written":1799884877000}');
+INSERT INTO sessions VALUES ('flo', '{"owner":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"},"createdAt":1799884876000,"updatedAt":1799884876000,"runs":[],"variables":{},"approvals":[]}', '{"revision":1,"epoch":1,"through":-9007199254740991,"logged":{},"written":1799884877000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -3542,9 +3589,9 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","files","file_parts","timers","turns","sessions","agent"]', '{"address":{"space":"default","type":"aide","id":"flo"},"incarnation":1799884876000,"stem":"myuszen4000000000178","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"flo","wroteInPrivate":true},"writer":"flo"},"feeds":["00000000-0000-4000-8000-000000000168"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","files","file_parts","timers","turns","sessions","agent"]', '{"address":{"space":"default","type":"aide","id":"flo"},"incarnation":1799884876000,"stem":"myuszen4000000000181","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"flo","wroteInPrivate":true},"writer":"flo"},"feeds":["00000000-0000-4000-8000-000000000168"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
 
--- object {"name":"default/clerk/front","alarm":1799884891984}
+-- object {"name":"default/clerk/front","alarm":1799884891759}
 CREATE TABLE `jobs` (
 	`lane` text NOT NULL,
 	`position` integer NOT NULL,
@@ -3555,7 +3602,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('directory', 1, 1799884891984, 1, 'version-0', 1799884890000, '{"kind":"directory","change":{"change":"list","createdAt":1799884890000,"paused":false,"pausedByFleet":false,"incarnation":1799884890000,"revision":1}}');
+INSERT INTO jobs VALUES ('directory', 1, 1799884891759, 1, 'version-0', 1799884890000, '{"kind":"directory","change":{"change":"list","createdAt":1799884890000,"paused":false,"pausedByFleet":false,"incarnation":1799884890000,"revision":1}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3566,8 +3613,8 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884890000, 1799884890000, 0, 0, null, '{"signal":{"id":"myuszpg0000000000180-1","type":"$created","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000179","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884890000, 1799884890000, 0, 0, '["admin","00000000-0000-4000-8000-000000000179",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000179","type":"plan","data":{"text":"erase"},"at":1799884890000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000179","hops":0},"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, null);
+INSERT INTO log VALUES (1, 1799884890000, 1799884890000, 0, 0, null, '{"signal":{"id":"myuszpg0000000000183-1","type":"$created","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000182","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884890000, 1799884890000, 0, 0, '["admin","00000000-0000-4000-8000-000000000182",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000182","type":"plan","data":{"text":"erase"},"at":1799884890000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000182","hops":0},"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, null);
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -3575,7 +3622,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","agent"]', '{"address":{"space":"default","type":"clerk","id":"front"},"incarnation":1799884890000,"stem":"myuszpg0000000000180","createdAt":1799884890000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","agent"]', '{"address":{"space":"default","type":"clerk","id":"front"},"incarnation":1799884890000,"stem":"myuszpg0000000000183","createdAt":1799884890000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
 
 -- object {"name":"default/$hub/person:51580822f07b4f3b4f127272","alarm":1799884892000}
 CREATE TABLE `log` (
@@ -3596,8 +3643,8 @@ CREATE TABLE `kv` (
 ) WITHOUT ROWID;
 INSERT INTO kv VALUES ('duties', '', '{"erasure":1799884892000}');
 INSERT INTO kv VALUES ('erasure', '', '{"visits":0,"namesakes":[],"waitingFor":null,"complete":false,"orderedAt":1799884890000,"completedAt":null}');
-INSERT INTO kv VALUES ('erasure orders', '', '["1611dd420fd4b25a660d147f"]');
-INSERT INTO kv VALUES ('erasure progress', '', '{"order":{"id":"1611dd420fd4b25a660d147f","type":"$erase","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000179","hops":1},"names":["patient-91"],"round":1,"since":1799884890000,"stage":"sweep","pending":["aide/patient-91","companion/patient-91","diary/patient-91","helper/patient-91","thrifty/patient-91","dog/patient-91","cat/patient-91","clerk/patient-91","character/patient-91"],"failures":0,"wasActive":false}');
+INSERT INTO kv VALUES ('erasure orders', '', '["e5197d02d4c5f1fe745a5e01"]');
+INSERT INTO kv VALUES ('erasure progress', '', '{"order":{"id":"e5197d02d4c5f1fe745a5e01","type":"$erase","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000182","hops":1},"names":["patient-91"],"round":1,"since":1799884890000,"stage":"sweep","pending":["aide/patient-91","companion/patient-91","diary/patient-91","helper/patient-91","thrifty/patient-91","dog/patient-91","cat/patient-91","clerk/patient-91","character/patient-91"],"failures":0,"wasActive":false}');
 INSERT INTO kv VALUES ('tokens ended', '', '1799884890000');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,

@@ -234,14 +234,14 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ana', 3, 'ana', 'done', '{"at":1799020800000,"text":"My name is Ana.","lines":[{"seq":1,"text":"[offline model] I heard: \"My name is Ana.\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":84,"outputTokens":26,"totalTokens":110,"cost":0},"duration":0}');
+INSERT INTO turns VALUES ('ana', 3, 'ana', 'done', '{"at":1799020800000,"text":"My name is Ana.","lines":[{"seq":1,"text":"[offline model] I heard: \"My name is Ana.\". Set SYSTOLE_MODEL_URL and SYSTOLE_MODEL for real answers."}],"result":null,"model":"scripted","usage":{"calls":1,"inputTokens":84,"outputTokens":26,"totalTokens":110,"cost":0},"duration":0,"logged":{"cycles":[[4,4]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":2,"through":3,"written":1799020803000}');
+INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":4,"epoch":2,"through":3,"logged":{},"written":1799020803000}');
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -303,23 +303,23 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":1,"text":"Which book?"}],"duration":0}');
-INSERT INTO turns VALUES ('ana', 4, 'ana', 'done', '{"at":1799020800000,"text":"Emma","lines":[{"seq":2,"text":"How many?"}],"duration":0}');
-INSERT INTO turns VALUES ('bo', 7, 'bo', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":3,"text":"Which book?"}],"duration":0}');
-INSERT INTO turns VALUES ('bo', 9, 'bo', 'done', '{"at":1799020800000,"text":"Ulysses","lines":[{"seq":4,"text":"How many?"}],"duration":0}');
-INSERT INTO turns VALUES ('bo', 12, 'bo', 'done', '{"at":1799020800000,"text":"2","lines":[],"duration":0}');
-INSERT INTO turns VALUES ('cy', 14, 'cy', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":5,"text":"Which book?"}],"duration":0}');
-INSERT INTO turns VALUES ('cy', 16, 'cy', 'done', '{"at":1799020800000,"text":"Beloved","lines":[{"seq":6,"text":"How many?"}],"duration":0}');
-INSERT INTO turns VALUES ('cy', 19, 'cy', 'done', '{"at":1799020800000,"text":"3","lines":[],"duration":0}');
+INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":1,"text":"Which book?"}],"duration":0,"logged":{"cycles":[[3,3]]}}');
+INSERT INTO turns VALUES ('ana', 4, 'ana', 'done', '{"at":1799020800000,"text":"Emma","lines":[{"seq":2,"text":"How many?"}],"logged":{"cycles":[[5,6]]},"duration":0}');
+INSERT INTO turns VALUES ('bo', 7, 'bo', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":3,"text":"Which book?"}],"duration":0,"logged":{"cycles":[[8,8]]}}');
+INSERT INTO turns VALUES ('bo', 9, 'bo', 'done', '{"at":1799020800000,"text":"Ulysses","lines":[{"seq":4,"text":"How many?"}],"logged":{"cycles":[[10,11]]},"duration":0}');
+INSERT INTO turns VALUES ('bo', 12, 'bo', 'done', '{"at":1799020800000,"text":"2","lines":[],"duration":0,"logged":{"cycles":[[13,13]]}}');
+INSERT INTO turns VALUES ('cy', 14, 'cy', 'done', '{"at":1799020800000,"text":null,"lines":[{"seq":5,"text":"Which book?"}],"duration":0,"logged":{"cycles":[[15,15]]}}');
+INSERT INTO turns VALUES ('cy', 16, 'cy', 'done', '{"at":1799020800000,"text":"Beloved","lines":[{"seq":6,"text":"How many?"}],"logged":{"cycles":[[17,18]]},"duration":0}');
+INSERT INTO turns VALUES ('cy', 19, 'cy', 'done', '{"at":1799020800000,"text":"3","lines":[],"duration":0,"logged":{"cycles":[[20,20]]}}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000007-2-turn","flow":"order","message":null,"waits":[{"key":"0/copies:1","kind":"question","line":{"text":"How many?"}}],"busy":false,"failures":0,"revision":3}],"variables":{},"approvals":[],"shown":{"last":2,"latest":{"id":"qz8j5wa1ul6jy9","seq":2,"at":1799020800000,"awaited":true},"asked":2}}', '{"revision":9,"epoch":1,"through":4,"written":1799020801000}');
-INSERT INTO sessions VALUES ('bo', '{"owner":"bo","contact":{"channel":"chat","recipient":"bo","thread":"bo"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000007-7-turn","flow":"order","message":null,"waits":[{"key":"0/arrival:1","kind":"signal","topic":"[\"arrived\",\"Ulysses\"]","due":1799884800000}],"busy":false,"failures":0,"revision":4}],"variables":{},"approvals":[],"shown":{"last":4,"asked":4,"latest":{"id":"q14sld1e1te2u72","seq":4,"at":1799020800000,"awaited":true}}}', '{"revision":12,"epoch":6,"through":12,"written":1799020801000}');
-INSERT INTO sessions VALUES ('cy', '{"owner":"cy","contact":{"channel":"chat","recipient":"cy","thread":"cy"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000007-14-turn","flow":"order","message":null,"waits":[{"key":"0/arrival:1","kind":"signal","topic":"[\"arrived\",\"Beloved\"]","due":1799884800000}],"busy":false,"failures":0,"revision":4}],"variables":{},"approvals":[],"shown":{"last":6,"asked":6,"latest":{"id":"qc6cmd01ah4fhf","seq":6,"at":1799020800000,"awaited":true}}}', '{"revision":12,"epoch":13,"through":19,"written":1799020801000}');
+INSERT INTO sessions VALUES ('ana', '{"owner":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000007-2-turn","flow":"order","message":null,"waits":[{"key":"0/copies:1","kind":"question","line":{"text":"How many?"}}],"busy":false,"failures":0,"revision":3}],"variables":{},"approvals":[],"shown":{"last":2,"latest":{"id":"qz8j5wa1ul6jy9","seq":2,"at":1799020800000,"awaited":true},"asked":2}}', '{"revision":9,"epoch":1,"through":4,"logged":{},"written":1799020801000}');
+INSERT INTO sessions VALUES ('bo', '{"owner":"bo","contact":{"channel":"chat","recipient":"bo","thread":"bo"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000007-7-turn","flow":"order","message":null,"waits":[{"key":"0/arrival:1","kind":"signal","topic":"[\"arrived\",\"Ulysses\"]","due":1799884800000}],"busy":false,"failures":0,"revision":4}],"variables":{},"approvals":[],"shown":{"last":4,"asked":4,"latest":{"id":"q14sld1e1te2u72","seq":4,"at":1799020800000,"awaited":true}}}', '{"revision":12,"epoch":6,"through":12,"logged":{},"written":1799020801000}');
+INSERT INTO sessions VALUES ('cy', '{"owner":"cy","contact":{"channel":"chat","recipient":"cy","thread":"cy"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[{"id":"mygij9c0000000000007-14-turn","flow":"order","message":null,"waits":[{"key":"0/arrival:1","kind":"signal","topic":"[\"arrived\",\"Beloved\"]","due":1799884800000}],"busy":false,"failures":0,"revision":4}],"variables":{},"approvals":[],"shown":{"last":6,"asked":6,"latest":{"id":"qc6cmd01ah4fhf","seq":6,"at":1799020800000,"awaited":true}}}', '{"revision":12,"epoch":13,"through":19,"logged":{},"written":1799020801000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -399,8 +399,8 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (2, 1799020800000, 1799020800000, 0, 1, '["admin","before the end",null]', null, 0, null);
-INSERT INTO log VALUES (3, 1799020800000, 1799020800000, 0, 1, '["admin","00000000-0000-4000-8000-000000000018",null]', null, 0, null);
+INSERT INTO log VALUES (2, 1799020800000, 1799020800000, 0, 1, '["$erased","738f8876e3f76acd7d25b1b4"]', null, 0, null);
+INSERT INTO log VALUES (3, 1799020800000, 1799020800000, 0, 1, '["$erased","1da818df3d7275f9e29e4451"]', null, 0, null);
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -417,7 +417,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","events","agent"]', '{"address":{"space":"default","type":"lender","id":"gone"},"incarnation":1799020800000,"stem":"mygij9c0000000000017","createdAt":1799020800000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"revision":2,"deletedAt":1799020800000}', '{"rules":["lend","remind","overdue","busy","take back","looked up","beat"],"keys":{"loan":["title"],"busy":null,"hold":null},"known":[{"name":"overdue","print":{"conditions":"2sz0ve8lvqiv","action":"1stetqa8hv58o","types":["loan"],"lengths":[259200000],"starts":"1gtyrlu1opwc6l"}}]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","events","agent"]', '{"address":{"space":"default","type":"lender","id":"$erased:e6a873d5b20905516b9d323f"},"incarnation":1799020800000,"stem":"mygij9c0000000000017","createdAt":1799020800000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"revision":2,"deletedAt":1799020800000,"hashedKeys":3}', '{"rules":["lend","remind","overdue","busy","take back","looked up","beat"],"keys":{"loan":["title"],"busy":null,"hold":null},"known":[{"name":"overdue","print":{"conditions":"2sz0ve8lvqiv","action":"1stetqa8hv58o","types":["loan"],"lengths":[259200000],"starts":"1gtyrlu1opwc6l"}}]}');
 
 -- object {"name":"default/lender/paused"}
 CREATE TABLE `jobs` (
@@ -550,7 +550,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('post::nobody:', '{"owner":"post:nobody","contact":{"channel":"post","recipient":"nobody"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":1,"epoch":1,"through":2,"written":1799020800000}');
+INSERT INTO sessions VALUES ('post::nobody:', '{"owner":"post:nobody","contact":{"channel":"post","recipient":"nobody"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":1,"epoch":1,"through":2,"logged":{},"written":1799020800000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -655,7 +655,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('post::ana:', '{"owner":"post:ana","contact":{"channel":"post","recipient":"ana"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":1,"epoch":1,"through":2,"written":1799020800000}');
+INSERT INTO sessions VALUES ('post::ana:', '{"owner":"post:ana","contact":{"channel":"post","recipient":"ana"},"createdAt":1799020800000,"updatedAt":1799020800000,"runs":[],"variables":{},"approvals":[],"shown":{"last":1}}', '{"revision":1,"epoch":1,"through":2,"logged":{},"written":1799020800000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
