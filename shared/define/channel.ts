@@ -147,7 +147,10 @@ export interface Channel {
   readonly name: string;
   /** The names of the settings that it needs. The channel is closed until all are set. */
   readonly secrets?: readonly string[];
-  /** Names the secret that the platform's API wants in its URLs, if any. `doctor` then checks that traces are off. */
+  /**
+   * Names the secret that the platform's API wants in its URLs, if any. `createApp` then refuses `traces()`, and
+   * `doctor` checks that traces are off.
+   */
   readonly secretInUrls?: string;
   readonly leadsTo?: Destination;
   /** Whether a request to `/channels/{name}` comes from the platform. */
