@@ -63,7 +63,7 @@ function logsCheck({ observability }: Config): Check {
     return warning("Errors that no caller is told of are not kept. Add [observability] with enabled = true.");
   if (!observability?.redact_query_string)
     return warning(
-      "Logs would keep the secrets in some webhooks' addresses. Add redact_query_string = true to [observability].",
+      "Logs would keep the secrets in signed links and in some webhooks' addresses. Add redact_query_string = true to [observability].",
     );
   return { name, status: "ok", detail: "Cloudflare keeps the Worker's logs" };
 }

@@ -12,16 +12,20 @@ async function signatureOf(env: Env, purpose: string, claim: string): Promise<st
   return secret ? toHex(await hmac(secret, [`${purpose}.`, claim])) : "";
 }
 
-/** Gives the end of a link that holds `content`, or undefined if the app has no token to sign it with. */
+/**
+ * Gives the end of a link that holds `content`, or undefined if the app has no token to sign it with. The signature is
+ * in the query, since Cloudflare's logs and traces can leave that out, but keep the path.
+ */
 export async function signLink(env: Env, purpose: string, content: object): Promise<string | undefined> {
   const claim = base64url.encode(JSON.stringify(content));
   const signature = await signatureOf(env, purpose, claim);
-  return signature ? `${claim}.${signature}` : undefined;
+  return signature ? `${claim}?signature=${signature}` : undefined;
 }
 
-/** Gives what a link holds, or undefined if its signature is wrong. */
-export async function readLink<T>(env: Env, purpose: string, link: string): Promise<T | undefined> {
-  const [claim = "", signature] = link.split(".");
-  if (!sameSecret(signature, await signatureOf(env, purpose, claim))) return undefined;
+/** Gives what the link at this URL holds, or undefined if its signature is wrong. */
+export async function readLink<T>(env: Env, purpose: string, url: string): Promise<T | undefined> {
+  const { pathname, searchParams } = new URL(url);
+  const claim = pathname.slice(pathname.lastIndexOf("/") + 1);
+  if (!sameSecret(searchParams.get("signature"), await signatureOf(env, purpose, claim))) return undefined;
   return JSON.parse(new TextDecoder().decode(base64url.decode(claim))) as T;
 }

@@ -149,7 +149,7 @@ export async function asSpeaker<T>(attempt: Attempt<MessageWork>, deliver: () =>
   const [contact, from] = [work.message.to, work.retriedAs ?? work.origin.event];
   if (!isGroup(agent.catalog, contact) || !agent.catalog.channelRoutes.has(contact.channel)) return deliver();
   const { host } = agent;
-  const [group, speaker, send] = [groupAddress(agent, contact), agent.store.record.stem, crypto.randomUUID()];
+  const [group, speaker, send] = [groupAddress(agent, contact), agent.store.record.stem, host.uuid()];
   // The time is 0 if nothing was sent. A report must neither hold the job up nor have its line sent again.
   const report = (at: number): void => host.background(reportEnd(host, group, { speaker, send, at }));
   try {

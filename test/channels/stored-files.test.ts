@@ -121,11 +121,17 @@ describe("a link", () => {
 
   test("opens nothing once it is changed, and is no link to audio", async () => {
     const { link, status } = await linked();
-    const [claim, signature] = link.split("/").at(-1).split(".");
+    const [claim, signature] = link.split("/").at(-1).split("?");
     const longer = { ...JSON.parse(Buffer.from(claim, "base64url")), expires: 9e12 };
-    const forged = `${Buffer.from(JSON.stringify(longer)).toString("base64url")}.${signature}`;
-    for (const path of [`/files/${forged}`, `/files/${claim}`, "/files/.", `/audio/${claim}.${signature}`])
+    const forged = `${Buffer.from(JSON.stringify(longer)).toString("base64url")}?${signature}`;
+    for (const path of [`/files/${forged}`, `/files/${claim}`, "/files/.", `/audio/${claim}?${signature}`])
       expect([401, 404]).toContain(await status(path));
+  });
+
+  test("is of no use to a reader of logs, which keep only its path", async () => {
+    const { link, status } = await linked();
+    const { pathname, search } = new URL(link);
+    expect([await status(pathname), await status(pathname + search)]).toEqual([401, 200]);
   });
 
   test("ends when its agent is deleted", async () => {

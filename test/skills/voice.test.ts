@@ -83,7 +83,8 @@ test("a link that is altered, expired or of a deleted session is refused", async
   const { world, bot, spoken } = start();
   const [one, two] = [(await bot.chat("hi")).audio, (await bot.chat("ho", { session: "other" })).audio];
   const status = async (link) => (await world.fetch(link)).status;
-  expect(await status(one.replace(/\.\w+$/, two.match(/\.\w+$/)[0]))).toBe(401);
+  expect(await status(one.replace(/=\w+$/, two.match(/=\w+$/)[0]))).toBe(401);
+  expect(await status(new URL(one).pathname)).toBe(401);
   expect(await status("/audio/nonsense")).toBe(401);
   await bot.request("DELETE", "/sessions/other");
   expect(await status(two)).toBe(404);

@@ -70,7 +70,7 @@ export const CHANNEL_ROUTES: SignedRoute[] = [
     method: "get",
     path: "/files/{name}",
     summary: "A file in a message on a channel or in a web chat. The link comes with the message.",
-    handle: (env, _catalog, link) => serveLinkedFile(env, link),
+    handle: (env, _catalog, _name, { url }) => serveLinkedFile(env, url),
   },
 ];
 

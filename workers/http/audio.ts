@@ -36,5 +36,5 @@ export const AUDIO_ROUTE: SignedRoute = {
   method: "get",
   path: "/audio/{name}",
   summary: "A reply, spoken. The link comes with the chat answer, and lasts an hour.",
-  handle: (env, _catalog, link) => serveAudio(env, link),
+  handle: (env, _catalog, _name, { url }) => serveAudio(env, url),
 };

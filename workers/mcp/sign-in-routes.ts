@@ -56,8 +56,8 @@ function cookieFor(env: Env, state: string): { name: string; secure: boolean } {
   return { name: `${secure ? "__Host-" : ""}systole-sign-in-${state}`, secure };
 }
 
-async function openLink(env: Env, signed: string, request: Request): Promise<Response> {
-  const link = await readLink<SignInLink>(env, SIGN_IN_LINK, signed);
+async function openLink(env: Env, request: Request): Promise<Response> {
+  const link = await readLink<SignInLink>(env, SIGN_IN_LINK, request.url);
   const open = link && (await callAgent(env, link.address, "openMcpSignIn", { link }));
   if (!link || !open) return linkGone();
   // Another site must not be able to press the button for the person.
@@ -72,7 +72,7 @@ async function openLink(env: Env, signed: string, request: Request): Promise<Res
       "Continue",
     );
   const { name, secure } = cookieFor(env, link.state);
-  const cookie = serialize(name, signed, {
+  const cookie = serialize(name, request.url, {
     secure,
     path: "/",
     httpOnly: true,
@@ -87,8 +87,8 @@ async function openLink(env: Env, signed: string, request: Request): Promise<Res
 
 async function takeReturn(env: Env, request: Request): Promise<Response> {
   const { state = "", code, iss } = Object.fromEntries(new URL(request.url).searchParams);
-  const signed = parse(request.headers.get("cookie") ?? "")[cookieFor(env, state).name];
-  const link = signed ? await readLink<SignInLink>(env, SIGN_IN_LINK, signed) : undefined;
+  const url = parse(request.headers.get("cookie") ?? "")[cookieFor(env, state).name];
+  const link = url && URL.canParse(url) ? await readLink<SignInLink>(env, SIGN_IN_LINK, url) : undefined;
   if (link?.state !== state)
     return page(
       400,
@@ -118,7 +118,7 @@ export function mcpSignIn(): Plugin {
     method,
     path: `${PATHS.signIn}/{name}`,
     summary,
-    handle: (env, _catalog, signed, request) => openLink(env, signed, request),
+    handle: (env, _catalog, _name, request) => openLink(env, request),
   });
   const signedRoutes: SignedRoute[] = [
     linkRoute("get", "The page that a person's sign-in link opens"),
