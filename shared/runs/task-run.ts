@@ -185,6 +185,8 @@ async function eraseFromTasks(agent: Agent, person: PersonMatcher, ended: AbortS
       agent.host.log(`The task ${quote(work.task)} ${KEEPS_ID}`);
       continue;
     }
+    // An id that the code itself has written out is still there, and must not restart a step at each visit.
+    if (JSON.stringify(erased.entries) === JSON.stringify(entries)) continue;
     agent.commit(() => {
       // The attempt that is under way still has the id in memory.
       agent.interrupt((other) => other === lane);

@@ -245,6 +245,33 @@ test("a task that is under way ends without the id, and repeats no finished step
   expect([desk.events.at(-1).data, finds]).toEqual([["(erased)", CY], 1]);
 });
 
+test("a task's step is not restarted for an id that is written out in its code", async () => {
+  let waits = 0;
+  const Start = signal("start");
+  const call = task("call", z.object({}), async (_, run) => {
+    await run.step(`tell ${ANA}`, () => `${ANA}0`);
+    await run.step("wait", ({ signal }) => ++waits && world.sleep(40_000, signal));
+  });
+  const start = rule("start")
+    .on("start", Start)
+    .do((_, self) => self.start(call, {}));
+  const world = simulate(createApp({ agents: [agent("desk", { rules: [start], tasks: [call] })] }));
+  await world.agent("desk/main").send(Start);
+  await world.advance("5s");
+  await erase(world, ANA);
+  expect(waits).toBe(1);
+});
+
+test("a variable with a stand-in still refuses a value of another type", async () => {
+  const Beds = variable("beds", z.record(z.string(), z.object({ number: z.number() })).optional());
+  const { world, reply } = await started(async (chat) => {
+    const [id = ANA] = Object.keys((await chat.get(Beds)) ?? {});
+    await chat.set(Beds, { Text: id, Entry: { [id]: 4 } }[chat.message] ?? { [id]: { number: 4 } });
+  });
+  await eraseWhole(world, ANA);
+  for (const text of ["Text", "Entry"]) await expect(reply(text)).rejects.toThrow(/does not fit its schema/);
+});
+
 test.for([false, true])(
   "a tool's result in another's turn loses the id (storage lost: %s)",
   async (isLost) => {

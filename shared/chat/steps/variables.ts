@@ -26,7 +26,10 @@ function failsOnlyAtStandIns(schema: z.ZodType, value: unknown): boolean {
     holdsStandIn(
       path.reduce((inner, step) => (inner instanceof Map ? inner.get(step) : Object(inner)[step]), value),
     );
-  return issues?.every(isAtStandIn) ?? false;
+  // A stand-in replaces only a text or a number, so any other wrong type is an old shape or the code's mistake.
+  const isWrongShape = (issue: z.core.$ZodIssue): boolean =>
+    issue.code === "invalid_type" && issue.expected !== "number";
+  return issues?.every((issue) => isAtStandIn(issue) && !isWrongShape(issue)) ?? false;
 }
 
 export function readVariable<Value>(variables: Variables, variable: Variable<Value>): Value {
