@@ -130,11 +130,12 @@ async function eraseFromRuns(agent: Agent, person: PersonMatcher, order: Envelop
 
 /**
  * Drops a deleted agent's work for the person, and gives what else may still name them. Its own id goes with its last
- * job, so if the agent was theirs, all its jobs are run now and waited for.
+ * job, so if that names them, all its jobs are run now and waited for.
  */
 async function eraseRemains(agent: Agent, person: PersonMatcher): Promise<string | undefined> {
   const { host, address } = agent;
-  const isTheirs = agent.store.record.wasErased || address.id === person.user;
+  const isTheirs =
+    agent.store.record.wasErased || address.id === person.user || person.isMentionedIn(address.id);
   const jobsLeft = agent.commit(() => {
     const { jobs } = agent.store;
     const left = dropWork(agent, person, undefined);

@@ -60,6 +60,20 @@ describe("an agent that was deleted before an erasure", () => {
     expect(world.save()).not.toContain("diary");
   });
 
+  test("leaves a feed at once if its id mentions the person", async () => {
+    const { world, remove } = open();
+    const { cursor } = await world.request("POST", "/v1/sync", {});
+    const call = {
+      agent: `desk/diary of ${ANA}`,
+      route: "signals",
+      body: { type: "visit", data: { user: BO } },
+    };
+    await world.request("POST", "/v1/sync", { cursor, calls: [call] });
+    await remove(world.agent(call.agent));
+    expect((await erase(world, ANA)).complete).toBe(true);
+    expectNoRows(rowsWith(world, ANA));
+  });
+
   test("is found while it has deliveries to send, and sends only those of other people", async () => {
     const { world, main } = open();
     const closing = world.agent("desk/closing");
