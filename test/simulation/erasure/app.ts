@@ -9,10 +9,12 @@ export const [ERASED, KEPT] = [
 ];
 export const [DESK, OWL, NURSE] = ["desk/main", "character/owl", "nurse/kim"];
 export const AGENTS = [DESK, OWL, NURSE, "archive/main", `patient/${ERASED.user}`, `patient/${KEPT.user}`];
-export const VERBS = ["chat", "tell", "later", "post", "note", "work", "keep"];
+export const VERBS = ["chat", "tell", "later", "post", "note", "work", "keep", "nag"];
 
 const Text = z.object({ text: z.string() });
 const [Alert, Later] = ["alert", "later"].map((name) => signal(name, Text));
+/** It is passed on again and again, so an agent that an erasure reaches late writes to those that it has visited. */
+const Nag = signal("nag", Text.extend({ left: z.int() }));
 const Admit = signal("admit", z.object({ patient: z.string(), text: z.string() }));
 const Stay = fact("stay", Admit.schema.extend({ since: z.number() }), { person: "patient" });
 const Chart = fact("chart", z.object({ of: z.string(), text: z.string() }));
@@ -32,6 +34,7 @@ const ACTS = {
   note: (text, self) => self.remember(text, { user: self.origin.user }),
   work: (text, self) => self.start(work, { text }),
   keep: (text, self) => self.insert(Chart, { of: self.origin.user, text }),
+  nag: (text, self) => self.schedule(Nag, { text, left: 8 }, { after: "5s" }),
 };
 
 const talker = {
@@ -39,6 +42,10 @@ const talker = {
   rules: [
     on("verbs", Message, ({ text }, self) => ACTS[text.split(" ")[0]]?.(text, self)),
     on("later", Later, ({ text }, self) => self.say(text)),
+    on("nag", Nag, ({ text, left }, self) => {
+      self.send(NURSE, Alert, { text });
+      if (left > 0) self.schedule(Nag, { text, left: left - 1 }, { after: "5s" });
+    }),
     on("worked", work.done, ({ result }, self) => self.send(NURSE, Alert, { text: result })),
     on("admit", Admit, (admit, self) => self.insert(Stay, { ...admit, since: self.now })),
     rule("long stay")

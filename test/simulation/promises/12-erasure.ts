@@ -20,7 +20,7 @@ export async function keptIsWhole({ callers, meet }) {
     if (!acknowledged) continue;
     if (person === ERASED) meet(`erased: ${door}`);
     else if (!own.includes(word)) throw new Broken(12, `the other person has lost ${word}`);
-    else if (/^(tell|post|work) /.test(body.text ?? "tell ") && !alerts.includes(word))
+    else if (/^(tell|post|work|nag) /.test(body.text ?? "tell ") && !alerts.includes(word))
       throw new Broken(12, `the nurse has lost ${word}, which is the other person's`);
   }
 }
