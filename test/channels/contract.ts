@@ -143,7 +143,8 @@ export function channelContract(fake, start) {
     await until(() => expect(fake.textsTo(user).slice(1)).toEqual(["", "Here"]));
     const { upload, file } = fake.shownTo(user)[1];
     if (fake.name !== "twilio") expect(upload.name).toBe("menu.pdf");
-    const bytes = upload?.bytes ?? (await (await fetch(new URL(file).pathname)).arrayBuffer());
+    const bytes =
+      upload?.bytes ?? (await (await fetch(file.slice(new URL(file).origin.length))).arrayBuffer());
     expect(new Uint8Array(bytes)).toEqual(bytesOf(700));
   });
 

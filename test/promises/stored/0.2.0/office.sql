@@ -1,4 +1,4 @@
--- world {"now":1799884891000,"ids":184,"deploys":0}
+-- world {"now":1799884891000,"ids":186,"deploys":0}
 
 -- d1 {"migrations":["0000_initial.sql","0001_memories.sql","0002_links.sql","0003_holds.sql","0004_indexes.sql","0005_databases.sql"]}
 CREATE TABLE `agents` (
@@ -82,7 +82,7 @@ INSERT INTO registry VALUES ('default', 'action', 'give', 1, '00000000-0000-4000
 INSERT INTO registry VALUES ('default', 'character', 'bard', 1, '00000000-0000-4000-8000-000000000121', '{"model":"own","actions":[],"hasGlobalMemory":true,"hasLocalMemory":true,"hasSenseMemory":true,"globalMemoryCapacity":100,"localMemoryCapacity":25,"initialHiddenChatPrompt":null,"addOnHiddenPrompt":null,"hiddenPrompt":null,"fallbackLine":null,"freeWill":null,"eraseCopiesAfter":null}');
 INSERT INTO registry VALUES ('default', 'character', 'smith', 1, '00000000-0000-4000-8000-000000000125', '{"model":null,"actions":["give"],"hasGlobalMemory":true,"hasLocalMemory":true,"hasSenseMemory":true,"globalMemoryCapacity":100,"localMemoryCapacity":25,"initialHiddenChatPrompt":null,"addOnHiddenPrompt":null,"hiddenPrompt":null,"fallbackLine":null,"freeWill":null,"eraseCopiesAfter":null}');
 INSERT INTO registry VALUES ('default', 'interactor', 'ana', 1, '00000000-0000-4000-8000-000000000128', '{"title":"Captain"}');
-INSERT INTO registry VALUES ('default', 'model', 'own', 1, '00000000-0000-4000-8000-000000000120', '{"address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..tGvI1BNvF5TGka6z.SD1Ps5Rpy7Ok6R2C_w.xgPjVT9E0szs1gkhMhwOMQ","inputKey":"message","outputKey":"answer"}');
+INSERT INTO registry VALUES ('default', 'model', 'own', 1, '00000000-0000-4000-8000-000000000120', '{"address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..S0fAWoYqwHjE11eH.VBaZUxXO9sMK27kiMA.PumGgo1QqEGHjghMAhED5g","inputKey":"message","outputKey":"answer"}');
 CREATE TABLE `registry_uses` (
 	`space` text NOT NULL,
 	`kind` text NOT NULL,
@@ -139,8 +139,8 @@ CREATE TABLE `link_codes` (
 	`used_by` text,
 	PRIMARY KEY(`space`, `hash`)
 ) WITHOUT ROWID;
+INSERT INTO link_codes VALUES ('default', '3425e1a4995f3cb9d83eb1b8', 'bo', 1799885429000, null);
 INSERT INTO link_codes VALUES ('default', '40a67f97f486b6a26ac2488e', 'ana', 1799885429000, '79853b0f8ed852c141ca2932');
-INSERT INTO link_codes VALUES ('default', 'c2bcb04efb427b9216810b3b', 'bo', 1799885429000, null);
 CREATE TABLE `links` (
 	`space` text NOT NULL,
 	`name` text NOT NULL,
@@ -213,17 +213,17 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('agent:clerk/new', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"create","id":"mygij9c0000000000002-8-2","to":"clerk/new","signal":{"id":"mygij9c0000000000002-8-2","type":"$create","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
-INSERT INTO jobs VALUES ('agent:clerk/old', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"delete","id":"mygij9c0000000000002-8-3","to":"clerk/old","signal":{"id":"mygij9c0000000000002-8-3","type":"$delete","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
-INSERT INTO jobs VALUES ('agent:clerk/reader', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"signal","id":"mygij9c0000000000002-8-1","to":"clerk/reader","signal":{"id":"mygij9c0000000000002-8-1","type":"ping","data":{"text":"In a rush"},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}},"create":true}');
-INSERT INTO jobs VALUES ('contact:sms::555:', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"message","id":"mygij9c0000000000002-8-6","message":{"id":"mygij9c0000000000002-8-6","to":{"channel":"sms","recipient":"555"},"text":"In a rush"},"origin":{"event":5,"trace":"00000000-0000-4000-8000-000000000170","hops":0,"cause":{"cycle":8,"firing":0}},"notice":{"id":"mygij9c0000000000002-8-7","type":"$relay","data":{"kind":"said","to":{"channel":"sms","recipient":"555"},"line":{"text":"In a rush"}},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
+INSERT INTO jobs VALUES ('agent:clerk/new', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"create","id":"mygij9c0000000000002-8-2","to":"clerk/new","signal":{"id":"mygij9c0000000000002-8-2","type":"$create","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
+INSERT INTO jobs VALUES ('agent:clerk/old', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"delete","id":"mygij9c0000000000002-8-3","to":"clerk/old","signal":{"id":"mygij9c0000000000002-8-3","type":"$delete","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
+INSERT INTO jobs VALUES ('agent:clerk/reader', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"signal","id":"mygij9c0000000000002-8-1","to":"clerk/reader","signal":{"id":"mygij9c0000000000002-8-1","type":"ping","data":{"text":"In a rush"},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}},"create":true}');
+INSERT INTO jobs VALUES ('contact:sms::555:', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"message","id":"mygij9c0000000000002-8-6","message":{"id":"mygij9c0000000000002-8-6","to":{"channel":"sms","recipient":"555"},"text":"In a rush"},"origin":{"event":5,"trace":"00000000-0000-4000-8000-000000000172","hops":0,"cause":{"cycle":8,"firing":0}},"notice":{"id":"mygij9c0000000000002-8-7","type":"$relay","data":{"kind":"said","to":{"channel":"sms","recipient":"555"},"line":{"text":"In a rush"}},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
 INSERT INTO jobs VALUES ('directory', 1, 1799884891829, 1, 'version-0', 1799884891000, '{"kind":"directory","change":{"change":"connect","name":"desk","value":"In a rush","incarnation":1799020800000,"revision":2}}');
 INSERT INTO jobs VALUES ('directory', 2, null, 0, null, 1799884891000, '{"kind":"directory","change":{"change":"session","name":"sms::555:"}}');
 INSERT INTO jobs VALUES ('directory', 3, null, 0, null, 1799884891000, '{"kind":"directory","change":{"change":"session","name":"hal"}}');
-INSERT INTO jobs VALUES ('erase', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"erase","id":"mygij9c0000000000002-8-8","user":"patient-92","signal":{"id":"mygij9c0000000000002-8-8","type":"$erase","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
-INSERT INTO jobs VALUES ('feed:00000000-0000-4000-8000-000000000168', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"feed","feed":"00000000-0000-4000-8000-000000000168","notice":{"after":3,"count":2,"size":79,"incarnation":1799020800000}}');
-INSERT INTO jobs VALUES ('relay:sms::559:', 1, 1799884891942, 1, 'version-0', 1799884891000, '{"kind":"relay","id":"mygij9c0000000000002-9-1","to":{"channel":"sms","recipient":"559"},"signal":{"id":"mygij9c0000000000002-9-1","type":"$relay","data":{"kind":"request","request":{"session":"hal","run":"mygij9c0000000000002-8-9","key":"0/boss:1","line":{"text":"Refund it?","buttons":["Yes","No"]},"approver":{"channel":"sms","recipient":"559"},"about":["232554cace01d13701a849d1"],"agent":{"space":"default","type":"clerk","id":"main"}}},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":2,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":9,"firing":0},"about":["232554cace01d13701a849d1"]}}');
-INSERT INTO jobs VALUES ('route:memo', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"publish","id":"mygij9c0000000000002-8-4","signal":{"id":"mygij9c0000000000002-8-4","type":"memo","data":{"text":"In a rush"},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
+INSERT INTO jobs VALUES ('erase', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"erase","id":"mygij9c0000000000002-8-8","user":"patient-92","signal":{"id":"mygij9c0000000000002-8-8","type":"$erase","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
+INSERT INTO jobs VALUES ('feed:00000000-0000-4000-8000-000000000170', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"feed","feed":"00000000-0000-4000-8000-000000000170","notice":{"after":3,"count":2,"size":79,"incarnation":1799020800000}}');
+INSERT INTO jobs VALUES ('relay:sms::559:', 1, 1799884891942, 1, 'version-0', 1799884891000, '{"kind":"relay","id":"mygij9c0000000000002-9-1","to":{"channel":"sms","recipient":"559"},"signal":{"id":"mygij9c0000000000002-9-1","type":"$relay","data":{"kind":"request","request":{"session":"hal","run":"mygij9c0000000000002-8-9","key":"0/boss:1","line":{"text":"Refund it?","buttons":["Yes","No"]},"approver":{"channel":"sms","recipient":"559"},"about":["232554cace01d13701a849d1"],"agent":{"space":"default","type":"clerk","id":"main"}}},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":2,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":9,"firing":0},"about":["232554cace01d13701a849d1"]}}');
+INSERT INTO jobs VALUES ('route:memo', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"publish","id":"mygij9c0000000000002-8-4","signal":{"id":"mygij9c0000000000002-8-4","type":"memo","data":{"text":"In a rush"},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0}}}');
 INSERT INTO jobs VALUES ('webhook:crm', 1, -1, 1, 'version-0', 1799884891000, '{"kind":"webhook","id":"mygij9c0000000000002-8-5","webhook":"crm","payload":{"type":"order.placed","timestamp":"2027-01-14T00:01:31.000Z","data":{"text":"In a rush"},"space":"default","agent":"clerk/main","seq":4},"about":[]}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
@@ -235,13 +235,13 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (3, 1799884829000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000161",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000161","type":"plan","data":{"text":"announce"},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000161","hops":0},"events":1,"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, null);
-INSERT INTO log VALUES (4, 1799884829000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000165","hal"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000165","type":"$message","data":{"text":"I want a refund","user":"hal","session":"hal","seen":{"through":1}},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000165","hops":0,"origin":{"agent":"clerk/main","user":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"}}}}', 0, null);
-INSERT INTO log VALUES (5, 1799884829000, 1799884829000, 0, 2, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000165","type":"$message","data":{"text":"I want a refund","user":"hal","session":"hal"},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000165","hops":0,"origin":{"agent":"clerk/main","user":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"}}},"events":1,"step":"reply"}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
-INSERT INTO log VALUES (6, 1799884831000, 1799884831000, 0, 3, '["admin","00000000-0000-4000-8000-000000000169",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000169","type":"ping","data":{"text":"early"},"at":1799884831000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000169","hops":0,"feed":"00000000-0000-4000-8000-000000000168"},"events":1,"rules":[{"name":"hear","facts":[]}],"firings":[[0]]}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
-INSERT INTO log VALUES (7, 1799884831000, 1799884831000, 0, 3, '["admin","00000000-0000-4000-8000-000000000170",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000170","type":"plan","data":{"text":"In a rush"},"at":1799884831000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000170","hops":0,"feed":"00000000-0000-4000-8000-000000000168"},"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
-INSERT INTO log VALUES (8, 1799884891000, 1799884891000, 0, 5, null, '{"signal":{"id":"mygij9c0000000000002-7-1","type":"rush","data":{"text":"In a rush"},"at":1799884831000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":0,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":7,"firing":0}},"events":2,"rules":[{"name":"rush","facts":[]}],"firings":[[0]]}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
-INSERT INTO log VALUES (9, 1799884891000, 1799884891000, 0, 5, null, '{"signal":{"id":"mygij9c0000000000002-8-9","type":"$apply","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000170","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0},"origin":{"agent":"clerk/main","user":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"}}},"step":"refund"}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
+INSERT INTO log VALUES (3, 1799884829000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000163",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000163","type":"plan","data":{"text":"announce"},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000163","hops":0},"events":1,"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, null);
+INSERT INTO log VALUES (4, 1799884829000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000167","hal"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000167","type":"$message","data":{"text":"I want a refund","user":"hal","session":"hal","seen":{"through":1}},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000167","hops":0,"origin":{"agent":"clerk/main","user":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"}}}}', 0, null);
+INSERT INTO log VALUES (5, 1799884829000, 1799884829000, 0, 2, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000167","type":"$message","data":{"text":"I want a refund","user":"hal","session":"hal"},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000167","hops":0,"origin":{"agent":"clerk/main","user":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"}}},"events":1,"step":"reply"}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
+INSERT INTO log VALUES (6, 1799884831000, 1799884831000, 0, 3, '["admin","00000000-0000-4000-8000-000000000171",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000171","type":"ping","data":{"text":"early"},"at":1799884831000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000171","hops":0,"feed":"00000000-0000-4000-8000-000000000170"},"events":1,"rules":[{"name":"hear","facts":[]}],"firings":[[0]]}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
+INSERT INTO log VALUES (7, 1799884831000, 1799884831000, 0, 3, '["admin","00000000-0000-4000-8000-000000000172",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000172","type":"plan","data":{"text":"In a rush"},"at":1799884831000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000172","hops":0,"feed":"00000000-0000-4000-8000-000000000170"},"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
+INSERT INTO log VALUES (8, 1799884891000, 1799884891000, 0, 5, null, '{"signal":{"id":"mygij9c0000000000002-7-1","type":"rush","data":{"text":"In a rush"},"at":1799884831000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":0,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":7,"firing":0}},"events":2,"rules":[{"name":"rush","facts":[]}],"firings":[[0]]}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
+INSERT INTO log VALUES (9, 1799884891000, 1799884891000, 0, 5, null, '{"signal":{"id":"mygij9c0000000000002-8-9","type":"$apply","data":{},"at":1799884891000,"from":{"kind":"agent","agent":"clerk/main"},"trace":"00000000-0000-4000-8000-000000000172","hops":1,"cause":{"agent":"clerk/main","incarnation":1799020800000,"cycle":8,"firing":0},"origin":{"agent":"clerk/main","user":"hal","contact":{"channel":"chat","recipient":"hal","thread":"hal"}}},"step":"refund"}', 0, '{"usage":{"calls":1,"inputTokens":31,"outputTokens":2,"totalTokens":33,"cost":0}}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -249,7 +249,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","agent","events","kv","turns","sessions","timers"]', '{"address":{"space":"default","type":"clerk","id":"main"},"incarnation":1799020800000,"stem":"mygij9c0000000000002","createdAt":1799020800000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"writer":"hal"},"revision":2,"knowsArchive":true,"feeds":["00000000-0000-4000-8000-000000000168"]}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","agent","events","kv","turns","sessions","timers"]', '{"address":{"space":"default","type":"clerk","id":"main"},"incarnation":1799020800000,"stem":"mygij9c0000000000002","createdAt":1799020800000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"writer":"hal"},"revision":2,"knowsArchive":true,"feeds":["00000000-0000-4000-8000-000000000170"]}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -966,9 +966,9 @@ INSERT INTO log VALUES (10, 1799884800000, 1799884800000, 0, 4, null, '{"signal"
 INSERT INTO log VALUES (11, 1799884800000, 1799884800000, 0, 4, '["admin","00000000-0000-4000-8000-000000000108","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000108","type":"$message","data":{"text":"It is warm","user":"ana","session":"ana","seen":{"through":4}},"at":1799884800000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000108","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, '{"usage":{"calls":9,"inputTokens":648,"outputTokens":22,"totalTokens":670,"cost":0}}');
 INSERT INTO log VALUES (12, 1799884800000, 1799884800000, 0, 4, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000108","type":"$message","data":{"text":"It is warm","user":"ana","session":"ana"},"at":1799884800000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000108","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"step":"reply"}', 0, '{"usage":{"calls":10,"inputTokens":651,"outputTokens":22,"totalTokens":673,"cost":0}}');
 INSERT INTO log VALUES (13, 1799884800000, 1799884800000, 0, 5, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000108","type":"$message","data":{"text":"It is warm","user":"ana","session":"ana"},"at":1799884800000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000108","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply","recalled":[{"kind":"summary","at":1799884800000},{"kind":"exchange","entry":100663296,"turn":4},{"kind":"exchange","entry":100663295,"turn":2}]}', 0, '{"usage":{"calls":12,"inputTokens":811,"outputTokens":24,"totalTokens":835,"cost":0}}');
-INSERT INTO log VALUES (14, 1799884876000, 1799884876000, 0, 5, '["admin","00000000-0000-4000-8000-000000000174","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000174","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana","seen":{"through":5}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000174","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, '{"usage":{"calls":12,"inputTokens":811,"outputTokens":24,"totalTokens":835,"cost":0}}');
-INSERT INTO log VALUES (15, 1799884876000, 1799884876000, 0, 5, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000174","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000174","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"step":"reply"}', 0, '{"usage":{"calls":13,"inputTokens":817,"outputTokens":24,"totalTokens":841,"cost":0}}');
-INSERT INTO log VALUES (16, 1799884876000, 1799884876000, 0, 6, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000174","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000174","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply","recalled":[{"kind":"summary","at":1799884800000},{"kind":"exchange","entry":100663297,"turn":6},{"kind":"exchange","entry":100663296,"turn":4},{"kind":"exchange","entry":100663295,"turn":2}]}', 0, '{"usage":{"calls":14,"inputTokens":986,"outputTokens":26,"totalTokens":1012,"cost":0}}');
+INSERT INTO log VALUES (14, 1799884876000, 1799884876000, 0, 5, '["admin","00000000-0000-4000-8000-000000000176","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000176","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana","seen":{"through":5}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000176","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, '{"usage":{"calls":12,"inputTokens":811,"outputTokens":24,"totalTokens":835,"cost":0}}');
+INSERT INTO log VALUES (15, 1799884876000, 1799884876000, 0, 5, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000176","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000176","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"step":"reply"}', 0, '{"usage":{"calls":13,"inputTokens":817,"outputTokens":24,"totalTokens":841,"cost":0}}');
+INSERT INTO log VALUES (16, 1799884876000, 1799884876000, 0, 6, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000176","type":"$message","data":{"text":"I am learning the cello","user":"ana","session":"ana"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000176","hops":0,"origin":{"agent":"companion/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply","recalled":[{"kind":"summary","at":1799884800000},{"kind":"exchange","entry":100663297,"turn":6},{"kind":"exchange","entry":100663296,"turn":4},{"kind":"exchange","entry":100663295,"turn":2}]}', 0, '{"usage":{"calls":14,"inputTokens":986,"outputTokens":26,"totalTokens":1012,"cost":0}}');
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
 	`id` integer NOT NULL,
@@ -1270,9 +1270,9 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799884800000,"text":"Sign me in","lines":[{"seq":1,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":2,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6ImEzOTQzNDA3ZmMyOTVmYWFkMzUzODcyNjcyYWM1NzkwIn0.9fce4261d5eaa4ac31b76b67bee5abcc7ba2172b00f4ab3527b1a4783fda8326","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"logged":{"cycles":[[3,5]]},"duration":0}');
+INSERT INTO turns VALUES ('ana', 2, 'ana', 'done', '{"at":1799884800000,"text":"Sign me in","lines":[{"seq":1,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":2,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6ImE0MDczMTA1MzFhZTcyOGZmZGU3NmY5MmUyMmE3MzRjIn0?signature=69a20ba0ad6eefad58797ea7edab25af60285ede038ebc26d70f6160740e5429","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"logged":{"cycles":[[3,5]]},"duration":0}');
 INSERT INTO turns VALUES ('ana', 8, 'ana', 'done', '{"at":1799884800000,"text":null,"lines":[{"seq":3,"text":"A reply."}],"toolCalls":[{"name":"tracker__sign_in","input":{},"output":"They are signed in. Go on with what they asked for."}]}');
-INSERT INTO turns VALUES ('bo', 9, 'bo', 'done', '{"at":1799884801000,"text":"Sign me in","lines":[{"seq":4,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":5,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiNGQ0MDU2OGEwYzgzMTczZWMyOGFiYzRlOTEyNGRiYWQifQ.fc5defbcc5a5cc5fdcaa9d5583e7d10c7aa0022c18ada6ab8ed603b98e0189ef","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"logged":{"cycles":[[10,12]]},"duration":0}');
+INSERT INTO turns VALUES ('bo', 9, 'bo', 'done', '{"at":1799884801000,"text":"Sign me in","lines":[{"seq":4,"text":"Please sign in to \"tracker\", and I will go on."},{"seq":5,"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiN2IxY2JjMTdmOWQxYTJlOGU2OGYwY2Q0YzZhNzExOWIifQ?signature=d364c3d4636d998b0e362002a2238e8a7926aabff6710198ed3f86aaa78bd797","scope":"$sign-in"}],"toolCalls":[{"name":"tracker__sign_in","input":{},"unfinished":true}],"model":"scripted","usage":{"calls":1,"inputTokens":12,"outputTokens":1,"totalTokens":13,"cost":0},"logged":{"cycles":[[10,12]]},"duration":0}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
@@ -1295,8 +1295,8 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('credentials of ana', 'hl0j051uoqwtd', '{"system":"tracker","since":1799884800000,"grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..BJA-IewnpgMsbDzG.fcZ0ewzpfcUrg3YvAlBMhXhAlzWfQTuyP822Y9_IPPsUxghBfZRcUaf2yq5vuPlq8YFdaZvBSIsw5BFQ0vZHSfUjlbK0w9kB0ZAq2INUSQKAeXx8NNWzEARFvzOvuP2StciiEfWyWgn6czn_6_uCK0fOOSp-qA6X_9MSyn3HsL_INCjX7qCRF_iwlVdnwldc_sXPnwumXfgubJCG2yqZkvP_gA7OhkKWTtMYVIglj79IeLqN-v9-67WlyLFwJUVN6MJsA-x8Zn_lLq3feLNNNdExihkF1zDSJ4R_JtqTZCScpRPEpOGm0SYg5RNObDw6km_CDdnHXNmqVdJHnROABTFhM8pYHgx6EI7864q5mNI_CD5GEwLGEea0Rq1d2MCdzflbLyj_Y3RHDrESUbJVwzDKTJBwxFvg4G5y5rKmTN3hFvk7BnddCqHAcL7G3KYyMyQwCY73dCM5qFCAwWdrAp2vKNDKIcQ_3gSSg15inDbLkn25cSoLlSSIaGwaH5yDOVN0Pk4zdFTRj5cRjM6xeom8gZ5WhaEtEouTp33ma1PRlut-euY_FX2un0SgW33ZWdM8p5DhlRo-tV9zo5JB988YjYzswaFvRUnsnpKW2l0v3PyVMVZHj_Q8O9JtIJYmtx2iEvEf4Z4rDxnXDi_6Lyao7zUhVLXjZ7z13Q5bG7MXyB5ptet0jUjdW5BcC9n_vIKrckpknwRfddNfQ-X38LTXCuZMywVGqbbiB1xqCC-urrjqXof8jaoUkSQ4awyzC7HPJ5LvKWt6o0h_ANFgIMhQLt_m_F8nE48eq9VwoQIt23iNxjJTUckPaGk9vu26UFAiyitynebFaAzT7Z3q2AUNuLHdxsnl73JqGhD-rwCcXSJfNkMj6PTRAPR4RPiXHLQGuW6KTzmpCoI6w9DSEbe2Cu7JhJESszUYNakaP1ugOfZEP-K8Zwik2lh75ZNQshSfvW50oIqUWcArKryuUCEwGCVg1AJFtBTk9WZT7LzCYInah3NFJqfzmUzoNP7znRHWhNSimplSs04burx3a-3_9l73cDuE_A__tTIi-A-j38jNBzs2oXfdQiAMEjo6CTG9oEILgQWhLl4FDaKb9rYx7vBGc4PpFc0-mYuA9lXtB2XsWHiVmNeCR-i9SmAoCLsrGJHHj3qDggmX0kjs2Q2H_pz5vtfTjRECVsrSGBnSSTWA2EtMnJiUBuXXlGvWQQLst6rJvpJpTBU0quRynUbsDNUlh8-UzR1VwgdK3_-_b82vHkIevokNwax9DHNU9CWARZ42fh4usEYMDqmeBEvx5Fwfq9O0uiFLq6ACysYbKTO0iQS1Fj06YM3e50YBNm0PgH64SE2AaPjtcdvWAIXYyO8KtbDMTr2099jsaobp5Ivza2WzYV2IC6KuzO3pzMErOC6ZHmHeBk758OhdUpsFzdpjVHgxx4lDPw13tmPGY0WEc9Zex1K9SaQjP6TUiGTKsABMDV-_NxIjNKQBO2YPSwIgrXmLxYpwqJW-Fpi7hme1-DtO_hYr5H-PutwqitKbP73I0bpw1QC-eKKvbuc1ndu3EdHbf37meFn_AFt_zn14_cwRFYg_PtVq2YwD7UO-raHbqQefr96u4mSQHq6E425zW1xqgFjY7Wh9CdPkcZlDfT8btm-7XZW3UAm-3N_jZGwFkBs0zoHd7Z9uuvxyxiGvoTLd3R8Bp2lYkn13SZGNmRRsThP83ur7yb-8GELo_cXoPqcbVeCmIbZhSmBOOwq30Ga7lKu3Ym7RZHwKgbkDBnelTg.aPqgIT-rJsytrNGQ_AIXFw","scope":"read","listing":{"tools":[{"name":"tracker__mine","original":"mine","description":"","inputSchema":{"properties":{},"type":"object"},"readOnly":true,"repeatable":true}],"leftOut":0,"source":"1welya251pxmg","until":1799885100000}}');
-INSERT INTO kv VALUES ('credentials of bo', 'hl0j051uoqwtd', '{"system":"tracker","pending":{"state":"4d40568a0c83173ec28abc4e9124dbad","grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..PX9t9T2msI8RQg7D.rZXclUq7gDIu5DhQHY3yIzAUuq1ShDhfSFC6Vr2yRiE0ZiP3fuWUT2WgLiqLxk6FwfUsJ5xLMTfAGPVGNLoJBnR6N3ZD1elbshVyAZdTUJbKO-zah0f4Z86b6D6DCHlYTA_3aqX7DFy1QqQgBALM3lJxzCdYqonqQKUCvgutR1mmUMiSFa4Z7AA57o9vLZEeV74m6GvQrcbJCi_CYTqPYuhgOmixp1y1SZgahHheb_Vexq2SmgsPr17Lq1NsYGyYCMh3Uc0K_gXcy9oavE74aj9n1TOItOEYWHcLgbyx67NN8sn8VEV3hkWt8v_aYfAXO-ZNtqQnDMK_2IPeGjFzQK5RZftszWrkmWWmzLXFoElJM0BNdAhUo_qB8cHi4aOihaT3fZ2qacaacyZ4Ez1m6N9KUiHaEDkPN9zQjVlJPHWaY6rcaB_-wGFQlZsMXPKIS4iaJzoSLILG3H6KRE0ci_O2juFmSirIkGSIQ-A5dKADvsaJwkl-VloRZRwmgdOOBa5dzOgN8oe7Rb5TxVFGbZ60s-hd_6cJ8jYlGRTME5CmE_nve10jW50TQSgE9m5S9wZ2J1YiF_VLVLFDAQPlZLcLuuKj-MjiGHd1jZemvTHpzGoKN5vva0DGGz8H__iYLEhePtRhSUcm7Lg3d1NiJ-y4FNwhQiRY2N7i192K0I1SVsBatlmo4ieSXltEdwEOfWG5KGPQuhQNSN3UcutVAOzrrhdCJi3aPAbY78a6SILQPzRNrryKR48iuHLHXXK_ZGAf4raZ4WNCG_32JaRF0pcRPFMDVwNfrcgFklm5pG5OBLzkX22GKYaNG6iu-p5y_0GDfnAk7nT-DI_kn6SbDTLly8WihpXVb4pkZGaRim20Xi8459lHYlWHbC6urkM4seG9L5OleiAtpNgsH4sIHGl2JhzeJvIsJh3hNAukyWNF65bjt1AEvI1wB8YTbw0tm7fWwaDZgD0zddWSmwTYhlf132ZlbHMhgO3npKkb0gb-A57CZI_cVhPRVYOpW7TNtjAhY58zfJitoTJ_gjD4u3PkXGYKIdGd96hG-Sf9peokwIH0WdTmUshXuPcKHvVwZwxgHgSjrAfyb0PUXlUZ3KZkapZttXiZHGCOFRYjSAGo3VoXg3n9syIJOcayrqe1yb4vOjW-Axonkf7oULi4ihQ3ELFzqb-JeCFafmejaN_aAd7qGTH2y_95SnJW4QlYsXKohC5D0RPv0WEWHS5ThqnJePWC_aDX3yB4aDDm_DUA_BRqScqEvcbbdpnUfF9LrmY1P72O1DFs1Gx7NZS8uSrMcQKzocDBIriR3IO4o_jb-RAQplb0-6-35TdgnZJEw457yezv9H13iJgicYzlmyDq27SLrktBFTNgq5jRGpY2dBonxLiG3kpF5Ks-QLDGLC4e_PKG2NzcfiN-YPy4QL4hEDVqIp8XqpyK4serfsyXkWm6Sa998yEluKBtZcJNeLBfDwvEtZ0Ia22UknIaooLbuciPqS65a7DeFioSYQ4zz-WPcVbA-SUmLM1WWIdu7I914DHClPbKUfqugZYtl1B2pTxfw0f-B0T4XxrX-dDEd1VdxYoeegQponjk2LS6LzpiS6av7VLxIKU0bG7hJ0t748B8wjSh74IjegHNUFy-bg4PUr6ih5qjGFcKmO6kJyXo6BoGvfN-BreoJbySMSYdMfirWUWch8msCoOXuJeOeR0Xx0CEPZUBN_xxUzuxsuqGXYRVBSu3sDHjXNImza3Adm20vhvy3lq7SMgL8XzGDct7_KXqVxxSbOjx4kSuP1cE7Ked0RXgdk0jT6DsqpJ7k52nC2-kGIBRrB3LUnHtztCHcomLKrguCanQ54_1Rq59oIRN1awa2lJmG5X7FLZa9lgE4bxjrFYDxjGfphhb-mn-i3q7R7iQ0DbZiCgVaf5rcBcJIajcv1e1utqksPdW2PnUZk3pB-nDmZn8SUkfGx71E_WwtitoGpP9uVNodK9tb5B3zbq6qqBR49k5IVNYJFKgkKj1lOA49MgeHpyc6LD2Uq5zlFJpQQ.6yhT4sRAQz6TnfV1uGX8Dw","scope":"read","at":1799884801000,"expires":1801094401000}}');
+INSERT INTO kv VALUES ('credentials of ana', 'hl0j051uoqwtd', '{"system":"tracker","since":1799884800000,"grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..B1fa0KUTNbfQbfI2.zFYWWByMZ18EGHUdxSX1TKkjWzJgqwZEOYSiHTHAG7Y2_sJhhncuhr9gzIYQT_QHpq5eKxg1Sar4rqgV2pyH5Lr0guzZSssjyS3RhMh7cz2uZCvFlYOB1yjCi1LKImPHFGwZmKIbLDjndCoriBp9rxkXXyqlCveOMbGAmR3Ay75-PJJvquZRrK2ZZrJv3FqymgksZNJgj6hYFcIUXCx8DR155anyxHdjo8w1REBZ4JyLepFYf_wL5MG6g2bsEt8l5m0sCaIX8NfS91cMVtOnBpI5nJn6X5MpSmE9iuClNZR_MPKM4iQDdDro8dFbUEZtwAus4zdC-zla_JX1WsAhHCDH6N9qJ5aniGrMLQD_WT03pG7TUsXKuP8IfYFN4t1CKzBYdw30cPnYK_SYWFZ7IGDaU2QIT8ak7Gu1bh1P6ZUuSDFlZvcpLUHXVuJMMm4WJJT_B9DdulSOQo1JqtkVwFXBy5gg2WlGlZYkL1bLXtWV11hFn1dfKoAK45maOeQQYe0yRbmLtt-7b0naAOOtbMwiceGhkZ9Foc54JZ7F5qKSiP31hBvxU-5pe3ddPcMJJd3FLE3lHME-_W2s10UlaWC348nVkvAE1f1lRd7K_jDGH48dARaXBXZ4CF4YX6vuLRCumFIKixpin2koxOeNM8faFrBtK8InsEiiodACZUDMwt8qrbR_20inmlV66qjZmkgyLrKaRCkCmWGLMYGXYflYri-z4jzTm1RX2CGf_lTnEANeJ-WCTwq0XnN6Zacss4Hn0wctc9M4iDzvSsnVBOy_l_OnP5ChcKZlh_A4t_SPJx4ZDlBBwIEctiTbBv-yAIOjFYjUhud7LYR9J5M3nBTv2Z96LRMo809bgq2-L25qfXrLjHmvMYVHo7aX5HpfxeqdJtdRNVOlWr3HPjLp5E4q0w32F77yzMT3CYTl3sHE0JVNJGHGr2HwvCDF7RJOZ4y4h6gJlbAKJsi5VpyaVWEhLTtzFigN7_OyijQMs-OnBryyDLhaTU4qHvGOqG_vg7_lZsrmos0NEOEKXbVg1agW6xEQppI8uNtmYOdy9J4XXscGxV-kw65VkNBdax_jb2xtPnyadfb6USqY9O-BNY49M_9Zp6F9VepLBEscMZt-k2PZkkzmoEbObKY0Lm_PZoQuo8BEzFa6o5fRKpVOu7WCV5XqYCrBbmHTe1h5r8N7WCizb-WUdSgsMpBJIWuD36pY6Zn1OKVvqy45TV1fvD94F9X0jPDZixy3Ac0UpnegNAf_aJzZW2bi6ujs58kgb7WZaHLAz2yM5p2jEEHDUKpggEbIA_auSJdoR4BnIIbREe1USow4PwxIX9-ceDvkc9YAmGlCDimjIpW0sTc4f7aprZpn7TKsDMT88upZ54nHpChskw2J5sRrYajlFiDXMfvuKZQY_FM2zb-h2J-hxZKZOXko4VVGAXMnIrIYKsO0C1Xx-VoXYGfCP35XmPa4UAd_2nBAfT0FmErw1m1WaNk-ljlinktL8MO1sLQ-rWNda50jMq2bQmRj1F7GrznMdEq0RVLWNirkx8mk-IIC4W-zVBOv6nM0xwHHjwaK1q_6EvAFrVhU4vecXUAQEzsFuw8EYvi87SWmLM08hYDBQIOYbDPbMkBOGPnLELkY6W6P5aZZn11sEhCNO0iuaK7EDngk2RHHSRs-sAyqoDPrPR48lOecOUkw9iXfbTKRCd-93ECt8EDxIOk4_GeimE6slkrc0Y3JIpptgK0-e9fCmdJADEExB_5djQZPjLjzIhlE5QJWUu30Zg.I2jAPBWFMzHL5s-OJCKaIQ","scope":"read","listing":{"tools":[{"name":"tracker__mine","original":"mine","description":"","inputSchema":{"properties":{},"type":"object"},"readOnly":true,"repeatable":true}],"leftOut":0,"source":"1welya251pxmg","until":1799885100000}}');
+INSERT INTO kv VALUES ('credentials of bo', 'hl0j051uoqwtd', '{"system":"tracker","pending":{"state":"7b1cbc17f9d1a2e8e68f0cd4c6a7119b","grant":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..doekHgqq81MeIn3I.1ZUKSv54HsXH2mQ9bCItAm0uELbEnNUyP6nhE_wT_yj3WQhhjFVkytE2o7me1H7-JJ_VWrJiCkf5LOoY8xC27ickbhzRmqCcgHpV-6GpWnfDPulDPpj30-iJ5vvsrDpu4FU4W_NmxFkZmzq1lUmUCMGrIP0mLMXIOnjHM706rWAUjWvwFVKAVOAWFoEhlqYl3oeNuXN26q9OAyM_vtW7an-HGGbgooESgX79APqM7hEnotiLNxay7mDDLWWqKeVLSX3PIlgvzNwKvgcmesp_vANXCcWTKW09Ah6EJOS3xSOvttZNN84RlCLSIO5gib0p8j0Ayc710AnxvmP06dTbbCOKScztlpvlD8ft6iFxrYRM69CG_6hMUzfhDu1QOKNppG-aFge68PT11oknmO6N6gciWgy0ZIZl3DZkI4FwKQCPhJHdSIzoYtobVwVNB7yU4rFW1mKi4iMn-FjGqMst1rDc8zGFOYEFlmxYuJYoIm3o4Kz920e9a_7pX2sSZX50apZXe9gdnL1Yn1bOh2xBaDEiEGcekJ_Fg3wFvU_ndNk8pPC8R51msfVFxxwaOUcOzVf9d7gaqfURvR4watMFEXlidU8akDbR_aXixA0JJUQA_cBcasDWvbtx_HKY1Hytwj07oFmXdKHW2RVCKxaQ2H-j20OiPZc9stfE1aNKuRCHAA9I-fmIe284ODZJvnzEYHvGBBfNKPxxJah0uUYRXSIiEx-ebuDkWKkWB5emZAoL1wBTgluv6YxzscDaNw5dyqY5cL8u5tRztvaOtNlWPMXv71JKxX-NrPSm68aZrdQRWY1uCndxA3RSKnhJEApNhmyCgHXnaxcwPrPloN4r74toAp_6hqpij4EsbkmNh3h74NmyvIpslRkD7A24KtQAsXCz3dKKRe0qOuJ_Jlrtv31rKHmx3eksLn1kP6Q-mRRmKFTuhcSqm5LA35j35ePj4dd76DpsolhsjVdiAWiZupa-lSO9i-8sg3jKTWCCytqyP0GJ9ceXNkiNkerrt7kO-MGRMBdu395G8tv_a1Qgk632MBgyuX3kENPkCxKemirKDMXsQxMXKZIiXPKhjMf9wcJ-A2WVI8Q7aVxkpjrfUxjKZrkxfiI5i4tkJ-xFleIUu-_xjT2QijGMBB-xjY7iYqdz59dTmSI6nl_vAymn7QX8a31XLxrl-TuZ1eeI9YW2WaKqrQmuAa-lfgOglbeTM73j8Ng45TPjcIVIAvpQ3gkFlplmo47fvpcTeFayH1Q4b0oLbIDj3mi1ZXxHCJVD3O-2Ax1QUr8zvIVau7y74slROvtrAEMDQof-89-oKFTe_APbR1kewpvtFRQ3x_eAn2iDwUwm8MR_-EnU4e-tZYZd-gF2cKEmj9ttAG9c3g1ZiVWwptZjrsAbJRPZosOTvf2aTq6Pu2wG2GWQN_ONFthvZcGO3qNkosPqyFupKA1teM_nnKrkHZ01ZTtZDhDFoA3BltoQzug9RIN2m_SzFLbRvKUylZfLO--ESsYk7tKhztahCM4PLs3Fd5O-6sIqXNwGwmvHs1sfDjyl_klQVWSLK1UFqxt7eCoZGLtjDH_RnvbrR1sD4zWG1tkayBM6Gi80CxAk2m6uGp2Gkjb-SN_VkqnGNyCk4RikPtmeUukIy2_6WkLHwDQnl-Sj1npzzVDYq-Tvenb6RAtoIzQVQvv8mD45ljsPGD2DnZH3WtXQF_VvrH8r1O1gDW-qyAoQKqx1s5ZgJ_Ud5a9evL2mMLtAEHqr6Usav9oSZQuYhCT-yB1BsujyXrA9yd80lr3Q5a2H5qkKgg0kyQnS3zS9aqTsqz0OHShwfMK4fS0M8vnlfEuCciQgeoYaO-0JvMGfvCUl_0IyRuX66KhgJQgOG_bBjyf-v7l7rzum_G0QZO0YREVpPtvoy8v-2y5kGCJEND-39mlPBDhn2JJBRr8mo7qsj2OA99HGduMIZzce4oAGwZxX0k6YTh3tUUsFQ3T9duNMAOHFSrT_nY09LgLfgEUGSetAQlYieo50Ie0vqRFN6hGrPSttLAa_HQ.PhVW6cAIPjYCx4Am7LpTQA","scope":"read","at":1799884801000,"expires":1801094401000}}');
 INSERT INTO kv VALUES ('mcp tools', 'tracker', '{"tools":[],"leftOut":0,"challenge":{"metadataUrl":"https://tracker.example/.well-known/oauth-protected-resource/mcp","scope":"read","lacksScope":false},"source":"1welya251pxmg","until":1799885100000}');
 CREATE TABLE `steps` (
 	`run` text NOT NULL,
@@ -1318,10 +1318,10 @@ CREATE TABLE `events` (
 	`data` text NOT NULL
 );
 INSERT INTO events VALUES (1, 1799884800000, 5, 0, 'message', '{"user":"ana"}', '{"text":"Please sign in to \"tracker\", and I will go on.","session":"ana","user":"ana"}');
-INSERT INTO events VALUES (2, 1799884800000, 5, 0, 'message', '{"user":"ana"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6ImEzOTQzNDA3ZmMyOTVmYWFkMzUzODcyNjcyYWM1NzkwIn0.9fce4261d5eaa4ac31b76b67bee5abcc7ba2172b00f4ab3527b1a4783fda8326","session":"ana","user":"ana"}');
+INSERT INTO events VALUES (2, 1799884800000, 5, 0, 'message', '{"user":"ana"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImFuYSIsInNlcnZlciI6ImhsMGowNTF1b3F3dGQiLCJzdGF0ZSI6ImE0MDczMTA1MzFhZTcyOGZmZGU3NmY5MmUyMmE3MzRjIn0?signature=69a20ba0ad6eefad58797ea7edab25af60285ede038ebc26d70f6160740e5429","session":"ana","user":"ana"}');
 INSERT INTO events VALUES (3, 1799884800000, 8, 0, 'message', '{"user":"ana"}', '{"text":"A reply.","session":"ana","user":"ana"}');
 INSERT INTO events VALUES (4, 1799884801000, 12, 0, 'message', '{"user":"bo"}', '{"text":"Please sign in to \"tracker\", and I will go on.","session":"bo","user":"bo"}');
-INSERT INTO events VALUES (5, 1799884801000, 12, 0, 'message', '{"user":"bo"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiNGQ0MDU2OGEwYzgzMTczZWMyOGFiYzRlOTEyNGRiYWQifQ.fc5defbcc5a5cc5fdcaa9d5583e7d10c7aa0022c18ada6ab8ed603b98e0189ef","session":"bo","user":"bo"}');
+INSERT INTO events VALUES (5, 1799884801000, 12, 0, 'message', '{"user":"bo"}', '{"text":"This link to \"tracker\" is for you alone: https://agents.example/mcp/sign-in/eyJhZGRyZXNzIjp7InNwYWNlIjoiZGVmYXVsdCIsInR5cGUiOiJoZWxwZXIiLCJpZCI6ImRlc2sifSwidXNlciI6ImJvIiwic2VydmVyIjoiaGwwajA1MXVvcXd0ZCIsInN0YXRlIjoiN2IxY2JjMTdmOWQxYTJlOGU2OGYwY2Q0YzZhNzExOWIifQ?signature=d364c3d4636d998b0e362002a2238e8a7926aabff6710198ed3f86aaa78bd797","session":"bo","user":"bo"}');
 CREATE TABLE `timers` (
 	`key` text PRIMARY KEY NOT NULL,
 	`due` integer NOT NULL,
@@ -1374,7 +1374,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('character', '', '{"origin":"00000000-0000-4000-8000-000000000121","version":1,"persona":{"localMemory":25,"globalMemory":100,"senseMemory":true,"actions":[]},"server":{"name":"own","address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..tGvI1BNvF5TGka6z.SD1Ps5Rpy7Ok6R2C_w.xgPjVT9E0szs1gkhMhwOMQ","inputKey":"message","outputKey":"answer"}}');
+INSERT INTO kv VALUES ('character', '', '{"origin":"00000000-0000-4000-8000-000000000121","version":1,"persona":{"localMemory":25,"globalMemory":100,"senseMemory":true,"actions":[]},"server":{"name":"own","address":"https://models.example/v1","sealedKey":"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiNmFkZDlmYzI4MTk1MjQ2MCJ9..S0fAWoYqwHjE11eH.VBaZUxXO9sMK27kiMA.PumGgo1QqEGHjghMAhED5g","inputKey":"message","outputKey":"answer"}}');
 CREATE TABLE `jobs` (
 	`lane` text NOT NULL,
 	`position` integer NOT NULL,
@@ -1473,7 +1473,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('action:["throat"]', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"call","id":"myusxsrs000000000132-13-2","handler":"throat","on":"action","mode":"sequential","action":{"id":"myusxsrs000000000132-13-1","name":"bark","target":"postman","source":"request"},"origin":{"id":"myusxsrs000000000132-13-2","type":"$call","data":{},"at":1799884876000,"from":{"kind":"agent","agent":"dog/rex"},"trace":"00000000-0000-4000-8000-000000000175","hops":1,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":13,"firing":0}}}');
+INSERT INTO jobs VALUES ('action:["throat"]', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"call","id":"myusxsrs000000000132-13-2","handler":"throat","on":"action","mode":"sequential","action":{"id":"myusxsrs000000000132-13-1","name":"bark","target":"postman","source":"request"},"origin":{"id":"myusxsrs000000000132-13-2","type":"$call","data":{},"at":1799884876000,"from":{"kind":"agent","agent":"dog/rex"},"trace":"00000000-0000-4000-8000-000000000177","hops":1,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":13,"firing":0}}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -1496,7 +1496,7 @@ INSERT INTO log VALUES (9, 1799884821000, 1799884821000, 0, 3, null, '{"signal":
 INSERT INTO log VALUES (10, 1799884851950, 1799884851950, 0, 3, null, '{"signal":{"id":"myusxsrs000000000132-10","type":"$heartbeat","data":{"missed":0},"at":1799884851950,"from":{"kind":"runtime"},"trace":"myusxsrs000000000132-10","hops":0}}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
 INSERT INTO log VALUES (11, 1799884851950, 1799884851950, 0, 4, null, '{"signal":{"id":"myusxsrs000000000132-10-1","type":"$free-will","data":{},"at":1799884851950,"from":{"kind":"agent","agent":"dog/rex"},"trace":"myusxsrs000000000132-10","hops":1,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":10,"firing":0}},"events":1,"step":"free will"}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
 INSERT INTO log VALUES (12, 1799884851950, 1799884851950, 0, 5, null, '{"signal":{"id":"myusxsrs000000000132-11-2","type":"$call","data":{},"at":1799884851950,"from":{"kind":"agent","agent":"dog/rex"},"trace":"myusxsrs000000000132-10","hops":2,"cause":{"agent":"dog/rex","incarnation":1799884801000,"cycle":11,"firing":0}},"events":1,"step":"throat"}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
-INSERT INTO log VALUES (13, 1799884876000, 1799884876000, 0, 6, '["admin","00000000-0000-4000-8000-000000000175",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000175","type":"$act","data":{"name":"bark","target":"postman"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000175","hops":0},"events":1}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
+INSERT INTO log VALUES (13, 1799884876000, 1799884876000, 0, 6, '["admin","00000000-0000-4000-8000-000000000177",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000177","type":"$act","data":{"name":"bark","target":"postman"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000177","hops":0},"events":1}', 0, '{"usage":{"calls":1,"inputTokens":91,"outputTokens":2,"totalTokens":93,"cost":0}}');
 CREATE TABLE `kv` (
 	`namespace` text NOT NULL,
 	`key` text NOT NULL,
@@ -2021,7 +2021,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('contact', '', '"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiOTljOWI5NzcyZDM1ZTFkNCJ9..UkLgy8UadNrxGkFA.0dYIjuI6idbGZfghtysiw7qn9AQhfDqjv3leQLtY41ByR2XevkyLP3naTksqUQ.hcSrV8dWceViiCOo82MQgg"');
+INSERT INTO kv VALUES ('contact', '', '"eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIiwia2lkIjoiOTljOWI5NzcyZDM1ZTFkNCJ9..0K_YGHV4D1m4i4Eh.WlWs_G3CGeGzLVh5e6c5vk5nDLO1G5PlRVtSH4hT1KP2ZUISNsqCYCl5y8VmzA.SOmg-pxwaDHZ2J_AJ5CMFQ"');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2152,9 +2152,9 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884829000, 1799884829000, 0, 0, null, '{"signal":{"id":"myusyedk000000000160-1","type":"$created","data":{},"at":1799884829000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000159","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884829000, 1799884829000, 0, 0, '[["channel","hall"],"ed The choir meets on Friday 1799884829000",null]', '{"signal":{"id":"ed The choir meets on Friday 1799884829000","type":"$message","data":{"text":"The choir meets on Friday","source":{"id":"ed The choir meets on Friday 1799884829000","at":1799884829000},"base":"http://simulator.test","user":"hall:ed","session":"hall::ed:choir","contact":{"recipient":"ed","thread":"choir","channel":"hall"},"seen":{"through":0}},"at":1799884829000,"from":{"kind":"channel","name":"hall"},"trace":"00000000-0000-4000-8000-000000000159","hops":0,"origin":{"agent":"diary/hall","user":"hall:ed","contact":{"recipient":"ed","thread":"choir","channel":"hall"}}}}', 0, null);
-INSERT INTO log VALUES (3, 1799884829000, 1799884829000, 0, 1, null, '{"signal":{"id":"ed The choir meets on Friday 1799884829000","type":"$message","data":{"text":"The choir meets on Friday","source":{"id":"ed The choir meets on Friday 1799884829000","at":1799884829000},"base":"http://simulator.test","user":"hall:ed","session":"hall::ed:choir","contact":{"recipient":"ed","thread":"choir","channel":"hall"}},"at":1799884829000,"from":{"kind":"channel","name":"hall"},"trace":"00000000-0000-4000-8000-000000000159","hops":0,"origin":{"agent":"diary/hall","user":"hall:ed","contact":{"recipient":"ed","thread":"choir","channel":"hall"}}},"events":1,"step":"reply"}', 0, '{"usage":{"calls":1,"inputTokens":16,"outputTokens":2,"totalTokens":18,"cost":0}}');
+INSERT INTO log VALUES (1, 1799884829000, 1799884829000, 0, 0, null, '{"signal":{"id":"myusyedk000000000161-1","type":"$created","data":{},"at":1799884829000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000160","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884829000, 1799884829000, 0, 0, '[["channel","hall"],"ed The choir meets on Friday 1799884829000",null]', '{"signal":{"id":"ed The choir meets on Friday 1799884829000","type":"$message","data":{"text":"The choir meets on Friday","source":{"id":"ed The choir meets on Friday 1799884829000","at":1799884829000},"base":"http://simulator.test","user":"hall:ed","session":"hall::ed:choir","contact":{"recipient":"ed","thread":"choir","channel":"hall"},"seen":{"through":0}},"at":1799884829000,"from":{"kind":"channel","name":"hall"},"trace":"00000000-0000-4000-8000-000000000160","hops":0,"origin":{"agent":"diary/hall","user":"hall:ed","contact":{"recipient":"ed","thread":"choir","channel":"hall"}}}}', 0, null);
+INSERT INTO log VALUES (3, 1799884829000, 1799884829000, 0, 1, null, '{"signal":{"id":"ed The choir meets on Friday 1799884829000","type":"$message","data":{"text":"The choir meets on Friday","source":{"id":"ed The choir meets on Friday 1799884829000","at":1799884829000},"base":"http://simulator.test","user":"hall:ed","session":"hall::ed:choir","contact":{"recipient":"ed","thread":"choir","channel":"hall"}},"at":1799884829000,"from":{"kind":"channel","name":"hall"},"trace":"00000000-0000-4000-8000-000000000160","hops":0,"origin":{"agent":"diary/hall","user":"hall:ed","contact":{"recipient":"ed","thread":"choir","channel":"hall"}}},"events":1,"step":"reply"}', 0, '{"usage":{"calls":1,"inputTokens":16,"outputTokens":2,"totalTokens":18,"cost":0}}');
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
 	`id` integer NOT NULL,
@@ -2178,7 +2178,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","events","kv"]', '{"address":{"space":"default","type":"diary","id":"hall"},"incarnation":1799884829000,"stem":"myusyedk000000000160","createdAt":1799884829000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"channel":true,"writer":"hall:ed"},"revision":1,"knowsArchive":true}', '{"rules":[],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","events","kv"]', '{"address":{"space":"default","type":"diary","id":"hall"},"incarnation":1799884829000,"stem":"myusyedk000000000161","createdAt":1799884829000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"channel":true,"writer":"hall:ed"},"revision":1,"knowsArchive":true}', '{"rules":[],"keys":{},"known":[]}');
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -2214,7 +2214,7 @@ CREATE TABLE `kv` (
 	`value` text NOT NULL,
 	PRIMARY KEY(`namespace`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO kv VALUES ('turn', '', '{"speaker":"myusyedk000000000160","number":1,"since":1799884829000,"from":1,"open":[]}');
+INSERT INTO kv VALUES ('turn', '', '{"speaker":"myusyedk000000000161","number":1,"since":1799884829000,"from":1,"open":[]}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -2246,10 +2246,10 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884829000, 1799884829000, 0, 0, null, '{"signal":{"id":"myusyedk000000000164-1","type":"$created","data":{},"at":1799884829000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000163","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884829000, 1799884829000, 0, 0, '["admin","00000000-0000-4000-8000-000000000163","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000163","type":"$message","data":{"text":"Dear diary","user":"ana","session":"ana","seen":{"through":0}},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000163","hops":0,"origin":{"agent":"diary/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, null);
-INSERT INTO log VALUES (3, 1799884829000, 1799884829000, 0, 1, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000163","type":"$message","data":{"text":"Dear diary","user":"ana","session":"ana"},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000163","hops":0,"origin":{"agent":"diary/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply"}', 0, '{"usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0}}');
-INSERT INTO log VALUES (4, 1799884891000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000184",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000184","type":"$load","data":{},"at":1799884891000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000184","hops":0}}', 0, '{"usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0}}');
+INSERT INTO log VALUES (1, 1799884829000, 1799884829000, 0, 0, null, '{"signal":{"id":"myusyedk000000000166-1","type":"$created","data":{},"at":1799884829000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000165","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884829000, 1799884829000, 0, 0, '["admin","00000000-0000-4000-8000-000000000165","ana"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000165","type":"$message","data":{"text":"Dear diary","user":"ana","session":"ana","seen":{"through":0}},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000165","hops":0,"origin":{"agent":"diary/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}}}', 0, null);
+INSERT INTO log VALUES (3, 1799884829000, 1799884829000, 0, 1, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000165","type":"$message","data":{"text":"Dear diary","user":"ana","session":"ana"},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000165","hops":0,"origin":{"agent":"diary/ana","user":"ana","contact":{"channel":"chat","recipient":"ana","thread":"ana"}}},"events":1,"step":"reply"}', 0, '{"usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0}}');
+INSERT INTO log VALUES (4, 1799884891000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000186",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000186","type":"$load","data":{},"at":1799884891000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000186","hops":0}}', 0, '{"usage":{"calls":1,"inputTokens":12,"outputTokens":2,"totalTokens":14,"cost":0}}');
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
 	`id` integer NOT NULL,
@@ -2775,7 +2775,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","events","search_collections","search"]', '{"address":{"space":"default","type":"diary","id":"ana"},"incarnation":1799884829000,"stem":"myusyedk000000000164","createdAt":1799884829000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"ana","wroteInPrivate":true},"writer":"ana"},"revision":1,"knowsArchive":true,"lastImported":-7156917871615494}', '{"rules":[],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","events","search_collections","search"]', '{"address":{"space":"default","type":"diary","id":"ana"},"incarnation":1799884829000,"stem":"myusyedk000000000166","createdAt":1799884829000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"ana","wroteInPrivate":true},"writer":"ana"},"revision":1,"knowsArchive":true,"lastImported":-7156917871615494}', '{"rules":[],"keys":{},"known":[]}');
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -3312,8 +3312,8 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884829000, 1799884829000, 0, 0, null, '{"signal":{"id":"myusyedk000000000167-1","type":"$created","data":{},"at":1799884829000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000166","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884829000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000166",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000166","type":"ping","data":{"text":""},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000166","hops":0},"events":1,"rules":[{"name":"hear","facts":[]}],"firings":[[0]]}', 0, null);
+INSERT INTO log VALUES (1, 1799884829000, 1799884829000, 0, 0, null, '{"signal":{"id":"myusyedk000000000169-1","type":"$created","data":{},"at":1799884829000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000168","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884829000, 1799884829000, 0, 1, '["admin","00000000-0000-4000-8000-000000000168",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000168","type":"ping","data":{"text":""},"at":1799884829000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000168","hops":0},"events":1,"rules":[{"name":"hear","facts":[]}],"firings":[[0]]}', 0, null);
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -3331,9 +3331,9 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","events","agent"]', '{"address":{"space":"default","type":"clerk","id":"old"},"incarnation":1799884829000,"stem":"myusyedk000000000167","createdAt":1799884829000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","events","agent"]', '{"address":{"space":"default","type":"clerk","id":"old"},"incarnation":1799884829000,"stem":"myusyedk000000000169","createdAt":1799884829000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
 
--- object {"name":"default/$hub/feed:00000000-0000-4000-8000-000000000168","alarm":1799888791000}
+-- object {"name":"default/$hub/feed:00000000-0000-4000-8000-000000000170","alarm":1799888791000}
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -3353,7 +3353,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["log","agent","events","kv"]', '{"address":{"space":"default","type":"$hub","id":"feed:00000000-0000-4000-8000-000000000168"},"incarnation":1799884831000,"stem":"","createdAt":1799884831000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"expiresAt":1799888791000}', '{"rules":[],"keys":{}}');
+INSERT INTO agent VALUES (1, 4, '["log","agent","events","kv"]', '{"address":{"space":"default","type":"$hub","id":"feed:00000000-0000-4000-8000-000000000170"},"incarnation":1799884831000,"stem":"","createdAt":1799884831000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"expiresAt":1799888791000}', '{"rules":[],"keys":{}}');
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -3385,7 +3385,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('leave:00000000-0000-4000-8000-000000000168', 1, 1799888431000, 0, null, 1799884831000, '{"kind":"leave","feed":"00000000-0000-4000-8000-000000000168","incarnation":1799884831000}');
+INSERT INTO jobs VALUES ('leave:00000000-0000-4000-8000-000000000170', 1, 1799888431000, 0, null, 1799884831000, '{"kind":"leave","feed":"00000000-0000-4000-8000-000000000170","incarnation":1799884831000}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3396,8 +3396,8 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (2, 1799884831000, 1799884831000, 0, 1, '["$erased","f5fd5c1232973184ae021f9a"]', null, 0, null);
-INSERT INTO log VALUES (3, 1799884831000, 1799884831000, 0, 1, '["$erased","3da0b6be8484472608f9a052"]', null, 0, null);
+INSERT INTO log VALUES (2, 1799884831000, 1799884831000, 0, 1, '["$erased","3da0b6be8484472608f9a052"]', null, 0, null);
+INSERT INTO log VALUES (3, 1799884831000, 1799884831000, 0, 1, '["$erased","84a008caddf0cc79e3c1d02a"]', null, 0, null);
 CREATE TABLE `events` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
@@ -3414,7 +3414,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","events","agent"]', '{"address":{"space":"default","type":"clerk","id":"gone"},"incarnation":1799884831000,"stem":"myusyfx4000000000172","createdAt":1799884831000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"revision":2,"deletedAt":1799884831000,"hashedKeys":3,"isFindable":true}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","events","agent"]', '{"address":{"space":"default","type":"clerk","id":"gone"},"incarnation":1799884831000,"stem":"myusyfx4000000000174","createdAt":1799884831000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"revision":2,"deletedAt":1799884831000,"hashedKeys":3,"isFindable":true}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
 
 -- object {"name":"default/cat/tom","alarm":1799884896050}
 CREATE TABLE `jobs` (
@@ -3427,8 +3427,8 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('will:', 1, -1, 1, 'version-0', 1799884876050, '{"kind":"call","id":"myuszen4000000000177-3-1","handler":"instinct","on":"freeWill","mode":"sequential","origin":{"id":"myuszen4000000000177-3-1","type":"$call","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000177-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
-INSERT INTO jobs VALUES ('will:', 2, null, 0, null, 1799884876050, '{"kind":"will","id":"myuszen4000000000177-3-2","origin":{"id":"myuszen4000000000177-3-2","type":"$free-will","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000177-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
+INSERT INTO jobs VALUES ('will:', 1, -1, 1, 'version-0', 1799884876050, '{"kind":"call","id":"myuszen4000000000179-3-1","handler":"instinct","on":"freeWill","mode":"sequential","origin":{"id":"myuszen4000000000179-3-1","type":"$call","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000179-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
+INSERT INTO jobs VALUES ('will:', 2, null, 0, null, 1799884876050, '{"kind":"will","id":"myuszen4000000000179-3-2","origin":{"id":"myuszen4000000000179-3-2","type":"$free-will","data":{},"at":1799884876050,"from":{"kind":"agent","agent":"cat/tom"},"trace":"myuszen4000000000179-3","hops":1,"cause":{"agent":"cat/tom","incarnation":1799884876000,"cycle":3,"firing":0}}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3439,9 +3439,9 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000177-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000176","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000176",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000176","type":"$sense","data":{"present":["mouse"]},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000176","hops":0}}', 0, null);
-INSERT INTO log VALUES (3, 1799884876050, 1799884876050, 0, 0, null, '{"signal":{"id":"myuszen4000000000177-3","type":"$heartbeat","data":{"missed":0},"at":1799884876050,"from":{"kind":"runtime"},"trace":"myuszen4000000000177-3","hops":0}}', 0, null);
+INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000179-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000178","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000178",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000178","type":"$sense","data":{"present":["mouse"]},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000178","hops":0}}', 0, null);
+INSERT INTO log VALUES (3, 1799884876050, 1799884876050, 0, 0, null, '{"signal":{"id":"myuszen4000000000179-3","type":"$heartbeat","data":{"missed":0},"at":1799884876050,"from":{"kind":"runtime"},"trace":"myuszen4000000000179-3","hops":0}}', 0, null);
 CREATE TABLE `kv` (
 	`namespace` text NOT NULL,
 	`key` text NOT NULL,
@@ -3457,7 +3457,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","kv","agent"]', '{"address":{"space":"default","type":"cat","id":"tom"},"incarnation":1799884876000,"stem":"myuszen4000000000177","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1,"beat":{"next":1799884896050,"last":1799884886050,"idle":1}}', '{"rules":[],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","kv","agent"]', '{"address":{"space":"default","type":"cat","id":"tom"},"incarnation":1799884876000,"stem":"myuszen4000000000179","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1,"beat":{"next":1799884896050,"last":1799884886050,"idle":1}}', '{"rules":[],"keys":{},"known":[]}');
 
 -- object {"name":"default/aide/gus","alarm":1799884897000}
 CREATE TABLE `jobs` (
@@ -3470,7 +3470,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('session:gus', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"chat","id":"myuszen4000000000180-2-turn","session":"gus","turn":2,"input":{"kind":"message","seen":{"through":0}},"origin":{"id":"00000000-0000-4000-8000-000000000178","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000178","hops":0,"feed":"00000000-0000-4000-8000-000000000168"}}');
+INSERT INTO jobs VALUES ('session:gus', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"chat","id":"myuszen4000000000182-2-turn","session":"gus","turn":2,"input":{"kind":"message","seen":{"through":0}},"origin":{"id":"00000000-0000-4000-8000-000000000180","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000180","hops":0,"feed":"00000000-0000-4000-8000-000000000170"}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3481,9 +3481,9 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000180-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000178","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000178","gus"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000178","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000178","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"rules":[{"name":"note a dose","facts":[]}],"firings":[[0]]}', 0, null);
-INSERT INTO log VALUES (3, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000178","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000178","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"step":"reply"}', 0, null);
+INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000182-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000180","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000180","gus"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000180","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000180","hops":0,"feed":"00000000-0000-4000-8000-000000000170","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"rules":[{"name":"note a dose","facts":[]}],"firings":[[0]]}', 0, null);
+INSERT INTO log VALUES (3, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"00000000-0000-4000-8000-000000000180","type":"$message","data":{"text":"Are you slow?","user":"gus","session":"gus","base":"http://simulator.test"},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000180","hops":0,"feed":"00000000-0000-4000-8000-000000000170","origin":{"agent":"aide/gus","user":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"}}},"step":"reply"}', 0, null);
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
 	`id` integer NOT NULL,
@@ -3499,7 +3499,7 @@ CREATE TABLE `sessions` (
 	`state` text NOT NULL,
 	`marks` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sessions VALUES ('gus', '{"owner":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"},"createdAt":1799884876000,"updatedAt":1799884885000,"runs":[{"id":"myuszen4000000000180-2-turn","flow":"$reply","message":"Are you slow?","waits":[],"busy":true,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":0},"applied":"myuszen4000000000180-2-turn"}', '{"revision":3,"epoch":1,"through":-9007199254740991,"logged":{},"written":1799884885000}');
+INSERT INTO sessions VALUES ('gus', '{"owner":"gus","contact":{"channel":"chat","recipient":"gus","thread":"gus"},"createdAt":1799884876000,"updatedAt":1799884885000,"runs":[{"id":"myuszen4000000000182-2-turn","flow":"$reply","message":"Are you slow?","waits":[],"busy":true,"failures":0,"revision":1}],"variables":{},"approvals":[],"shown":{"last":0},"applied":"myuszen4000000000182-2-turn"}', '{"revision":3,"epoch":1,"through":-9007199254740991,"logged":{},"written":1799884885000}');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -3507,14 +3507,14 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","steps"]', '{"address":{"space":"default","type":"aide","id":"gus"},"incarnation":1799884876000,"stem":"myuszen4000000000180","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"gus","wroteInPrivate":true},"writer":"gus"},"feeds":["00000000-0000-4000-8000-000000000168"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","turns","sessions","agent","steps"]', '{"address":{"space":"default","type":"aide","id":"gus"},"incarnation":1799884876000,"stem":"myuszen4000000000182","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"gus","wroteInPrivate":true},"writer":"gus"},"feeds":["00000000-0000-4000-8000-000000000170"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
 CREATE TABLE `steps` (
 	`run` text NOT NULL,
 	`key` text NOT NULL,
 	`entry` text NOT NULL,
 	PRIMARY KEY(`run`, `key`)
 ) WITHOUT ROWID;
-INSERT INTO steps VALUES ('myuszen4000000000180-2-turn', '0/%24look%20up:1', '{"kind":"effect","value":{"embedding":{"$undefined":true},"sources":[],"failures":[]},"order":1}');
+INSERT INTO steps VALUES ('myuszen4000000000182-2-turn', '0/%24look%20up:1', '{"kind":"effect","value":{"embedding":{"$undefined":true},"sources":[],"failures":[]},"order":1}');
 
 -- object {"name":"default/aide/flo","alarm":1799884897000}
 CREATE TABLE `jobs` (
@@ -3527,7 +3527,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('intake:flo', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"intake","id":"myuszen4000000000181-2-1","signal":{"id":"00000000-0000-4000-8000-000000000179","type":"$message","data":{"text":"","attachments":[{"kind":"audio","file":"myuszen4000000000181-2-2","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000179","hops":0,"feed":"00000000-0000-4000-8000-000000000168"},"turn":2}');
+INSERT INTO jobs VALUES ('intake:flo', 1, -1, 1, 'version-0', 1799884876000, '{"kind":"intake","id":"myuszen4000000000183-2-1","signal":{"id":"00000000-0000-4000-8000-000000000181","type":"$message","data":{"text":"","attachments":[{"kind":"audio","file":"myuszen4000000000183-2-2","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000181","hops":0,"feed":"00000000-0000-4000-8000-000000000170"},"turn":2}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3538,8 +3538,8 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000181-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000179","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000179","flo"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000179","type":"$message","data":{"text":"","attachments":[{"kind":"audio","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000179","hops":0,"feed":"00000000-0000-4000-8000-000000000168","origin":{"agent":"aide/flo","user":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"}}}}', 0, null);
+INSERT INTO log VALUES (1, 1799884876000, 1799884876000, 0, 0, null, '{"signal":{"id":"myuszen4000000000183-1","type":"$created","data":{},"at":1799884876000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000181","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884876000, 1799884876000, 0, 0, '["admin","00000000-0000-4000-8000-000000000181","flo"]', '{"signal":{"id":"00000000-0000-4000-8000-000000000181","type":"$message","data":{"text":"","attachments":[{"kind":"audio","mediaType":"audio/ogg","size":17}],"user":"flo","session":"flo","base":"http://simulator.test","seen":{"through":0}},"at":1799884876000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000181","hops":0,"feed":"00000000-0000-4000-8000-000000000170","origin":{"agent":"aide/flo","user":"flo","contact":{"channel":"chat","recipient":"flo","thread":"flo"}}}}', 0, null);
 CREATE TABLE `files` (
 	`id` text PRIMARY KEY NOT NULL,
 	`mediaType` text NOT NULL,
@@ -3550,21 +3550,21 @@ CREATE TABLE `files` (
 	`session` text,
 	`readers` text NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO files VALUES ('myuszen4000000000181-2-2', 'audio/ogg', null, 17, 1800576076000, 'flo', 'flo', '[]');
+INSERT INTO files VALUES ('myuszen4000000000183-2-2', 'audio/ogg', null, 17, 1800576076000, 'flo', 'flo', '[]');
 CREATE TABLE `file_parts` (
 	`id` text NOT NULL,
 	`part` integer NOT NULL,
 	`data` text NOT NULL,
 	PRIMARY KEY(`id`, `part`)
 ) WITHOUT ROWID;
-INSERT INTO file_parts VALUES ('myuszen4000000000181-2-2', 0, 'T2dnUyBhIHZvaWNlIG5vdGU=');
+INSERT INTO file_parts VALUES ('myuszen4000000000183-2-2', 0, 'T2dnUyBhIHZvaWNlIG5vdGU=');
 CREATE TABLE `timers` (
 	`key` text PRIMARY KEY NOT NULL,
 	`due` integer NOT NULL,
 	`rank` integer NOT NULL,
 	`payload` text
 ) WITHOUT ROWID;
-INSERT INTO timers VALUES ('f', 1800576076000, 131072, '{"kind":"hear","id":"myuszen4000000000181-2","signal":{"id":"myuszen4000000000181-2","type":"$expired-files","data":{},"at":1800576076000,"from":{"kind":"runtime"},"trace":"myuszen4000000000181-2","hops":0}}');
+INSERT INTO timers VALUES ('f', 1800576076000, 131072, '{"kind":"hear","id":"myuszen4000000000183-2","signal":{"id":"myuszen4000000000183-2","type":"$expired-files","data":{},"at":1800576076000,"from":{"kind":"runtime"},"trace":"myuszen4000000000183-2","hops":0}}');
 CREATE INDEX `timers_due` ON `timers` (`due`,`rank`);
 CREATE TABLE `turns` (
 	`session` text NOT NULL,
@@ -3574,7 +3574,7 @@ CREATE TABLE `turns` (
 	`content` text NOT NULL,
 	PRIMARY KEY(`session`, `id`)
 ) WITHOUT ROWID;
-INSERT INTO turns VALUES ('flo', 2, 'flo', 'waiting', '{"at":1799884876000,"text":null,"attachments":[{"kind":"audio","file":"myuszen4000000000181-2-2","mediaType":"audio/ogg","size":17}],"lines":[]}');
+INSERT INTO turns VALUES ('flo', 2, 'flo', 'waiting', '{"at":1799884876000,"text":null,"attachments":[{"kind":"audio","file":"myuszen4000000000183-2-2","mediaType":"audio/ogg","size":17}],"lines":[]}');
 CREATE INDEX `turns_memory` ON `turns` (`user`,`id`) WHERE status = 'done';
 CREATE TABLE `sessions` (
 	`name` text PRIMARY KEY NOT NULL,
@@ -3589,9 +3589,9 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","files","file_parts","timers","turns","sessions","agent"]', '{"address":{"space":"default","type":"aide","id":"flo"},"incarnation":1799884876000,"stem":"myuszen4000000000181","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"flo","wroteInPrivate":true},"writer":"flo"},"feeds":["00000000-0000-4000-8000-000000000168"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","files","file_parts","timers","turns","sessions","agent"]', '{"address":{"space":"default","type":"aide","id":"flo"},"incarnation":1799884876000,"stem":"myuszen4000000000183","createdAt":1799884876000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{"found":{"user":"flo","wroteInPrivate":true},"writer":"flo"},"feeds":["00000000-0000-4000-8000-000000000170"],"indexed":"p4n3zl85w7w2","revision":1,"knowsArchive":true}', '{"rules":["prescribe","take a dose","note a dose","systole.single reminder","systole.recurring reminder"],"keys":{"dose":["patient","pill"],"systole.reminder":null},"known":[{"name":"take a dose","print":{"conditions":"17wsd1v1vls5e8","action":"17nmzkviub82m","types":["dose"],"lengths":[],"starts":"","recurs":true}},{"name":"systole.single reminder","print":{"conditions":"1ulgf2k1iuljeq","action":"q3q2ef16x782t","types":["systole.reminder"],"lengths":[0],"starts":"1f4o15fiu5xuh"}},{"name":"systole.recurring reminder","print":{"conditions":"541uzpvbbmwz","action":"1cegv14178y5sl","types":["systole.reminder"],"lengths":[],"starts":"","recurs":true}}]}');
 
--- object {"name":"default/clerk/front","alarm":1799884891759}
+-- object {"name":"default/clerk/front","alarm":1799884891876}
 CREATE TABLE `jobs` (
 	`lane` text NOT NULL,
 	`position` integer NOT NULL,
@@ -3602,7 +3602,7 @@ CREATE TABLE `jobs` (
 	`payload` text NOT NULL,
 	PRIMARY KEY(`lane`, `position`)
 ) WITHOUT ROWID;
-INSERT INTO jobs VALUES ('directory', 1, 1799884891759, 1, 'version-0', 1799884890000, '{"kind":"directory","change":{"change":"list","createdAt":1799884890000,"paused":false,"pausedByFleet":false,"incarnation":1799884890000,"revision":1}}');
+INSERT INTO jobs VALUES ('directory', 1, 1799884891876, 1, 'version-0', 1799884890000, '{"kind":"directory","change":{"change":"list","createdAt":1799884890000,"paused":false,"pausedByFleet":false,"incarnation":1799884890000,"revision":1}}');
 CREATE INDEX `jobs_due` ON `jobs` (`due`) WHERE due >= 0;
 CREATE TABLE `log` (
 	`seq` integer PRIMARY KEY NOT NULL,
@@ -3613,8 +3613,8 @@ CREATE TABLE `log` (
 	`key` text,
 	`trace` text
 , `indexed` integer DEFAULT 0 NOT NULL, `totals` text);
-INSERT INTO log VALUES (1, 1799884890000, 1799884890000, 0, 0, null, '{"signal":{"id":"myuszpg0000000000183-1","type":"$created","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000182","hops":0}}', 0, null);
-INSERT INTO log VALUES (2, 1799884890000, 1799884890000, 0, 0, '["admin","00000000-0000-4000-8000-000000000182",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000182","type":"plan","data":{"text":"erase"},"at":1799884890000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000182","hops":0},"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, null);
+INSERT INTO log VALUES (1, 1799884890000, 1799884890000, 0, 0, null, '{"signal":{"id":"myuszpg0000000000185-1","type":"$created","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000184","hops":0}}', 0, null);
+INSERT INTO log VALUES (2, 1799884890000, 1799884890000, 0, 0, '["admin","00000000-0000-4000-8000-000000000184",null]', '{"signal":{"id":"00000000-0000-4000-8000-000000000184","type":"plan","data":{"text":"erase"},"at":1799884890000,"from":{"kind":"admin"},"trace":"00000000-0000-4000-8000-000000000184","hops":0},"rules":[{"name":"pass on","facts":[]}],"firings":[[0]]}', 0, null);
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`schema` integer NOT NULL,
@@ -3622,7 +3622,7 @@ CREATE TABLE `agent` (
 	`record` text NOT NULL,
 	`manifest` text NOT NULL
 );
-INSERT INTO agent VALUES (1, 4, '["jobs","log","agent"]', '{"address":{"space":"default","type":"clerk","id":"front"},"incarnation":1799884890000,"stem":"myuszpg0000000000183","createdAt":1799884890000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
+INSERT INTO agent VALUES (1, 4, '["jobs","log","agent"]', '{"address":{"space":"default","type":"clerk","id":"front"},"incarnation":1799884890000,"stem":"myuszpg0000000000185","createdAt":1799884890000,"version":"version-0","paused":false,"fleetPause":{"paused":false,"revision":0},"people":{},"revision":1}', '{"rules":["hear","read","pass on","rush"],"keys":{},"known":[]}');
 
 -- object {"name":"default/$hub/person:51580822f07b4f3b4f127272","alarm":1799884892000}
 CREATE TABLE `log` (
@@ -3643,8 +3643,8 @@ CREATE TABLE `kv` (
 ) WITHOUT ROWID;
 INSERT INTO kv VALUES ('duties', '', '{"erasure":1799884892000}');
 INSERT INTO kv VALUES ('erasure', '', '{"visits":0,"namesakes":[],"waitingFor":null,"complete":false,"orderedAt":1799884890000,"completedAt":null}');
-INSERT INTO kv VALUES ('erasure orders', '', '["e5197d02d4c5f1fe745a5e01"]');
-INSERT INTO kv VALUES ('erasure progress', '', '{"order":{"id":"e5197d02d4c5f1fe745a5e01","type":"$erase","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000182","hops":1},"names":["patient-91"],"round":1,"since":1799884890000,"stage":"sweep","pending":["aide/patient-91","companion/patient-91","diary/patient-91","helper/patient-91","thrifty/patient-91","dog/patient-91","cat/patient-91","clerk/patient-91","character/patient-91"],"failures":0,"wasActive":false}');
+INSERT INTO kv VALUES ('erasure orders', '', '["b344dc67f34cc567e22da770"]');
+INSERT INTO kv VALUES ('erasure progress', '', '{"order":{"id":"b344dc67f34cc567e22da770","type":"$erase","data":{},"at":1799884890000,"from":{"kind":"runtime"},"trace":"00000000-0000-4000-8000-000000000184","hops":1},"names":["patient-91"],"round":1,"since":1799884890000,"stage":"sweep","pending":["aide/patient-91","companion/patient-91","diary/patient-91","helper/patient-91","thrifty/patient-91","dog/patient-91","cat/patient-91","clerk/patient-91","character/patient-91"],"failures":0,"wasActive":false}');
 INSERT INTO kv VALUES ('tokens ended', '', '1799884890000');
 CREATE TABLE `agent` (
 	`id` integer PRIMARY KEY NOT NULL,
