@@ -378,3 +378,25 @@ test.each(["before", "after"])(
     expect(nurse.texts).toEqual(expect.arrayContaining(["I have a cough", "Reported: I have a cough"]));
   },
 );
+
+test.each(["Hello", "What does it cost?"])(
+  "a failed message that is being tried again when an operator takes over is theirs to answer: %s",
+  async (text) => {
+    const price = skill("price", { description: "Gives the price", pattern: /cost/, auto: true }, () => ({
+      output: "Five.",
+    }));
+    const { world } = start({ skills: [price] });
+    const shop = world.agent("shop/main");
+    const send = () => shop.chat(text, { user: "ana", id: "m1" });
+    world.model.script(new Error("Down"), { hang: true });
+    await expect(send()).rejects.toThrow("Down");
+    const again = send();
+    await world.advance("1s");
+    await shop.request("POST", "/sessions/ana/hold");
+    expect((await again).reply).toBe(null);
+    await shop.request("POST", "/sessions/ana/release");
+    await world.advance("1m");
+    expect(shop.events.filter(({ type }) => type === "session.message")).toMatchObject([{ data: { text } }]);
+    expect([shop.said, world.model.calls.length]).toEqual([[], 2]);
+  },
+);

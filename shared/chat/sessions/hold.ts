@@ -23,7 +23,7 @@ import { turnsIn } from "../state/tables.ts";
 import { phrasesOf } from "../state/words.ts";
 import type { ChatWork } from "../state/work.ts";
 import { showApproval } from "./approvals.ts";
-import { inputWork, queueResume } from "./inputs.ts";
+import { inputWork, queueResume, skillsIn } from "./inputs.ts";
 import { endTurn } from "./waiters.ts";
 import { setRuns } from "./waits.ts";
 
@@ -145,6 +145,13 @@ export function releaseSession(cycle: Cycle, session: Session, by: "operator" | 
   postIfHeard(cycle, HandedBack, data, { origin: signalOrigin(agent, contact) });
 }
 
+/** Whether a job only answers a person's message. The retry of a failed answer starts the flow `reply` by its name. */
+function isReplyToMessage({ input, origin }: ChatWork): boolean {
+  if (input.kind !== "apply") return input.kind === "message";
+  const isForced = skillsIn(input)?.some(({ forced }) => forced);
+  return origin.type === Message.name && input.name === BUILT_IN.reply && !isForced;
+}
+
 /**
  * Ends a job for a held session. A message is the operator's to answer, and an input that starts or changes something
  * waits for the release.
@@ -153,7 +160,7 @@ export function leaveToOperator(cycle: Cycle, session: Session, work: ChatWork):
   const { agent } = cycle;
   const { state } = touch(agent, session);
   const { input } = work;
-  const waits = input.kind !== "message" && input.kind !== "timeout" && input.kind !== "resume";
+  const waits = !isReplyToMessage(work) && input.kind !== "timeout" && input.kind !== "resume";
   if (waits && state.applied !== work.id)
     state.hold?.deferred.push({
       ...(input.kind === "apply" ? { ...input, run: work.id } : input),

@@ -16,9 +16,10 @@ export function inputWork(cycle: Cycle, session: string, input: SessionInput): C
   return { kind: "chat", id: origin.id, session, input, origin };
 }
 
-const forcedSkillsIn = (input: SessionInput | undefined): SkillUse[] | undefined =>
+/** Gives the skills with which an input starts the flow `reply`. */
+export const skillsIn = (input: SessionInput | undefined): SkillUse[] | undefined =>
   input?.kind === "apply" && input.name === BUILT_IN.reply
-    ? (input.args as { skills: SkillUse[] }).skills
+    ? (input.args as { skills: SkillUse[] } | undefined)?.skills
     : undefined;
 
 /** Queues a job that lets a session's runs go on. With `repeat`, it also asks the open question again. */
@@ -33,7 +34,7 @@ export function queueResume(cycle: Cycle, session: string, repeat = false): void
 export function sendInput(cycle: Cycle, session: string, input: SessionInput): void {
   const chat = openTurnsOf(cycle);
   const incoming = chat.incoming?.turn.session === session ? chat.incoming : undefined;
-  const [earlier, later] = [incoming?.input, input].map(forcedSkillsIn);
+  const [earlier, later] = [incoming?.input, input].map(skillsIn);
   // The skills that rules force on one message all join its reply.
   if (earlier && later) earlier.push(...later);
   // Like any other line that a rule says, one that the model writes does not take the place of the reply.
