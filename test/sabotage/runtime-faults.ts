@@ -108,7 +108,7 @@ export const RUNTIME_FAULTS: Fault[] = [
   fault(
     "a cancel leaves the queue as it is",
     "shared/chat/sessions/control.ts",
-    "  jobs.removeLane(lane);\n  for (const work of queued) closeTurn",
+    "  agent.store.jobs.removeLane(sessionLane(name));\n  for (const work of queued) closeTurn",
     "  for (const work of queued) closeTurn",
   ),
   fault(

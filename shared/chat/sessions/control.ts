@@ -36,6 +36,16 @@ export function readOpenFlows(agent: Agent, { name, state }: Session): FlowStart
   return open;
 }
 
+/** Drops the journals of some of a session's runs, and all that is in memory of them. */
+export function clearRuns(agent: Agent, session: string, runs: readonly FlowRun[]): void {
+  // A turn that is under way would write its own copy of the runs over the caller's change.
+  agent.interrupt((lane) => lane === sessionLane(session));
+  for (const { id } of runs) {
+    journalsIn(agent.store).clear(id);
+    warmRunsOf(agent).delete(id);
+  }
+}
+
 /**
  * Stops all that a session is doing, at once and without running any of its code. Queued messages stay in the
  * transcript, unanswered. It gives whether there was anything to stop. Without `by` the rules are not told, since one
@@ -43,23 +53,15 @@ export function readOpenFlows(agent: Agent, { name, state }: Session): FlowStart
  */
 export function cancelSession(cycle: Cycle, session: Session, by?: Canceller): boolean {
   const { agent } = cycle;
-  const { jobs } = agent.store;
-
-  const steps = journalsIn(agent.store);
   const { name, state } = session;
-  const lane = sessionLane(name);
   const queued = readQueued(agent, name);
   if (queued.length === 0 && state.runs.length === 0 && !state.hold?.deferred.length) return false;
   if (by)
     for (const start of readOpenFlows(agent, session))
       announceEnd(cycle, name, state, { ...start, ending: "cancelled", by });
-  agent.interrupt((other) => other === lane);
-  jobs.removeLane(lane);
+  clearRuns(agent, name, state.runs);
+  agent.store.jobs.removeLane(sessionLane(name));
   for (const work of queued) closeTurn(agent, work);
-  for (const { id } of state.runs) {
-    steps.clear(id);
-    warmRunsOf(agent).delete(id);
-  }
   state.applied = undefined;
   setRuns(cycle, session, { runs: [], hold: state.hold && { ...state.hold, deferred: [] } });
   cycle.acted = true;
@@ -68,15 +70,9 @@ export function cancelSession(cycle: Cycle, session: Session, by?: Canceller): b
 
 /** Removes some of a session's runs without telling the rules. Its other runs and its queued messages go on. */
 export function cancelRuns(cycle: Cycle, session: Session, cancelled: readonly FlowRun[]): void {
-  const { agent } = cycle;
   const { name, state } = session;
   const runs = state.runs.filter((run) => !cancelled.includes(run));
-  // A turn that is under way would write its own copy of the runs over this one.
-  agent.interrupt((lane) => lane === sessionLane(name));
-  for (const { id } of cancelled) {
-    journalsIn(agent.store).clear(id);
-    warmRunsOf(agent).delete(id);
-  }
+  clearRuns(cycle.agent, name, cancelled);
   setRuns(cycle, session, { runs, hold: state.hold });
   cycle.acted = true;
 }

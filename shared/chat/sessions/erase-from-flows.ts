@@ -9,16 +9,15 @@ import type { PersonMatcher } from "../../core/agent/person.ts";
 import type { DeadLetter } from "../../core/store/directory.ts";
 import { checkUnchanged, parsedEntries, storedEntries } from "../../runs/erased-journal.ts";
 import { journalsIn } from "../../runs/step-table.ts";
-import { sessionLane } from "../state/message.ts";
 import { headOf, writeJournals } from "../state/snapshot.ts";
 import type { Session } from "../state/state.ts";
 import { questionOf } from "../state/state.ts";
 import { sessionsIn } from "../state/tables.ts";
 import type { ChatWork } from "../state/work.ts";
+import { clearRuns } from "./control.ts";
 import { readSessionsWithClue } from "./erase-approver.ts";
 import { queueResume } from "./inputs.ts";
 import { setUpReplay } from "./replay-setup.ts";
-import { warmRunsOf } from "./waiters.ts";
 import { setRuns } from "./waits.ts";
 
 /** Only an agent that has the id in another's session loads the code that runs flows. */
@@ -52,15 +51,10 @@ async function eraseFromSession(
   const signal = runtimeEnvelope(agent, "$forget", agent.host.clock.now());
   agent.commit(() =>
     agent.cycle(signal, (cycle) => {
-      const [session, journals] = [read() as Session, journalsIn(agent.store)];
+      const session = read() as Session;
       const questions = session.state.runs.map((run) => questionOf(run)?.key);
-      // A turn that is under way has the id in memory, and would write its own copy over this one.
-      agent.interrupt((lane) => lane === sessionLane(name));
-      for (const { id } of runs) {
-        journals.clear(id);
-        warmRunsOf(agent).delete(id);
-      }
-      writeJournals(head, journals);
+      clearRuns(agent, name, runs);
+      writeJournals(head, journalsIn(agent.store));
       session.state.variables = variables;
       setRuns(cycle, session, { runs, hold: session.state.hold });
       if (runs.some((run, at) => questionOf(run)?.key !== questions[at])) queueResume(cycle, name);
