@@ -1,7 +1,6 @@
 // Finds the exchanges outside the window that bear on a message, and writes them for the prompt.
 
 import { LIMITS } from "../base/limits.ts";
-import { wallTime } from "../base/zone.ts";
 import type { CurrentTurn, PromptPart } from "../chat/state/extension.ts";
 import { isGroup } from "../chat/state/message.ts";
 import { textsBy } from "../chat/state/model-context.ts";
@@ -10,6 +9,7 @@ import type { TurnPlace } from "../chat/state/tables.ts";
 import { turnsIn } from "../chat/state/tables.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import { NOBODY, sessionAt, userAt } from "../define/names.ts";
+import { wallDate } from "../models/prompt.ts";
 import { collectionsOf, isRecallable, placeOf } from "./exchange-index.ts";
 import { findingsNote } from "./findings.ts";
 import { type Reach, readPerson } from "./memory.ts";
@@ -81,8 +81,7 @@ export function wordsIn(turn: Turn, terms: readonly string[]): string {
   return words.slice(1);
 }
 
-export const dayOf = ({ at }: Turn, zone: string): string =>
-  new Date(zone === "UTC" ? at : wallTime(at, zone)).toISOString().slice(0, 10);
+export const dayOf = ({ at }: Turn, zone: string): string => wallDate(at, zone).toISOString().slice(0, 10);
 
 /** Gives the text that a reply answers. If messages have piled up, that is all of them. */
 export function readQuestion(current: CurrentTurn): string {

@@ -240,9 +240,13 @@ export const asData = (text: string): string => text.replace(NOTE_START, "(Quote
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
+/** Gives a date whose UTC fields read as a clock in the zone does. A prompt has dozens, so UTC skips the lookup. */
+export const wallDate = (instant: number, zone: string): Date =>
+  new Date(zone === "UTC" ? instant : wallTime(instant, zone));
+
 /** The line that starts a message and says when it was sent. A message has the same line in every later prompt. */
 export function timeNote(instant: number, zone: string): string {
-  const wall = new Date(zone === "UTC" ? instant : wallTime(instant, zone));
+  const wall = wallDate(instant, zone);
   return `(Time: ${WEEKDAYS[wall.getUTCDay()]} ${wall.toISOString().slice(0, 16).replace("T", " ")} ${zone})`;
 }
 

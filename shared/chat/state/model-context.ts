@@ -192,16 +192,10 @@ export const linesSpokenIn = (turn: TurnContent): TranscriptLine[] =>
   linesIn([turn], [undefined]).filter(({ role }) => role !== "thought");
 
 /** Gives what one party said in a turn. A `colleague` is an operator, whose words a model must not take for its own. */
-export function textsBy(party: "user" | "agent" | "colleague", turn: TurnContent): string[] {
-  const { text, attachments, scope, lines } = turn;
-  if (party === "user")
-    return (text || attachments) && scope === undefined ? [withFiles(text, attachments)] : [];
-  const texts: string[] = [];
-  for (const line of lines)
-    if (line.scope === undefined && !line.thought && !!line.author === (party === "colleague"))
-      texts.push(line.text);
-  return texts;
-}
+export const textsBy = (party: "user" | "agent" | "colleague", turn: TurnContent): string[] =>
+  linesIn([turn], [undefined])
+    .filter(({ role, author }) => role !== "thought" && (author ? "colleague" : role) === party)
+    .map(({ text }) => text);
 
 /**
  * Gives the function that escapes other people's text. A model with actions takes one by writing a mark such as
